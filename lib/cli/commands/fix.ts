@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addFixCommands(_program: Command): void {}

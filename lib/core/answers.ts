@@ -1,0 +1,147 @@
+import * as z from 'zod';
+import { failureSchema, ROUND_OUTCOMES } from './requests.ts';
+
+const instant = z.iso.datetime();
+
+export const STATUSES = [
+  'watching',
+  'queued',
+  'awaiting-approval',
+  'dismissed',
+  'muted',
+  'fixing',
+  'ready',
+  'resolved',
+  'stalled',
+  'gave-up',
+  'handed-back',
+] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const STOP_RULES = ['unchanged', 'repeated', 'flaky'] as const;
+export type StopRule = (typeof STOP_RULES)[number];
+
+export const roundSchema = z.object({
+  job: z.string(),
+  outcome: z.enum(ROUND_OUTCOMES),
+  headBefore: z.string().optional(),
+  headAfter: z.string().optional(),
+  failure: z.string().describe('The signature that the stop rules compare.'),
+  rule: z.enum(STOP_RULES).optional(),
+  engine: z.string().optional(),
+  costUsd: z.number().optional(),
+  detail: z.string().optional(),
+});
+export type Round = z.output<typeof roundSchema>;
+
+export const fileViewSchema = z.object({
+  file: z.string(),
+  status: z.enum(STATUSES),
+  seen: z.int().describe('Confirming runs, counted up to confirmCount.'),
+  failures: z.array(failureSchema).describe('Over all checks. A very long list is cut: see failureCount.'),
+  failureCount: z.int(),
+  checks: z.array(z.object({ check: z.string(), seen: z.int(), runs: z.array(z.string()), reportedAt: instant })),
+  reason: z.string().describe('Why the file waits or stopped, in a sentence.'),
+  actions: z.array(z.string()).describe('What a person can do about it now.'),
+  owner: z.string().optional(),
+  since: instant.describe('When it got this status.'),
+  firstSeen: instant.describe('When this debt was first reported.'),
+  claim: z.string().optional().describe('The id of its claim.'),
+  branch: z.string().optional(),
+  pullRequest: z.string().optional(),
+  runUrl: z.string().optional().describe('Where the fixer that is running can be watched.'),
+  spentUsd: z.number(),
+  rounds: z.array(roundSchema),
+  history: z.array(z.object({ at: instant, what: z.string(), by: z.string().optional() })),
+});
+export type FileView = z.output<typeof fileViewSchema>;
+
+/** All that is known of one project: the answer of `GET /status`, and the tracker's input. */
+export const overviewSchema = z.object({
+  project: z.string(),
+  builtAt: instant,
+  reconciledAt: instant.optional(),
+  reconcileEveryMs: z.number(),
+  reportedAt: instant.optional().describe('When the default branch last reported.'),
+  enabled: z.boolean(),
+  mode: z.enum(['watch', 'ask', 'auto']),
+  paused: z.boolean(),
+  trouble: z.string().optional().describe('A fault that stops every start.'),
+  confirmCount: z.int(),
+  slots: z.object({ used: z.int(), limit: z.int() }),
+  budget: z.object({
+    spentTodayUsd: z.number(),
+    reservedTodayUsd: z.number(),
+    perJobUsd: z.number(),
+    perFileUsd: z.number(),
+    perDayUsd: z.number(),
+  }),
+  days: z
+    .array(z.object({ day: z.iso.date(), openFiles: z.int().optional(), spentUsd: z.number() }))
+    .describe('The last 30 UTC days, oldest first.'),
+  landed: z
+    .array(z.object({ file: z.string(), at: instant, costUsd: z.number(), tookMs: z.number(), held: z.boolean() }))
+    .describe('Fixes that landed in those days. One has not held if the same debt came back.'),
+  files: z.array(fileViewSchema),
+});
+export type Overview = z.output<typeof overviewSchema>;
+
+export const triageAnswerSchema = z.object({
+  skipped: z.string().optional().describe('Why nothing was stored.'),
+  files: z
+    .array(fileViewSchema.pick({ file: true, status: true, seen: true, firstSeen: true, pullRequest: true }))
+    .optional(),
+  new: z.array(failureSchema).optional(),
+  preExisting: z.array(failureSchema).optional(),
+});
+export type TriageAnswer = z.output<typeof triageAnswerSchema>;
+
+/** What a worker gets when it takes a job. */
+export const assignmentSchema = z.object({
+  job: z.string(),
+  project: z.string(),
+  defaultBranch: z.string(),
+  file: z.string(),
+  checks: z.array(z.string()).describe('The checks that list the file.'),
+  failures: z.array(failureSchema),
+  brief: z.string(),
+  engine: z.string(),
+  fallbackEngine: z.string(),
+  budgetUsd: z.number(),
+  branch: z.string(),
+  round: z.int().describe('1 for the first fix, more for a follow-up on the same branch.'),
+  rounds: z.array(roundSchema),
+  pullRequest: z.string().optional(),
+  drop: z
+    .object({ failure: z.string().optional(), conflictWith: z.string().optional(), log: z.string().optional() })
+    .optional()
+    .describe('Why the fix was dropped, in a follow-up round.'),
+});
+export type Assignment = z.output<typeof assignmentSchema>;
+
+export const actionAnswerSchema = z.object({
+  paused: z.boolean().optional(),
+  file: z.string().optional(),
+  status: z.enum(STATUSES).optional(),
+});
+export type ActionAnswer = z.output<typeof actionAnswerSchema>;
+
+export const dropAnswerSchema = z.object({
+  file: z.string().optional(),
+  ignored: z.string().optional().describe('Why the drop changed nothing.'),
+});
+export type DropAnswer = z.output<typeof dropAnswerSchema>;
+
+export const linkAnswerSchema = z.object({ url: z.url(), expiresAt: instant });
+export type LinkAnswer = z.output<typeof linkAnswerSchema>;
+
+export const diagnosisSchema = z.object({
+  role: z.enum(['report', 'admin']),
+  findings: z.array(
+    z.object({ check: z.string(), ok: z.boolean(), detail: z.string(), remedy: z.string().optional() }),
+  ),
+});
+export type Diagnosis = z.output<typeof diagnosisSchema>;
+export type Finding = Diagnosis['findings'][number];
+
+export const errorAnswerSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });

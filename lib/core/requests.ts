@@ -1,0 +1,108 @@
+import * as z from 'zod';
+import { KINDS, MAX_FAILURES_PER_REQUEST } from './failure.ts';
+
+const stepsOf = (path: string): string[] => path.split(/[\\/]/).filter((step) => step !== '' && step !== '.');
+
+const repositoryPath = z
+  .string()
+  .max(1024)
+  .refine((path) => !/\p{Cc}/u.test(path), 'a path cannot hold control characters')
+  .refine(
+    (path) => !/^([\\/]|[A-Za-z]:[\\/])/.test(path) && !stepsOf(path).includes('..') && stepsOf(path).length > 0,
+    'expected a path inside the repository, relative to its root',
+  )
+  .overwrite((path) => stepsOf(path).join('/'));
+
+const label = z.string().min(1).max(255);
+const sha = z
+  .string()
+  .regex(/^[0-9a-f]{4,64}$/i, 'expected a commit SHA')
+  .toLowerCase();
+const oneLine = z
+  .string()
+  .max(200)
+  .regex(/^[^\r\n]*$/, 'expected one line');
+
+const oneOf = (most: number) =>
+  z
+    .strictObject({ index: z.int().min(1), total: z.int().min(1).max(most) })
+    .refine(({ index, total }) => index <= total, { path: ['index'], message: 'cannot be more than total' });
+
+/** Counts before it looks at the items, so that an oversized list is refused at once. */
+const listOf = <T extends z.ZodType>(item: T, most: number) =>
+  z.preprocess((list, context) => {
+    if (Array.isArray(list) && list.length > most) context.addIssue(`at most ${most} fit in one request: send pages`);
+    return list;
+  }, z.array(item).max(most));
+
+export const failureSchema = z.strictObject({
+  kind: z.enum(KINDS),
+  file: repositoryPath,
+  name: z.string().optional(),
+  message: z.string().optional(),
+  line: z.int().min(0).optional(),
+});
+
+export const reportSchema = z.strictObject({
+  v: z.literal(1),
+  failures: listOf(failureSchema, MAX_FAILURES_PER_REQUEST),
+  check: label.default('default').describe('Evidence is kept per check, so lint and tests never clear each other.'),
+  attempt: z.int().min(1).max(9999).default(1).describe('A later attempt of a run replaces an earlier one.'),
+  commit: z
+    .strictObject({ sha, time: z.int().min(0).describe('Committer time, in seconds since 1970.') })
+    .optional()
+    .describe("The default-branch commit that was tested, or a branch's base."),
+  branch: label.optional().describe('Makes this a branch report, which opens and clears nothing.'),
+  shard: oneOf(1000).optional(),
+  page: oneOf(1000).optional(),
+  partial: z.boolean().default(false).describe('Only some files ran, so only those in `passed` are cleared.'),
+  passed: z.array(repositoryPath).default([]),
+  skipped: z
+    .array(z.strictObject({ file: repositoryPath, name: z.string().optional() }))
+    .default([])
+    .describe('Tests that omission does not clear. Without a name, every test of the file.'),
+});
+export type Report = z.output<typeof reportSchema>;
+export type ReportBody = Pick<Report, 'v' | 'failures'> & Partial<Report>;
+
+export const FILE_ACTIONS = ['approve', 'reject', 'dismiss', 'retry', 'mute', 'unmute'] as const;
+export type FileAction = (typeof FILE_ACTIONS)[number];
+
+const by = z.string().min(1).max(100).optional().describe('Who decided, for the history.');
+
+export const actionSchema = z.discriminatedUnion('action', [
+  z.strictObject({ action: z.enum(FILE_ACTIONS), file: repositoryPath, by }),
+  z.strictObject({ action: z.enum(['pause', 'resume']), by }),
+]);
+export type Action = z.output<typeof actionSchema>;
+
+export const startSchema = z.strictObject({ worker: label });
+
+export const ROUND_OUTCOMES = ['fixed', 'merged', 'unchanged', 'flaky', 'handback'] as const;
+export type RoundOutcome = (typeof ROUND_OUTCOMES)[number];
+
+export const resultSchema = z.strictObject({
+  outcome: z.enum([...ROUND_OUTCOMES, 'nothing-to-fix', 'error']),
+  failure: oneLine.optional().describe('What failed, named the same way every time.'),
+  headBefore: sha.optional(),
+  headAfter: sha.optional(),
+  costUsd: z.number().min(0).max(1e6).optional(),
+  pullRequest: z
+    .union([z.url({ protocol: /^https?$/ }).max(500), z.int().positive().transform(String)])
+    .optional()
+    .describe('Its URL or its number.'),
+  engine: z.string().max(100).optional().describe('The engine that really ran, or "autofix".'),
+  detail: z.string().optional(),
+});
+export type JobResult = z.output<typeof resultSchema>;
+
+export const dropSchema = z.strictObject({
+  branch: label,
+  id: label.optional().describe('Makes a repeat harmless.'),
+  head: sha.optional().describe('The commit that was dropped. A drop for an older one is ignored.'),
+  failure: z.string().optional().describe('What failed: the job and step.'),
+  conflictWith: sha.optional().describe('The base commit that the fix conflicts with.'),
+  blamed: z.boolean().default(true).describe('False where the fix only shared a broken batch.'),
+  log: z.string().optional().describe('The end of the failing log, for the agent.'),
+});
+export type Drop = z.output<typeof dropSchema>;

@@ -1,0 +1,23 @@
+import { createHash } from 'node:crypto';
+
+export const sha1 = (text: string): string => createHash('sha1').update(text).digest('hex');
+
+/** 64 bits name a thing within one project without a realistic collision. */
+export const shortHash = (text: string): string => sha1(text).slice(0, 16);
+
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  // Half a surrogate pair is not valid text.
+  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const dollars = (usd: number): string => `$${usd.toFixed(2)}`;
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
+const COLOUR_CODE = /\u001b\[[0-9;?]*[A-Za-z]/g;
+
+export const withoutColour = (text: string): string => text.replace(COLOUR_CODE, '');
+
+export const firstLine = (text: string): string => /\S[^\r\n]*/.exec(text)?.[0].trimEnd() ?? '';

@@ -1,0 +1,31 @@
+import type { Failure } from './failure.ts';
+import { keyOf } from './identity.ts';
+import { shortHash } from './text.ts';
+
+/** How many copies there are of each failure, by the hash of its key. */
+export type Tally = Map<string, number>;
+
+export const hashOf = (failure: Failure): string => shortHash(keyOf(failure));
+
+export function tallyOf(hashes: Iterable<string>): Tally {
+  const tally: Tally = new Map();
+  for (const hash of hashes) tally.set(hash, (tally.get(hash) ?? 0) + 1);
+  return tally;
+}
+
+/**
+ * Splits a branch's failures into its own and the default branch's. Each known copy excuses one failure, so a surplus
+ * copy of a known lint error is new. Tallies are views of one branch at different times, so they do not add up.
+ */
+export function classify<F extends Failure>(failures: F[], ...known: Tally[]): { new: F[]; preExisting: F[] } {
+  const verdict = { new: [] as F[], preExisting: [] as F[] };
+  const met: Tally = new Map();
+  for (const failure of failures) {
+    const hash = hashOf(failure);
+    const copy = (met.get(hash) ?? 0) + 1;
+    met.set(hash, copy);
+    const excused = known.some((tally) => copy <= (tally.get(hash) ?? 0));
+    verdict[excused ? 'preExisting' : 'new'].push(failure);
+  }
+  return verdict;
+}

@@ -1,0 +1,146 @@
+import type { FileView, Finding, Overview, Status } from '../core/answers.ts';
+import type { Drop } from '../core/requests.ts';
+import type { Project } from '../core/settings.ts';
+
+/** A hint that there is work. Any message may be lost, late or doubled. */
+export type Message =
+  /** Dispatch this reserved job. */
+  | { type: 'spawn'; job: string }
+  /** This job's run may have ended. */
+  | { type: 'check'; job: string }
+  /** A waiting file may be able to move. */
+  | { type: 'advance'; project: string }
+  /** This file's fix needs something done on the forge. */
+  | { type: 'tend'; project: string; file: string };
+
+export interface Queue {
+  send(message: Message, delayMs?: number): Promise<void>;
+}
+
+export type DebtEvent =
+  | {
+      type: 'status-changed';
+      /** The same for each delivery of one change. */
+      id: string;
+      project: string;
+      file: string;
+      /** Null where the file is not tracked. */
+      from: Status | null;
+      to: Status | null;
+      at: string;
+    }
+  /** A claimed file's failures or reason changed, and its status did not. */
+  | { type: 'claim-changed'; project: string; file: string }
+  /** Something that the tracker shows has changed. One follows every batch of the other events. */
+  | { type: 'project-changed'; project: string };
+
+export interface Bus {
+  /** Throws unless every event was accepted. */
+  publish(events: DebtEvent[]): Promise<void>;
+}
+
+export interface Secrets {
+  adminToken: string;
+  /** Signs job tokens and tracker links. */
+  signingKey: string;
+  /** Serves every project that has no token of its own. */
+  reportToken?: string;
+  projectTokens: Record<string, string>;
+  slackBotToken?: string;
+  slackSigningSecret?: string;
+  githubAppId?: string;
+  githubPrivateKey?: string;
+}
+
+/** One dispatch of one job. */
+export interface Run {
+  job: string;
+  /** What `Runner.start` returned. Missing where the service died before it could store it. */
+  handle?: string;
+}
+
+export interface Runner {
+  /** Dispatches once. Throws where that failed or may have failed: the job then ends, and a stray run gets 409. */
+  start(job: { id: string; token: string }): Promise<{ handle: string; url?: string }>;
+  /** Throws where it cannot tell. */
+  isAlive(run: Run): Promise<boolean>;
+  /** Returns once the run is over or bound to end. Harmless for one that has ended. */
+  cancel(run: Run): Promise<void>;
+}
+
+export interface Fix {
+  branch: string;
+  /** Its URL or number, where the fixer named one. */
+  pullRequest?: string;
+  /** The heads that fixers pushed, oldest first. */
+  heads: string[];
+  /** When it was last made ready or put back, in epoch milliseconds. What failed before then has been dealt with. */
+  since: number;
+}
+
+export type FixState =
+  | { state: 'merged' /** Committer time of the commit that landed it, in seconds. */; commitTime: number }
+  | { state: 'closed' }
+  | {
+      state: 'open';
+      head: string;
+      /** The head of the default branch. */
+      base: string;
+      drop?: Pick<Drop, 'failure' | 'conflictWith' | 'blamed' | 'log'> & {
+        /** The same for as long as it is the same drop. */
+        id: string;
+        /** Every job that failed is red on the default branch too. */
+        redOnBase?: boolean;
+      };
+    };
+
+/** Where fixes wait to land. Every method may be repeated. */
+export interface Forge {
+  inspect(fix: Fix): Promise<FixState>;
+  /** Re-runs its checks, or re-enqueues it if it had been in the merge queue. False means: ask again later. */
+  putBack(fix: Fix): Promise<boolean>;
+  /** Posts once per `id`. The text is plain, and must stay text. */
+  comment(fix: Fix, comment: { id: string; text: string }): Promise<void>;
+  /** Closes it with `reason` if it is still open, and deletes its branch unless a person has committed to it. */
+  retire(fix: Fix, reason: string): Promise<void>;
+}
+
+/** What a chat message about one claim shows. */
+export interface Notice {
+  project: Project;
+  claim: string;
+  /** Missing where the claim is no longer the file's: its card is withdrawn. */
+  view?: FileView;
+  file: string;
+  trackerUrl: string;
+}
+
+export interface Chat {
+  /** Posts a claim's card, and returns a reference to it. */
+  post(notice: Notice): Promise<string>;
+  edit(card: string, notice: Notice): Promise<void>;
+  /** Tells the channel that a file needs a person, and what to do. */
+  alert(card: string, notice: Notice): Promise<void>;
+}
+
+export type TrackerFormat = 'html' | 'md' | 'json';
+
+export interface Trackers {
+  /** Renders and stores every format, and `claims`, the export of the ledger. */
+  save(overview: Overview, claims: unknown): Promise<void>;
+  read(project: string, format: TrackerFormat): Promise<string | undefined>;
+}
+
+export interface Log {
+  info(message: string, fields?: Record<string, unknown>): void;
+  warn(message: string, fields?: Record<string, unknown>): void;
+  /** Raises the alarm on AWS. */
+  error(message: string, fields?: Record<string, unknown>): void;
+  /** Adds to a metric. */
+  count(metric: Metric, amount?: number): void;
+}
+
+export type Metric = 'ReportsAccepted' | 'FixersStarted' | 'SpentUsd' | 'NeedsPerson' | 'ReconcilePasses';
+
+/** Checks an outside service for `master-debt doctor`. */
+export type Probe = (project: Project) => Promise<Finding[]>;

@@ -1,0 +1,95 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InputError, messageOf } from '../core/errors.ts';
+
+/** The service refused, or could not be reached: then there is no `status`. */
+export class ApiError extends Error {
+  override name = 'ApiError';
+  readonly status: number | undefined;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(message: string, status?: number, retryAfterMs?: number) {
+    super(message);
+    this.status = status;
+    this.retryAfterMs = retryAfterMs;
+  }
+
+  get passing(): boolean {
+    return this.status === undefined || this.status === 429 || this.status >= 500;
+  }
+}
+
+export interface Connection {
+  url: string;
+  token: string;
+  project?: string;
+}
+
+export interface Call {
+  /** Makes it a POST. */
+  body?: unknown;
+  headers?: Record<string, string>;
+  /** How long to keep trying through outages and rate limits. Only for calls that are safe to repeat. */
+  patienceMs?: number;
+}
+
+const TIMEOUT_MS = 35_000;
+
+export function connectionFrom(env: NodeJS.ProcessEnv, token = env.MASTER_DEBT_TOKEN): Connection {
+  const { MASTER_DEBT_URL: url, MASTER_DEBT_PROJECT: project } = env;
+  if (!url) throw new InputError('MASTER_DEBT_URL is not set. Set it to the URL that `serve` or `cdk deploy` printed.');
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url))
+    throw new InputError(`MASTER_DEBT_URL is not an HTTP URL: ${url}`);
+  if (!token) throw new InputError('MASTER_DEBT_TOKEN is not set. Set it to a token of the service.');
+  return { url, token: token.trim(), project: project || undefined };
+}
+
+async function callOnce<T>({ url, token, project }: Connection, route: string, { body, headers }: Call): Promise<T> {
+  const base = url.replace(/(\/master-debt)?\/?$/, '/master-debt');
+  let response: Response;
+  let text: string;
+  try {
+    response = await fetch(base + route, {
+      method: body === undefined ? 'GET' : 'POST',
+      headers: {
+        authorization: `Bearer ${token}`,
+        'content-type': 'application/json',
+        ...(project && { 'x-master-debt-project': project }),
+        ...headers,
+      },
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    text = await response.text();
+  } catch (error) {
+    const cause = messageOf((error as Error).cause ?? error).replaceAll(token, '…');
+    throw new ApiError(`Cannot reach the service at ${url}: ${cause}`);
+  }
+  const answer = jsonOrNothing(text);
+  if (response.ok && answer) return answer as T;
+  const message = answer?.error?.message ?? `${url} does not answer like a master-debt service`;
+  const retryAfterMs = Number(response.headers.get('retry-after')) * 1000 || undefined;
+  throw new ApiError(`${message} (HTTP ${response.status})`, response.status, retryAfterMs);
+}
+
+function jsonOrNothing(text: string): { error?: { message?: string } } | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Calls a route under /master-debt and returns its JSON answer. */
+export async function callApi<T>(connection: Connection, route: string, call: Call = {}): Promise<T> {
+  const deadline = Date.now() + (call.patienceMs ?? 0);
+  for (let backoffMs = 200; ; backoffMs = Math.min(backoffMs * 2, 5000)) {
+    try {
+      return await callOnce<T>(connection, route, call);
+    } catch (error) {
+      if (!(error instanceof ApiError && error.passing)) throw error;
+      const waitMs = (error.retryAfterMs ?? 0) + backoffMs * (0.5 + Math.random() / 2);
+      if (Date.now() + waitMs > deadline) throw error;
+      await sleep(waitMs);
+    }
+  }
+}
