@@ -1,3 +1,41 @@
 import type { Command } from 'commander';
+import { plural } from '../../core/text.ts';
+import type { Finding, Verdict } from '../../guard/index.ts';
+import { VERDICT } from '../exit-codes.ts';
 
-export function addGuardCommand(_program: Command): void {}
+const EXAMPLE = `
+Exits 0 when no check is weakened, 1 when one is, and 2 on trouble.
+
+Example:
+  $ master-debt guard --base origin/main
+  src/cart.test.ts:4: test-skipped: A test is skipped: it.skip('totals', () => {
+  Refused: 1 finding.`;
+
+/** File names and quoted code come from the change, and must not steer a terminal or a CI log. */
+const row = ({ file, line, rule, message }: Finding) =>
+  `${file}:${line}: ${rule}: ${message}`.replace(/\p{Cc}|^::|##(?=\[)/gu, '?');
+
+function describe({ findings, notices }: Verdict): string {
+  const verdict = findings.length ? `Refused: ${plural(findings.length, 'finding')}.` : 'No check is weakened.';
+  return [...findings.map(row), ...notices.map((notice) => `note: ${row(notice)}`), verdict].join('\n');
+}
+
+export function addGuardCommand(program: Command): void {
+  program
+    .command('guard')
+    .description('Refuse a change that weakens a test, lint, type or build check')
+    .requiredOption('--base <ref>', 'the branch or commit that the change started from')
+    .option('--json', 'print {"findings": […], "notices": […]}')
+    .addHelpText('after', EXAMPLE)
+    .action(async ({ base, json }: { base: string; json?: boolean }) => {
+      const [{ guard }, { gitMaybe }] = await Promise.all([
+        import('../../guard/index.ts'),
+        import('../../system/git.ts'),
+      ]);
+      // Tests that the base gained after the branch left it were not deleted by the branch.
+      const fork = await gitMaybe('.', ['merge-base', '--end-of-options', base, 'HEAD']);
+      const verdict = await guard(process.cwd(), fork ?? base);
+      console.log(json ? JSON.stringify(verdict, null, 2) : describe(verdict));
+      if (verdict.findings.length) process.exitCode = VERDICT;
+    });
+}
