@@ -1,7 +1,7 @@
 import ms from 'ms';
 import * as z from 'zod';
 
-const duration = z
+export const duration = z
   .string()
   .regex(
     /^(?=.*[1-9])\d{1,9}(\.\d{1,3})? ?(ms|s|m|h|d|w)$/,
