@@ -1,0 +1,41 @@
+import { dollars } from '../core/text.ts';
+import type { Row } from './rows.ts';
+import type { Section, TrackerView } from './view.ts';
+import { counted, MODE_LABELS, span } from './words.ts';
+
+export const present = (parts: (string | number | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
+
+export const stateOf = ({ mode, enabled, paused }: TrackerView['projects'][number]): string =>
+  present([MODE_LABELS[mode], !enabled ? 'not enabled' : paused ? 'paused' : 'running']);
+
+/** The figures at the top, for the formats that have only words. */
+export function factsOf({ projects, slots, spend, landed }: TrackerView): [label: string, value: string][] {
+  const several = projects.length > 1;
+  const reserved = spend.reservedUsd ? `, and ${dollars(spend.reservedUsd)} reserved` : '';
+  const fixes = present([
+    `${landed.count} landed`,
+    landed.count && `${landed.held} held`,
+    landed.costPerFixUsd !== undefined && `${dollars(landed.costPerFixUsd)} each`,
+    landed.medianMs !== undefined && `${span(landed.medianMs)} to fix`,
+  ]);
+  return [
+    ['Mode', projects.map((each) => (several ? `${each.project}: ` : '') + stateOf(each)).join('; ')],
+    ['Slots', `${slots.used} of ${slots.limit} in use`],
+    ['Spent today', `${dollars(spend.todayUsd)} of ${dollars(spend.perDayUsd)}${reserved}`],
+    ['Fixes in 30 days', fixes],
+  ];
+}
+
+export const roundFacts = (round: Row['rounds'][number]): string =>
+  present([
+    round.engine,
+    round.costUsd !== undefined && dollars(round.costUsd),
+    [round.headBefore, round.headAfter].flatMap((head) => head?.slice(0, 7) ?? []).join(' → '),
+    round.rule && `stopped by the rule “${round.rule}”`,
+  ]);
+
+export const unlistedFailures = ({ failureCount, failures }: Row): string =>
+  failureCount > failures.length ? `and ${counted(failureCount - failures.length, 'more failure')}` : '';
+
+export const unlistedFiles = ({ total, rows }: Section): string =>
+  total > rows.length ? `There is no room here for ${counted(total - rows.length, 'more file')}.` : '';

@@ -1,0 +1,63 @@
+import { factsOf, present, roundFacts, unlistedFailures, unlistedFiles } from './facts.ts';
+import type { Link, Row } from './rows.ts';
+import type { TrackerView } from './view.ts';
+import { count, counted, line, utc } from './words.ts';
+
+/** Markup, and what GitHub links unasked. An underscore inside a word is neither. */
+const MARKUP = /[\\`*[\]<>|~&$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
+
+/** Never starts a line, so list and heading marks need no escape. A backslash does not stop an e-mail link. */
+const text = (value: string): string => value.replace(MARKUP, '\\$&').replace(/(?<=[\w.+-])@/g, '\u2060@');
+
+function code(value: string): string {
+  const fence = '`'.repeat(Math.max(0, ...(value.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return fence.length > 1 ? `${fence} ${value} ${fence}` : `\`${value}\``;
+}
+
+const link = ({ label, url }: Link): string =>
+  url ? `[${label}](<${url.replace(/[<>\\]/g, encodeURIComponent)}>)` : label;
+
+function failureLine({ kind, name, message, line: number }: Row['failures'][number]): string {
+  const gist = line(message ?? '', 200);
+  return `${kind}: ${text(present([name, number && `line ${number}`, !name?.startsWith(gist.slice(0, -1)) && gist]))}`;
+}
+
+function rowLines(row: Row, showProject: boolean): string[] {
+  const heading = present([
+    code(row.file),
+    showProject && text(row.project),
+    `**${row.label}** since ${utc(row.since)}`,
+    counted(row.failureCount, 'failing check'),
+    row.owner && `owner ${text(row.owner)}`,
+    ...row.links.map(link),
+  ]);
+  const items = [
+    row.reason && `Why: ${text(row.reason)}`,
+    row.commands.length && `Run: ${row.commands.map(code).join(' or ')}`,
+    ...row.failures.map(failureLine),
+    unlistedFailures(row),
+    ...row.rounds.map(
+      (round) => `Round ${round.number}: ${text(present([round.outcome, round.failure, roundFacts(round)]))}`,
+    ),
+  ];
+  return [`- ${heading}`, ...items.filter(Boolean).map((item) => `  - ${item}`)];
+}
+
+export function markdownOf(view: TrackerView): string {
+  const blocks = [
+    `# Debt in ${text(view.title)}`,
+    `**${view.headline}.** Built ${utc(view.builtAt)}, and stale after ${utc(view.staleAt)}.`,
+    ...view.notices.map(
+      (notice) => `> **Note:** ${text(notice.text)}${notice.command ? ` Run ${code(notice.command)}.` : ''}`,
+    ),
+    factsOf(view)
+      .map(([label, value]) => `- ${label}: ${text(value)}`)
+      .join('\n'),
+    ...view.sections.flatMap((section) => [
+      `## ${section.title} (${count(section.total)})`,
+      section.rows.flatMap((row) => rowLines(row, view.projects.length > 1)).join('\n'),
+      unlistedFiles(section),
+    ]),
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}

@@ -1,0 +1,55 @@
+import type { Overview, Status } from '../core/answers.ts';
+import { clip, withoutColour } from '../core/text.ts';
+
+export const STATUS_LABELS: Record<Status, string> = {
+  'handed-back': 'Handed back',
+  'gave-up': 'Gave up',
+  stalled: 'Stalled',
+  'awaiting-approval': 'Awaiting approval',
+  fixing: 'Fixing',
+  queued: 'Queued',
+  ready: 'Ready to merge',
+  watching: 'Watching',
+  dismissed: 'Dismissed',
+  muted: 'Muted',
+  resolved: 'Resolved',
+};
+
+export const MODE_LABELS: Record<Overview['mode'], string> = {
+  watch: 'Only watches',
+  ask: 'Asks first',
+  auto: 'Fixes unasked',
+};
+
+/** Control characters drive terminals, and direction overrides make text read as something else. */
+const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Report text that is safe to show anywhere, with its lines kept. */
+export const printable = (text: string): string =>
+  withoutColour(text).replace(/\r\n?/g, '\n').replace(UNSAFE, '\ufffd');
+
+export const block = (text: string, length: number): string => printable(clip(text, length)).trimEnd();
+
+export const line = (text: string, length: number): string => block(text, length).replace(/\s+/g, ' ').trimStart();
+
+export const count = (number: number): string => number.toLocaleString('en-US');
+
+export const counted = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+
+export const utc = (instant: string): string => `${instant.slice(0, 10)} ${instant.slice(11, 16)} UTC`;
+
+export function span(ms: number): string {
+  const minutes = Math.max(0, Math.round(ms / 60_000));
+  if (minutes < 1) return 'under a minute';
+  if (minutes < 90) return `${minutes} min`;
+  return minutes < 48 * 60 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / (24 * 60))} days`;
+}
+
+const shellWord = (word: string): string =>
+  /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** A command line that is safe to paste into a POSIX shell, whatever the file is called. */
+export function commandLine(project: string, verb: string, file?: string): string {
+  const operand = file === undefined ? [] : [file.startsWith('-') ? `./${file}` : file];
+  return ['master-debt', verb, ...operand, '--project', project].map(shellWord).join(' ');
+}
