@@ -1,21 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf } from '../core/errors.ts';
+import { HttpError, patiently } from './retry.ts';
 
-/** The service refused, or could not be reached: then there is no `status`. */
-export class ApiError extends Error {
+/** The service refused, or could not be reached. */
+export class ApiError extends HttpError {
   override name = 'ApiError';
-  readonly status: number | undefined;
-  readonly retryAfterMs: number | undefined;
-
-  constructor(message: string, status?: number, retryAfterMs?: number) {
-    super(message);
-    this.status = status;
-    this.retryAfterMs = retryAfterMs;
-  }
-
-  get passing(): boolean {
-    return this.status === undefined || this.status === 429 || this.status >= 500;
-  }
 }
 
 export interface Connection {
@@ -80,16 +68,5 @@ function jsonOrNothing(text: string): { error?: { message?: string } } | undefin
 }
 
 /** Calls a route under /master-debt and returns its JSON answer. */
-export async function callApi<T>(connection: Connection, route: string, call: Call = {}): Promise<T> {
-  const deadline = Date.now() + (call.patienceMs ?? 0);
-  for (let backoffMs = 200; ; backoffMs = Math.min(backoffMs * 2, 5000)) {
-    try {
-      return await callOnce<T>(connection, route, call);
-    } catch (error) {
-      if (!(error instanceof ApiError && error.passing)) throw error;
-      const waitMs = (error.retryAfterMs ?? 0) + backoffMs * (0.5 + Math.random() / 2);
-      if (Date.now() + waitMs > deadline) throw error;
-      await sleep(waitMs);
-    }
-  }
-}
+export const callApi = <T>(connection: Connection, route: string, call: Call = {}): Promise<T> =>
+  patiently(call.patienceMs ?? 0, () => callOnce<T>(connection, route, call));
