@@ -1,0 +1,116 @@
+import { spawnSync } from 'node:child_process';
+
+export const GIT_ENV = {
+  PATH: process.env.PATH,
+  GIT_CONFIG_GLOBAL: '/dev/null',
+  GIT_AUTHOR_NAME: 'GitHub',
+  GIT_AUTHOR_EMAIL: 'noreply@github.invalid',
+  GIT_COMMITTER_NAME: 'GitHub',
+  GIT_COMMITTER_EMAIL: 'noreply@github.invalid',
+};
+
+/** GitHub's times have no milliseconds. */
+export const timestamp = (ms = Date.now()) => new Date(ms).toISOString().replace(/\.\d+/, '');
+
+/** The state of one repository: a real bare git repository, and what GitHub keeps beside it. */
+export function createRepository(origin) {
+  /** Undefined where git fails. */
+  const git = (...args) => {
+    const { status, stdout } = spawnSync('git', args, { cwd: origin, env: GIT_ENV, encoding: 'utf8' });
+    return status === 0 ? stdout.trim() : undefined;
+  };
+  let lastId = 1000;
+  const nextId = () => ++lastId;
+  const pulls = [];
+  const checks = [];
+  const runs = [];
+
+  const tip = (branch) => git('rev-parse', '--verify', `refs/heads/${branch}`);
+  const mergedTree = (onto, head) => git('merge-tree', '--write-tree', onto, head);
+  const pull = (number) => pulls.find((candidate) => candidate.number === number);
+
+  /** An open pull request follows its branch, and closes when that is deleted. */
+  function sync() {
+    for (const open of pulls.filter(({ state }) => state === 'open')) {
+      const head = tip(open.branch);
+      if (!head) open.state = 'closed';
+      else if (!open.lagging) Object.assign(open, { head, baseSha: tip(open.base) });
+    }
+  }
+
+  const commits = (...range) =>
+    git('log', '-z', '--reverse', '--format=%H %cI %B', ...range)
+      ?.split('\0')
+      .filter(Boolean)
+      .map((entry) => /^(?<sha>\S+) (?<date>\S+) (?<message>.*)/s.exec(entry).groups);
+
+  function record(number, type, fields = {}) {
+    pull(number).timeline.push({ __typename: type, id: `event-${nextId()}`, createdAt: timestamp(), ...fields });
+  }
+
+  /**
+   * Reports a check on a commit. `kind` is `job` (GitHub Actions), `app` (another App's check run) or `status`.
+   * A null `conclusion` is still running. Jobs with the same `run` belong to one workflow run.
+   */
+  function check(sha, { at, ...fields }) {
+    const defaults = {
+      kind: 'job',
+      workflow: 'CI',
+      conclusion: 'failure',
+      step: 'Run tests',
+      log: '',
+      required: false,
+    };
+    checks.push({ id: nextId(), run: nextId(), sha, at: timestamp(at), ...defaults, ...fields });
+    return checks.at(-1);
+  }
+
+  /** What people, CI and the merge queue do. */
+  const actions = {
+    check,
+    open(fields) {
+      pulls.push({ number: pulls.length + 1, base: 'main', state: 'open', comments: [], timeline: [], ...fields });
+      sync();
+      return pulls.at(-1);
+    },
+    close(number) {
+      sync();
+      Object.assign(pull(number), { state: 'closed', queued: false });
+      record(number, 'ClosedEvent');
+    },
+    merge(number, method = 'squash') {
+      sync();
+      const { base, baseSha, head, title = 'Merge' } = pull(number);
+      const tree = mergedTree(baseSha, head);
+      if (!tree) throw new Error(`Pull request ${number} conflicts`);
+      const mergeCommit = git(
+        'commit-tree',
+        tree,
+        '-m',
+        title,
+        '-p',
+        baseSha,
+        ...(method === 'merge' ? ['-p', head] : []),
+      );
+      git('update-ref', `refs/heads/${base}`, mergeCommit);
+      Object.assign(pull(number), { state: 'merged', queued: false, mergeCommit });
+      return mergeCommit;
+    },
+    enqueue(number, at) {
+      pull(number).queued = true;
+      record(number, 'AddedToMergeQueueEvent', { createdAt: timestamp(at) });
+    },
+    /** Takes it out of the merge queue. Returns the commit that the queue tested, and the one it was stacked on. */
+    eject(number, { reason = 'failed_checks', behindAnother = false, at } = {}) {
+      sync();
+      const { baseSha, head } = pull(number);
+      const parent = behindAnother ? git('commit-tree', `${baseSha}^{tree}`, '-m', 'Ahead', '-p', baseSha) : baseSha;
+      const group = git('commit-tree', mergedTree(parent, head), '-m', `Group ${nextId()}`, '-p', parent, '-p', head);
+      pull(number).queued = false;
+      record(number, 'RemovedFromMergeQueueEvent', { reason, group, createdAt: timestamp(at) });
+      return { group, parent };
+    },
+  };
+
+  return { git, nextId, pulls, checks, runs, tip, mergedTree, pull, sync, commits, actions };
+}
