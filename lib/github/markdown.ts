@@ -25,7 +25,7 @@ export const defuse = (text: string): string =>
 
 const oneLine = (text: string): string => defuse(text).replace(/\s+/g, ' ').trim();
 
-function fenceFor(text: string, least: number): string {
+export function fenceFor(text: string, least: number): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   return '`'.repeat(Math.max(least, longest + 1));
 }

@@ -1,3 +1,4 @@
+import { fenceFor } from '../github/markdown.ts';
 import { factsOf, present, roundFacts, unlistedFailures, unlistedFiles } from './facts.ts';
 import type { Link, Row } from './rows.ts';
 import type { TrackerView } from './view.ts';
@@ -9,8 +10,9 @@ const MARKUP = /[\\`*[\]<>|~&$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(
 /** Never starts a line, so list and heading marks need no escape. A backslash does not stop an e-mail link. */
 const text = (value: string): string => value.replace(MARKUP, '\\$&').replace(/(?<=[\w.+-])@/g, '\u2060@');
 
+/** Unlike text for a pull request, a file name or a command must stay exact. */
 function code(value: string): string {
-  const fence = '`'.repeat(Math.max(0, ...(value.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  const fence = fenceFor(value, 1);
   return fence.length > 1 ? `${fence} ${value} ${fence}` : `\`${value}\``;
 }
 

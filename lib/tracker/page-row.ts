@@ -49,13 +49,15 @@ const body = (row: Row, commands: string[]): Html => html`<div class="body">
     <div class="failures">${part('Failures', failures(row))}</div>
     ${unlistedFailures(row) && html`<p><small>${unlistedFailures(row)}</small></p>`}
     ${part('Rounds', rounds(row))}
-    ${commands.length > 0 && html`<h3>Commands</h3>${commands.map(command)}`}
-    ${row.abridged && html`<h3>Messages, evidence and history</h3>${command(commandLine(row.project, 'status', row.file))}`}
   </div>
   <div>
     ${part('Evidence', evidence(row))}
     <div class="history">${part('History', history(row))}</div>
     <p class="origin"><small>First reported ${time(row.firstSeen)}${row.branch && html` · branch ${row.branch}`}</small></p>
+  </div>
+  <div class="commands">
+    ${commands.length > 0 && html`<h3>Commands</h3>${commands.map(command)}`}
+    ${row.abridged && html`<h3>Messages, evidence and history</h3>${command(commandLine(row.project, 'status', row.file))}`}
   </div>
 </div>`;
 
@@ -72,7 +74,7 @@ export function rowMarkup(row: Row, { urgent, showProject, hidden }: RowLayout):
     showProject && row.project,
     row.failureCount && counted(row.failureCount, 'failing check'),
     row.spentUsd && dollars(row.spentUsd),
-    row.owner,
+    row.owner && `owner ${row.owner}`,
   ]);
   const next = [...upFront.map(command), ...row.links.map(link)];
   return html`<li class="row" data-status="${row.status}" data-kind="${row.kinds.join(' ')}" data-project="${row.project}"${hidden && ' hidden'}>

@@ -4,18 +4,20 @@ export const ROWS_AT_FIRST = 25;
 /** Runs in the browser. The page reads well without it: it adds filters, relative times and the staleness warning. */
 export const SCRIPT = String.raw`
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const relative = new Intl.RelativeTimeFormat('en', { style: 'short' });
+const relative = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
 const UNITS = [['day', 864e5, 2], ['hour', 36e5, 1.5], ['minute', 6e4, 1]];
 
+const stale = document.getElementById('stale');
+const dated = all('header, #stale, .row');
+
 function showTimes() {
-  for (const time of all('header time, #stale time, .row:not([hidden]) time')) {
+  stale.hidden = Date.now() < Date.parse(stale.dataset.at);
+  for (const time of dated.flatMap((part) => (part.hidden ? [] : all('time', part)))) {
     const age = Date.now() - Date.parse(time.dateTime);
     const [unit, size] = UNITS.find(([, size, least]) => age >= size * least) ?? [];
     time.title ||= time.textContent;
     time.textContent = unit ? relative.format(-Math.round(age / size), unit) : 'just now';
   }
-  const stale = document.getElementById('stale');
-  stale.hidden = Date.now() < Date.parse(stale.dataset.at);
 }
 
 const form = document.querySelector('form');

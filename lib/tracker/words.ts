@@ -45,8 +45,11 @@ export function span(ms: number): string {
   return minutes < 48 * 60 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / (24 * 60))} days`;
 }
 
-const shellWord = (word: string): string =>
-  /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+const spelledOut = (character: string): string =>
+  `'"$(printf '${[...Buffer.from(character)].map((byte) => `\\${byte.toString(8)}`).join('')}')"'`;
+
+export const shellWord = (word: string): string =>
+  /^[\w@%+:,./=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`).replace(UNSAFE, spelledOut)}'`;
 
 /** A command line that is safe to paste into a POSIX shell, whatever the file is called. */
 export function commandLine(project: string, verb: string, file?: string): string {

@@ -1,0 +1,98 @@
+import { execFileSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
+import { STATUSES } from '../../lib/core/answers.ts';
+import { renderTracker } from '../../lib/tracker/index.ts';
+import { commandLine } from '../../lib/tracker/words.ts';
+import { ago, busyProject, fileView, overview } from '../support/sample-overview.ts';
+
+const DAY = 24 * 60;
+const viewOf = (input) => JSON.parse(renderTracker(input, 'json'));
+const filesOf = (...files) => viewOf(overview({ files })).sections.flatMap(({ rows }) => rows.map(({ file }) => file));
+
+describe('the order', () => {
+  test('puts what needs a person first, and has a place for every status', () => {
+    const { sections } = viewOf(overview({ files: STATUSES.map((status) => fileView(status, status)) }));
+    expect(sections.map(({ id, rows }) => [id, rows.map(({ file }) => file).join(' ')])).toEqual([
+      ['attention', 'awaiting-approval gave-up handed-back stalled'],
+      ['fixing', 'fixing'],
+      ['queued', 'queued'],
+      ['ready', 'ready'],
+      ['watching', 'watching'],
+      ['aside', 'dismissed muted'],
+      ['resolved', 'resolved'],
+    ]);
+  });
+
+  test('lists the longest wait first, and the nearest to being confirmed', () => {
+    expect(
+      filesOf(
+        fileView('a', 'queued', { since: ago(1) }),
+        fileView('b', 'queued', { since: ago(9) }),
+        fileView('c', 'watching', { seen: 1 }),
+        fileView('d', 'watching', { seen: 2 }),
+      ),
+    ).toEqual(['b', 'a', 'd', 'c']);
+  });
+
+  test('keeps resolved files for a week, newest first', () => {
+    const resolved = (days) => fileView(`${days} days`, 'resolved', { since: ago(days * DAY) });
+    expect(filesOf(resolved(8), resolved(6), resolved(1))).toEqual(['1 days', '6 days']);
+  });
+});
+
+describe('the figures', () => {
+  const fix = (tookMs, held) => ({ file: 'a', at: ago(5), costUsd: 1, tookMs, held });
+
+  test('charge failed attempts to the fixes that landed', () => {
+    const days = [
+      { day: '2026-03-16', spentUsd: 7 },
+      { day: '2026-03-17', spentUsd: 3 },
+    ];
+    const landed = [fix(900, true), fix(100, false), fix(200, true), fix(300, true)];
+    expect(viewOf(overview({ days, landed })).landed).toEqual({ count: 4, held: 3, costPerFixUsd: 2.5, medianMs: 250 });
+  });
+
+  test('claim no cost or time before a fix has landed', () => {
+    expect(viewOf(overview()).landed).toEqual({ count: 0, held: 0 });
+    expect(renderTracker(overview(), 'html')).not.toMatch(/NaN|undefined|Infinity/);
+  });
+
+  test('add up over several projects, and go stale with the oldest', () => {
+    const view = viewOf([busyProject(), { ...busyProject(), project: 'sample/api', builtAt: ago(1), paused: true }]);
+    expect(view).toMatchObject({ openFiles: 18, slots: { used: 4, limit: 4 }, staleAt: ago(-14) });
+    expect(view.days.at(-1)).toEqual({ day: '2026-03-17', openFiles: 18, spentUsd: 6.36 });
+    expect(view.notices).toMatchObject([{ command: 'master-debt resume --project sample/api' }]);
+  });
+});
+
+test.each([
+  [{ enabled: false }, '"enabled": true'],
+  [{ paused: true }, 'Paused'],
+  [{ trouble: 'The project row cannot be read.' }, 'cannot be read'],
+  [{ reconciledAt: ago(16) }, 'No upkeep pass has run for 16 min'],
+  [{ reportedAt: undefined }, 'has not reported'],
+])('%o is said at the top', (changes, words) => {
+  expect(viewOf(overview(changes)).notices).toMatchObject([{ text: expect.stringContaining(words) }]);
+});
+
+test('a project with no report is not called free of debt', () => {
+  expect(viewOf(overview())).toMatchObject({ headline: 'No open debt', notices: [] });
+  expect(viewOf(overview({ reportedAt: undefined })).headline).toBe('Waiting for the first report');
+});
+
+test('the command that unblocks a file comes first', () => {
+  const [row] = viewOf(overview({ files: [fileView('a.ts', 'stalled')] })).sections[0].rows;
+  expect(row.commands).toEqual([
+    'master-debt retry a.ts --project sample/shop',
+    'master-debt mute a.ts --project sample/shop',
+  ]);
+});
+
+test.each(["it's a b.ts", '$(echo x)`echo y`;z', 'app/[id]/*.tsx', '~/é!.py', 'a\u202eb', '--help'])(
+  'a shell reads the file name %s as one plain word',
+  (file) => {
+    const script = commandLine('a/b', 'mute', file).replace('master-debt', "printf '%s\\n'");
+    const words = execFileSync('sh', ['-c', script], { encoding: 'utf8' }).trimEnd().split('\n');
+    expect(words).toEqual(['mute', file === '--help' ? './--help' : file, '--project', 'a/b']);
+  },
+);
