@@ -21,3 +21,17 @@ const COLOUR_CODE = /\u001b\[[0-9;?]*[A-Za-z]/g;
 export const withoutColour = (text: string): string => text.replace(COLOUR_CODE, '');
 
 export const firstLine = (text: string): string => /\S[^\r\n]*/.exec(text)?.[0].trimEnd() ?? '';
+
+const UNITS = [
+  ['day', 86_400_000],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+] as const;
+
+/** A duration in words, such as "24 hours" or "7 days". */
+export function span(milliseconds: number): string {
+  const [unit, size] = UNITS.find(([, length]) => milliseconds >= 2 * length) ?? ['second', 1000];
+  return plural(Math.round((milliseconds / size) * 10) / 10, unit);
+}
+
+export const iso = (time: number): string => new Date(time).toISOString();

@@ -1,0 +1,68 @@
+import { withoutClaim } from './claim.ts';
+import { type DebtFile, inPhase, type Moment, NEEDS_A_PERSON, noted, type Refusal } from './file.ts';
+import { FILE_ACTIONS, type FileAction } from './requests.ts';
+import { debtsOf, isCovered } from './standing.ts';
+
+export const needsAPerson = (status: string | null): boolean => NEEDS_A_PERSON.some((stop) => stop === status);
+
+function isOpen(file: DebtFile, action: FileAction, { project }: Moment): boolean {
+  const { status, claim, muted } = file;
+  switch (action) {
+    case 'approve':
+    case 'reject':
+    case 'dismiss':
+      return status === 'awaiting-approval' || (status === 'queued' && project.mode === 'ask' && !claim?.approved);
+    case 'retry': {
+      // Where we cannot see a merge, a fix whose file now fails differently would otherwise keep it for ever.
+      const outlived = status === 'ready' && claim && !debtsOf(file).some((debt) => isCovered(claim, debt));
+      return needsAPerson(status) || status === 'dismissed' || outlived === true;
+    }
+    case 'mute':
+      return !muted && status !== null && status !== 'resolved';
+    case 'unmute':
+      return muted;
+  }
+}
+
+export const actionsOpen = (file: DebtFile, moment: Moment): FileAction[] =>
+  FILE_ACTIONS.filter((action) => isOpen(file, action, moment));
+
+export interface Decision {
+  action: FileAction;
+  by: string;
+  /** A click names the claim whose card it was on, and counts only while that card is open. */
+  card?: string;
+}
+
+const PAST_TENSE: Record<FileAction, string> = {
+  approve: 'Approved',
+  reject: 'Rejected',
+  dismiss: 'Dismissed',
+  retry: 'Retried',
+  mute: 'Muted',
+  unmute: 'Unmuted',
+};
+
+export function decide(stored: DebtFile, { action, by, card }: Decision, moment: Moment): DebtFile | Refusal {
+  const { claim, status } = stored;
+  if (card !== undefined && (card !== claim?.id || status !== 'awaiting-approval')) {
+    return { refused: 'This card is no longer open.' };
+  }
+  if (!isOpen(stored, action, moment)) {
+    return { refused: `Cannot ${action} ${stored.file}: it is ${status ?? 'not tracked'}.` };
+  }
+  const { now } = moment;
+  const file = noted(stored, now, PAST_TENSE[action], by);
+  switch (action) {
+    case 'approve':
+      return { ...file, claim: claim && { ...inPhase(claim, 'waiting', now), approved: true } };
+    case 'reject':
+    case 'dismiss':
+      return { ...file, claim: claim && inPhase(claim, 'dismissed', now, `${PAST_TENSE[action]} by ${by}.`) };
+    case 'retry':
+      return { ...withoutClaim(file, 'A person asked for a fresh attempt.', moment), spentUsd: 0 };
+    case 'mute':
+    case 'unmute':
+      return { ...file, muted: action === 'mute' };
+  }
+}

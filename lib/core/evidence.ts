@@ -1,0 +1,106 @@
+import * as z from 'zod';
+import { type FailureSet, failureSetSchema } from './failure-set.ts';
+
+const order = { run: z.string(), time: z.number(), at: z.number() };
+
+/** What one run said of the file. */
+const entrySchema = z.object({
+  ...order,
+  version: z.number(),
+  /** The id of its failure set, or null where the file passed. */
+  set: z.string().nullable(),
+  /**
+   * `report`: the default branch's word. `branch`: only a vote. `skip`: the failing tests were skipped, so no vote.
+   * `late`: a pass that was outdated when it came, so the debt never ended.
+   */
+  role: z.enum(['report', 'branch', 'skip', 'late']),
+  owner: z.string().optional(),
+});
+export type Entry = z.output<typeof entrySchema>;
+
+/** A spell of debt, from the first red run to the next green one. A claim belongs to one. */
+const episodeSchema = z.object({ id: z.string(), openedAt: z.number().optional() });
+type Episode = z.output<typeof episodeSchema>;
+
+/**
+ * What one check's recent runs said of one file, in commit order. The state is read off the log, so a run whose later
+ * parts change its verdict only has to replace its entry, and everything that followed from it is undone.
+ */
+export const evidenceSchema = z.object({
+  file: z.string(),
+  revision: z.number(),
+  reportedAt: z.number(),
+  entries: z.array(entrySchema),
+  sets: z.record(z.string(), failureSetSchema),
+  /** Where the entries that were dropped from the log left off. */
+  before: z.object({ episode: episodeSchema, last: z.object(order).optional() }),
+});
+export type Evidence = z.output<typeof evidenceSchema>;
+
+const voteSchema = z.object(order);
+type Vote = z.output<typeof voteSchema>;
+
+/** One check's evidence as the file's own row keeps it. Without `debt`, the check has cleared the file. */
+export const listingSchema = z.object({
+  check: z.string(),
+  revision: z.number(),
+  reportedAt: z.number(),
+  debt: failureSetSchema
+    .extend({ episode: z.string(), openedAt: z.number(), votes: z.array(voteSchema), owner: z.string().optional() })
+    .optional(),
+});
+export type Listing = z.output<typeof listingSchema>;
+
+/** Sets earlier votes aside: only runs that came later, and at a commit no older, count. */
+export interface Recount {
+  after: number;
+  commitTime?: number;
+}
+
+export const countVotes = (votes: Vote[], recount?: Recount): number =>
+  recount
+    ? votes.filter(({ at, time }) => at > recount.after && (time === 0 || time >= (recount.commitTime ?? 0))).length
+    : votes.length;
+
+export const isVerdict = (entry: Entry): boolean => entry.role !== 'branch';
+
+export const setOf = (evidence: Evidence, entry: Entry | undefined): FailureSet | undefined =>
+  entry?.set ? evidence.sets[entry.set] : undefined;
+
+export const openSet = (evidence: Evidence): FailureSet | undefined =>
+  setOf(evidence, evidence.entries.findLast(isVerdict));
+
+/** The runs that reported the open fingerprint since it last changed. */
+export function votesOf(evidence: Evidence): Entry[] {
+  const fingerprint = openSet(evidence)?.fingerprint;
+  if (!fingerprint) return [];
+  const matches = (entry: Entry) => setOf(evidence, entry)?.fingerprint === fingerprint;
+  const changed = evidence.entries.findLastIndex((entry) => isVerdict(entry) && !matches(entry));
+  return evidence.entries.slice(changed + 1).filter((entry) => matches(entry) && entry.role !== 'skip');
+}
+
+export function episodeAfter(start: Episode, entries: Entry[]): Episode {
+  let episode = start;
+  for (const { set, role, run, at } of entries) {
+    if (role === 'branch' || role === 'late') continue;
+    if (set && episode.openedAt === undefined) episode = { id: episode.id, openedAt: at };
+    if (!set && episode.openedAt !== undefined) episode = { id: `after ${run}` };
+  }
+  return episode;
+}
+
+export function listingOf(check: string, evidence: Evidence, confirmCount: number): Listing {
+  const { revision, reportedAt } = evidence;
+  const set = openSet(evidence);
+  if (!set) return { check, revision, reportedAt };
+  const votes = votesOf(evidence);
+  const { id, openedAt = reportedAt } = episodeAfter(evidence.before.episode, evidence.entries);
+  const debt = {
+    ...set,
+    episode: id,
+    openedAt,
+    votes: votes.slice(-confirmCount).map(({ run, time, at }) => ({ run, time, at })),
+    owner: votes.findLast((vote) => vote.owner)?.owner,
+  };
+  return { check, revision, reportedAt, debt };
+}
