@@ -7,6 +7,11 @@ export const PUBLIC_API_URL = 'https://api.github.com';
 const API_VERSION = '2022-11-28';
 const TIMEOUT_MS = 15_000;
 
+/** The service waits only briefly: its next pass tries again. */
+export const PATIENCE_MS = 3000;
+
+export const apiUrlFrom = (env: NodeJS.ProcessEnv): string => env.GITHUB_API_URL || PUBLIC_API_URL;
+
 export class GitHubError extends HttpError {
   override name = 'GitHubError';
 }
@@ -45,7 +50,7 @@ export class GitHubClient {
   readonly #access: Required<Access>;
   #quietUntil = 0;
 
-  constructor({ apiUrl, token, patienceMs = 3000 }: Access) {
+  constructor({ apiUrl, token, patienceMs = PATIENCE_MS }: Access) {
     this.#access = { apiUrl: apiUrl.replace(/\/$/, ''), token, patienceMs };
   }
 
@@ -57,10 +62,10 @@ export class GitHubClient {
     return patiently(this.#access.patienceMs, async () => consume(await this.send('GET', path)));
   }
 
-  /** The items of every page. `schema` turns one page into its items. */
-  async list<T>(path: string, schema: z.ZodType<T[]>): Promise<T[]> {
+  /** The items of every page, or of enough pages to make `enough`. `schema` turns one page into its items. */
+  async list<T>(path: string, schema: z.ZodType<T[]>, enough = Number.POSITIVE_INFINITY): Promise<T[]> {
     const items: T[] = [];
-    for (let page = 1, more = true; more; page++) {
+    for (let page = 1, more = true; more && items.length < enough; page++) {
       more = await this.read(`${path}${path.includes('?') ? '&' : '?'}per_page=100&page=${page}`, async (response) => {
         items.push(...schema.parse(await response.json()));
         return response.headers.get('link')?.includes('rel="next"') ?? false;
@@ -128,4 +133,18 @@ export class GitHubClient {
     this.#quietUntil = Date.now() + pauseMs;
     return new GitHubError(`GitHub's rate limit is reached for the next ${Math.ceil(pauseMs / 1000)} s`, 429, pauseMs);
   }
+}
+
+/** A repository, and a client that may act on it. */
+export interface Repository {
+  client: GitHubClient;
+  /** `owner/name`. */
+  name: string;
+  defaultBranch: string;
+}
+
+/** The variables that name a repository in GraphQL. */
+export function ownerAndName(repository: Repository): { owner?: string; name?: string } {
+  const [owner, name] = repository.name.split('/');
+  return { owner, name };
 }

@@ -4,7 +4,7 @@ const INVISIBLE_BREAK = '\u200b';
 
 /** Each match ends where a break disarms it. */
 const TRIGGERS = [
-  /@(?=[a-z\d])/,
+  /@(?=\w)/,
   /#(?=\d)/,
   /\bGH-(?=\d)/,
   /\/(?:issues|pull)\/(?=\d)/,
@@ -48,8 +48,9 @@ export function block(text: string): string {
 /** Running text. It keeps its lines and plain lists, and has no other markup and no links. */
 export const prose = (text: string): string =>
   defuse(text)
-    .replace(/^[ \t]+/gm, '')
-    .replace(/[\\`*_[\]<>|~&$#=]|-(?=-|[ \t]*$)/gm, '\\$&')
+    .replace(/[ \t]+/g, ' ')
+    .replace(/^ /gm, '')
+    .replace(/[\\`*_[\]<>|~&$#=]|-(?= ?-| ?$)/gm, '\\$&')
     .replace(/:(?=\/\/)|\bwww(?=\.)/gi, `$&${INVISIBLE_BREAK}`);
 
 /** Running text on one line, which is also safe in a table cell. */

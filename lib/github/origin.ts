@@ -1,5 +1,5 @@
 import { gitMaybe } from '../system/git.ts';
-import { PUBLIC_API_URL } from './client.ts';
+import { apiUrlFrom, PUBLIC_API_URL } from './client.ts';
 
 export interface GitHubOrigin {
   apiUrl: string;
@@ -8,9 +8,7 @@ export interface GitHubOrigin {
 }
 
 const REMOTE =
-  /^(?:[a-z+]+:\/\/)?(?:[^@/]+@)?(?<host>[^:/]+)(?::\d+(?=\/))?[:/](?<repository>[\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/;
-
-export const apiUrlFrom = (env: NodeJS.ProcessEnv): string => env.GITHUB_API_URL || PUBLIC_API_URL;
+  /^(?=.*:)(?:[a-z+]+:\/\/)?(?:[^@/]+@)?(?<host>[^:/]+)(?::\d+(?=\/))?[:/](?<repository>[\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/;
 
 export const tokenFrom = (env: NodeJS.ProcessEnv): string | undefined => env.GH_TOKEN || env.GITHUB_TOKEN || undefined;
 

@@ -2,21 +2,30 @@ import { execFile } from 'node:child_process';
 
 export class GitError extends Error {
   override name = 'GitError';
+  /** Missing where git did not run to its end. */
+  exitCode?: number;
 }
 
 export interface GitOptions {
   env?: NodeJS.ProcessEnv;
   input?: string | Buffer;
+  timeoutMs?: number;
 }
 
 /** Runs git in `cwd` and returns its output untouched. */
-export function gitBytes(cwd: string, args: string[], { env = process.env, input }: GitOptions = {}): Promise<Buffer> {
+export function gitBytes(
+  cwd: string,
+  args: string[],
+  { env = process.env, input, timeoutMs }: GitOptions = {},
+): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     // Nobody is there to answer a password prompt.
     const options = { cwd, env: { ...env, GIT_TERMINAL_PROMPT: '0' }, encoding: 'buffer', maxBuffer: 2 ** 30 } as const;
-    const child = execFile('git', args, options, (error, stdout, stderr) => {
-      if (error) reject(new GitError(`git ${args[0]} failed: ${stderr.toString().trim() || error.message}`));
-      else resolve(stdout);
+    const child = execFile('git', args, { ...options, timeout: timeoutMs }, (error, stdout, stderr) => {
+      if (!error) return resolve(stdout);
+      const failure = new GitError(`git ${args[0]} failed: ${stderr.toString().trim() || error.message}`);
+      if (typeof error.code === 'number') failure.exitCode = error.code;
+      reject(failure);
     });
     // Git may exit before it has read its input; its exit status tells the story.
     child.stdin?.on('error', () => {}).end(input);

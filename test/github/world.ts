@@ -1,5 +1,6 @@
 import { parse } from '../../lib/core/parse.ts';
 import { projectsOf, settingsSchema } from '../../lib/core/settings.ts';
+import { connectGitHub } from '../../lib/github/connect.ts';
 import { startGitHub } from '../support/github/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -29,3 +30,22 @@ export async function onGitHub() {
   const world = pushedFix();
   return { ...world, hub: await startGitHub({ origin: world.origin }) };
 }
+
+export const appSecrets = (hub) => async () => ({ githubAppId: hub.app.id, githubPrivateKey: hub.app.privateKey });
+
+export const ACTIONS_PROJECT = projectWith({ repositoryId: 4242, runner: { type: 'github-actions' } });
+
+export const connect = (hub, secrets = appSecrets(hub)) =>
+  connectGitHub({ env: { GITHUB_API_URL: hub.apiUrl }, secrets });
+
+/** The fix of `pushedFix` as pull request 1, and the forge that watches it. */
+export async function waitingPull() {
+  const world = await onGitHub();
+  const pull = world.hub.open({ branch: BRANCH });
+  const forge = connect(world.hub).forgeFor(ACTIONS_PROJECT);
+  const drop = async (fields) => (await forge.inspect({ ...world.fix, ...fields })).drop;
+  return { ...world, pull, forge, drop, base: world.hub.tip('main') };
+}
+
+/** A minute from now: later than all that a test has done. */
+export const later = () => Date.now() + 60_000;

@@ -65,9 +65,7 @@ const operations = Object.entries(description.paths).flatMap(([template, methods
 export function describeOperation(id) {
   const operation = operations.find(({ operationId }) => operationId === id);
   const parameters = (operation.parameters ?? []).map(resolve);
-  const pattern = new RegExp(
-    `^${operation.template.replace(/\{(\w+)\}/g, (_, name) => `(?<${name}>${name === 'basehead' ? '.+' : '[^/]+'})`)}$`,
-  );
+  const pattern = new RegExp(`^${operation.template.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`);
   return {
     id,
     matches: (method, url) => method === operation.method && pattern.test(url.pathname),

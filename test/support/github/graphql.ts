@@ -56,7 +56,7 @@ function root(hub, repository, allows) {
       steps: (page) => connection(kind === 'job' ? steps : [], page),
       checkSuite: {
         status: checks.some((other) => other.run === run && !other.conclusion) ? 'IN_PROGRESS' : 'COMPLETED',
-        workflowRun: kind === 'job' ? { databaseId: run, workflow: { name: workflow } } : null,
+        workflowRun: kind === 'job' ? { databaseId: run, event: 'pull_request', workflow: { name: workflow } } : null,
       },
     };
   }
@@ -68,6 +68,7 @@ function root(hub, repository, allows) {
       __typename: 'Commit',
       oid,
       committedDate: () => git('log', '-1', '--format=%cI', oid),
+      history: (page) => connection(git('rev-list', oid).split('\n').map(commit), page),
       parents: (page) => connection(git('rev-parse', `${oid}^@`).split('\n').map(commit), page),
       statusCheckRollup: own.length ? { contexts: (page) => connection(own.map(context), page, hub.pageSize) } : null,
     };

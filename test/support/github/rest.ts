@@ -46,7 +46,7 @@ export function restRoutes(hub, repository) {
       'metadata:read',
       () => [200, { id: hub.repositoryId, full_name: hub.repository, default_branch: 'main' }],
     ],
-    'repos/compare-commits': [
+    'repos/compare-commits-with-basehead': [
       'contents:read',
       ({ basehead, page }) => {
         const ahead = commits(basehead.replace('...', '..'));

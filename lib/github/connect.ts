@@ -1,0 +1,51 @@
+import type { Project } from '../core/settings.ts';
+import { findRun, gitHubActionsRunner } from '../runners/github-actions.ts';
+import type { Forge, Probe, Runner, Secrets } from '../service/ports.ts';
+import { GitHubApp } from './app.ts';
+import { apiUrlFrom, GitHubClient, type Repository } from './client.ts';
+import { gitHubForge } from './forge.ts';
+import { probeActions } from './probe.ts';
+
+export interface GitHub {
+  /** These two have nothing for a project whose runner is not `github-actions`. */
+  runnerFor(project: Project): Runner | undefined;
+  forgeFor(project: Project): Forge | undefined;
+  probe: Probe;
+  /** The id of the run that was dispatched for a job. */
+  findRun(project: Project, job: string): Promise<string | undefined>;
+  /** A token that can push to the project's repository and open pull requests there, and nothing else. */
+  pushToken(project: Project): Promise<string>;
+}
+
+const workflowOf = ({ runner }: Project) => (runner?.type === 'github-actions' ? runner.workflow : undefined);
+
+/** GitHub as the service sees it, through its App. Nothing is called until it is needed. */
+export function connectGitHub({ env, secrets }: { env: NodeJS.ProcessEnv; secrets: () => Promise<Secrets> }): GitHub {
+  const apiUrl = apiUrlFrom(env);
+  const app = new GitHubApp(apiUrl, secrets);
+  // A client remembers that it was told to wait.
+  const clients = new Map<string, GitHubClient>();
+
+  function repositoryOf({ name, defaultBranch }: Project): Repository {
+    const client = clients.get(name) ?? new GitHubClient({ apiUrl, token: () => app.tokenFor(name) });
+    clients.set(name, client);
+    return { client, name, defaultBranch };
+  }
+
+  return {
+    runnerFor(project) {
+      const workflow = workflowOf(project);
+      return workflow ? gitHubActionsRunner(repositoryOf(project), workflow) : undefined;
+    },
+    forgeFor: (project) => (workflowOf(project) ? gitHubForge(repositoryOf(project)) : undefined),
+    async probe(project) {
+      const workflow = workflowOf(project);
+      return workflow ? probeActions(app, apiUrl, project, workflow) : [];
+    },
+    async findRun(project, job) {
+      const workflow = workflowOf(project);
+      return workflow && (await findRun(repositoryOf(project), workflow, job))?.id.toString();
+    },
+    pushToken: ({ name }) => app.mint(name, { contents: 'write', pull_requests: 'write' }),
+  };
+}

@@ -1,0 +1,101 @@
+import { describe, expect, test } from 'vitest';
+import { LOST_ANSWER } from '../support/github/index.ts';
+import { BRANCH, BY_FIXER, later, waitingPull } from './world.ts';
+
+test("merging and closing are seen, and a fork's or another branch's pull request is not ours", async () => {
+  const { hub, fix, forge } = await waitingPull();
+  hub.open({ branch: BRANCH, fork: 'stranger' });
+  hub.git('branch', 'other', BRANCH);
+  hub.open({ branch: 'other' });
+  hub.close(1);
+  expect(await forge.inspect({ ...fix, pullRequest: '3' })).toEqual({ state: 'closed' });
+  hub.open({ branch: BRANCH });
+  expect(await forge.inspect({ ...fix, pullRequest: '1' })).toMatchObject({ state: 'open' });
+  const commitTime = Number(hub.git('log', '-1', '--format=%ct', hub.merge(4)));
+  expect(await forge.inspect(fix)).toEqual({ state: 'merged', commitTime });
+});
+
+test('a comment is posted once per id, as text, through paging and a lost answer', async () => {
+  const { hub, fix, forge, pull } = await waitingPull();
+  pull.comments.push('one', 'two', 'three');
+  hub.fail('issues/create-comment', LOST_ANSWER);
+  for (const id of ['a', 'a', 'b']) await forge.comment(fix, { id, text: `<b>${id}</b>` });
+  expect(pull.comments.slice(3).map((body) => body.split('\n').at(-1))).toEqual([
+    '\\<b\\>a\\</b\\>',
+    '\\<b\\>b\\</b\\>',
+  ]);
+});
+
+describe('putting back', () => {
+  const earlier = () => Date.now() - 5000;
+
+  test('runs old failures again once their run is over, leaves new ones, and enqueues nothing', async () => {
+    const { hub, head, fix, forge, pull } = await waitingPull();
+    const old = hub.check(head, { name: 'unit', run: 1, at: earlier() });
+    const slow = hub.check(head, { name: 'slow', run: 1, conclusion: null });
+    const fresh = hub.check(head, { name: 'lint', at: later() });
+    hub.check(head, { kind: 'status', name: 'jenkins', at: earlier() });
+    const ready = { ...fix, since: Date.now() };
+    expect(await forge.putBack(ready)).toBe(false);
+    slow.conclusion = 'success';
+    expect([await forge.putBack(ready), await forge.putBack(ready)]).toEqual([true, true]);
+    expect([old.reruns, fresh.reruns, pull.queued]).toEqual([1, undefined, undefined]);
+    expect(pull.comments).toEqual([expect.stringMatching(/run them again:\n- jenkins$/)]);
+  });
+
+  test("re-enqueues what the queue dropped, when the new head's checks have passed", async () => {
+    const { hub, push, fix, forge, pull } = await waitingPull();
+    hub.enqueue(1, earlier());
+    hub.eject(1);
+    const head = push(BRANCH, { more: '' }, BY_FIXER);
+    const unit = hub.check(head, { name: 'unit', required: true, conclusion: null });
+    const ready = { ...fix, heads: [...fix.heads, head], since: later() };
+    expect([await forge.putBack(ready), pull.queued]).toEqual([false, false]);
+    unit.conclusion = 'success';
+    expect([await forge.putBack(ready), await forge.putBack(ready), pull.queued]).toEqual([true, true, true]);
+    expect(pull.timeline).toHaveLength(3);
+  });
+
+  test.for([
+    ['took it out', ({ hub }) => hub.eject(1, { reason: 'manual' })],
+    ['has pushed to it since', ({ hub, push }) => [hub.eject(1), push(BRANCH, { mine: '' })]],
+    [
+      'has closed and reopened it',
+      ({ hub, pull }) => [hub.eject(1), hub.close(1), Object.assign(pull, { state: 'open' })],
+    ],
+  ])('does not re-enqueue it if a person %s', async ([, act]) => {
+    const world = await waitingPull();
+    world.hub.enqueue(1, earlier());
+    act(world);
+    expect([await world.forge.putBack({ ...world.fix, since: later() }), world.pull.queued]).toEqual([true, false]);
+  });
+});
+
+describe('retiring', () => {
+  test('closes an open fix with one comment and deletes its branch', async () => {
+    const { hub, fix, forge, pull } = await waitingPull();
+    hub.fail('pulls/update');
+    await expect(forge.retire(fix, 'The debt has gone.')).rejects.toThrow('500');
+    await forge.retire(fix, 'The debt has gone.');
+    await forge.retire(fix, 'The debt has gone.');
+    expect(pull).toMatchObject({ state: 'closed', comments: [expect.stringContaining('The debt has gone.')] });
+    expect(hub.tip(BRANCH)).toBeUndefined();
+  });
+
+  test('deletes the branch of a merged fix in silence', async () => {
+    const { hub, fix, forge, pull } = await waitingPull();
+    hub.merge(1);
+    await forge.retire(fix, 'It has landed.');
+    expect([hub.tip(BRANCH), pull.comments]).toEqual([undefined, []]);
+  });
+
+  test.for(['open', 'merged'])("keeps a person's commit, even beneath a fixer's (%s)", async (state) => {
+    const { hub, push, fix, forge } = await waitingPull();
+    push(BRANCH, { second: '' }, BY_FIXER);
+    push(BRANCH, { mine: '' });
+    const head = push(BRANCH, { more: '' }, BY_FIXER);
+    if (state === 'merged') hub.merge(1, 'merge');
+    await forge.retire({ ...fix, heads: [...fix.heads, head] }, 'Done.');
+    expect(hub.tip(BRANCH)).toBe(head);
+  });
+});
