@@ -29,13 +29,12 @@ async function alsoFailOn(repository: Repository, pull: Pull, failures: Check[],
 
 async function fromChecks(repository: Repository, fix: Fix, pull: Pull, base: Base): Promise<Drop | undefined> {
   const checks = await checksOn(repository, pull.headRefOid, pull.number);
-  const blockers = blocking(checks);
   // Until its run is over, more jobs may fail and none can be run again.
-  if (!blockers.some(({ at, actions }) => isNews(at, fix) && actions?.runIsOver !== false)) return undefined;
+  const blockers = blocking(checks).filter(({ actions }) => actions?.runIsOver !== false);
   // A required check is often only a gate on the jobs of its run, which have the story.
   const runs = new Set(blockers.flatMap(({ actions }) => actions?.run ?? []));
   const failures = failed(checks).filter((check) => blockers.includes(check) || runs.has(check.actions?.run ?? 0));
-  if (!failures.length) return undefined;
+  if (!failures.some(({ at }) => isNews(at, fix))) return undefined;
   const identity = failures.map(({ name, at, actions }) => [name, at, actions?.job]);
   return {
     id: `checks-${shortHash(JSON.stringify([pull.headRefOid, identity]))}`,
