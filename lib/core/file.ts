@@ -11,7 +11,7 @@ const fixSchema = z.object({
   heads: z.array(z.string()),
   head: z.string().optional(),
   base: z.string().optional(),
-  /** When it was last made ready or put back. */
+  /** When we last decided to put it back. What failed before then has been dealt with. */
   since: z.number(),
   dropIds: z.array(z.string()),
   /** The drop that the next round answers. */

@@ -8,7 +8,8 @@ const LOG_CHARACTERS = 8000;
 
 /** What the forge shows of a fix. */
 export type FixState =
-  | { state: 'merged' /** Committer time of the commit that landed it, in seconds. */; commitTime: number }
+  /** `commitTime` is the committer time of the commit that landed it, in seconds. */
+  | { state: 'merged'; commitTime: number }
   | { state: 'closed' }
   | {
       state: 'open';
@@ -43,7 +44,11 @@ export function dropFix(file: DebtFile, drop: Drop, { now }: Moment): DebtFile |
   if (!drop.blamed) {
     const putBackFor = `${fix.head} on ${fix.base}`;
     if (fix.putBackFor === putBackFor) return { refused: 'It was already put back once for this head and base.' };
-    return noted(withFix(file, { putBackFor, owesPutBack: true }), now, 'Dropped through no fault of its own');
+    return noted(
+      withFix(file, { putBackFor, owesPutBack: true, since: now }),
+      now,
+      'Dropped through no fault of its own',
+    );
   }
 
   const cause = {

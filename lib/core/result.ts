@@ -34,7 +34,8 @@ function judged(file: DebtFile, before: Claim, round: Round, { pullRequest }: Jo
     pullRequest: pullRequest ?? before.fix?.pullRequest,
     heads: [...new Set([...old.heads, ...(pushed && round.headAfter ? [round.headAfter] : [])])].slice(-ROUNDS_KEPT),
     head: round.headAfter ?? (pushed ? undefined : before.fix?.head),
-    since: now,
+    // CI may fail a first push before its result gets here.
+    since: earlier.length > 0 ? now : 0,
     drop: undefined,
     excused: [],
     owesPutBack: earlier.length > 0,

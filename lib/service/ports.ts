@@ -1,5 +1,5 @@
 import type { FileView, Finding, Overview, Status } from '../core/answers.ts';
-import type { Drop } from '../core/requests.ts';
+import type { FixState } from '../core/landing.ts';
 import type { Project } from '../core/settings.ts';
 
 /** A hint that there is work. Any message may be lost, late or doubled. */
@@ -74,25 +74,11 @@ export interface Fix {
   pullRequest?: string;
   /** The heads that fixers pushed, oldest first. */
   heads: string[];
-  /** When it was last made ready or put back, in epoch milliseconds. What failed before then has been dealt with. */
+  /** When we last decided to put it back, in epoch milliseconds. What failed before then has been dealt with. */
   since: number;
 }
 
-export type FixState =
-  | { state: 'merged' /** Committer time of the commit that landed it, in seconds. */; commitTime: number }
-  | { state: 'closed' }
-  | {
-      state: 'open';
-      head: string;
-      /** The head of the default branch. */
-      base: string;
-      drop?: Pick<Drop, 'failure' | 'conflictWith' | 'blamed' | 'log'> & {
-        /** The same for as long as it is the same drop. */
-        id: string;
-        /** Every job that failed is red on the default branch too. */
-        redOnBase?: boolean;
-      };
-    };
+export type { FixState };
 
 /** Where fixes wait to land. Every method may be repeated. */
 export interface Forge {

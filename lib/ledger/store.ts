@@ -1,0 +1,35 @@
+export interface Key {
+  pk: string;
+  sk: string;
+}
+
+export interface Item extends Key {
+  /** Unique to the write that made it, so a row that is deleted and made again is never taken for the old one. */
+  version?: string;
+  format?: number;
+  data?: string | Uint8Array;
+  /** When and in which run a stored report came. It is kept apart so that `data` is the same for every repeat. */
+  arrival?: string;
+  /** Seconds since 1970, after which the table may delete it. */
+  expiresAt?: number;
+}
+
+export interface Range {
+  prefix?: string;
+  /** Descends from this sort key. */
+  downFrom?: string;
+  limit?: number;
+}
+
+/** The few things that the ledger asks of DynamoDB. Writes answer false where their condition fails. */
+export interface Store {
+  get(key: Key): Promise<Item | undefined>;
+  /** In any order, without those that are absent. */
+  getMany(keys: Key[]): Promise<Item[]>;
+  query(pk: string, range?: Range): Promise<Item[]>;
+  /** Writes if the stored item has the `expected` version. Undefined expects none, so it also replaces a foreign item. */
+  put(item: Item & { version: string }, expected: string | undefined): Promise<boolean>;
+  delete(key: Key, expected: string | undefined): Promise<boolean>;
+  /** Adds to a set unless it holds `limit` others. */
+  addToSet(key: Key, member: string, limit: number, expiresAt: number): Promise<boolean>;
+}

@@ -1,0 +1,71 @@
+import type { Books } from '../core/books.ts';
+import type { Evidence } from '../core/evidence.ts';
+import type { DebtFile } from '../core/file.ts';
+import type { RunRef, Told, Unfinished } from '../core/records.ts';
+import type { Part } from '../core/run.ts';
+import type { Stats } from '../core/stats.ts';
+
+/** A row as it was read. One that is absent or unreadable has no value. */
+export interface Row<T> {
+  key: string;
+  value?: T;
+  unreadable?: boolean;
+  /** What a conditional write compares. */
+  version?: string;
+}
+
+export interface Update<T> {
+  /** The value that the last decision was made on. */
+  before: T | undefined;
+  row: Row<T>;
+  changed: boolean;
+}
+
+/** Rows of one kind. Every read is consistent, and every write is conditional. */
+export interface Rows<T> {
+  get(key: string): Promise<Row<T>>;
+  /** In the order of `keys`. */
+  getMany(keys: string[]): Promise<Row<T>[]>;
+  list(): Promise<Row<T>[]>;
+  /**
+   * Loads, decides and saves, again and again until no other write came between. Pass a row to save the first load.
+   * `decide` returns the value that it was given to write nothing, and undefined to delete. It may run again on its
+   * own write, so it must be safe to repeat.
+   */
+  update(target: string | Row<T>, decide: (value: T | undefined, row: Row<T>) => T | undefined): Promise<Update<T>>;
+}
+
+/** One check's reports from one side: the default branch, or other branches. */
+export interface Stream {
+  project: string;
+  check: string;
+  onBranch: boolean;
+}
+
+export interface Ledger {
+  /** By `fileKey`. */
+  files(project: string): Rows<DebtFile>;
+  /** By `fileKey`. */
+  evidence(project: string, check: string): Rows<Evidence>;
+  /** By `fileKey`. */
+  told(project: string): Rows<Told>;
+  /** The newest complete default-branch run, by check. */
+  newest(project: string): Rows<RunRef>;
+  unfinished(project: string): Rows<Unfinished>;
+  /** By project. */
+  books: Rows<Books>;
+  /** By project. */
+  stats: Rows<Stats>;
+
+  /** Stores a part once: a repeat keeps the first arrival. */
+  addPart(stream: Stream, part: Part): Promise<void>;
+  partsOf(stream: Stream, run: string): Promise<Part[]>;
+  knowsRun(project: string, run: string): Promise<boolean>;
+
+  addToHistory(project: string, check: string, ref: RunRef): Promise<void>;
+  /** Default-branch runs at or before a commit time, newest first. */
+  history(project: string, check: string, upTo: number, most: number): Promise<RunRef[]>;
+
+  /** Counts `member` into a bucket, unless that holds `limit` others. */
+  admit(bucket: string, member: string, limit: number): Promise<boolean>;
+}

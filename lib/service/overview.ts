@@ -1,0 +1,44 @@
+import type { Overview } from '../core/answers.ts';
+import type { DebtFile } from '../core/file.ts';
+import type { Project } from '../core/settings.ts';
+import { iso } from '../core/text.ts';
+import { overviewOf, type Records } from '../core/view.ts';
+import { valuesOf } from './advance.ts';
+import { readBooks } from './books.ts';
+import { momentOf, type Service, type WithTrackers } from './context.ts';
+
+async function recordsOf(service: Service, project: Project, known?: DebtFile[]): Promise<Records> {
+  const { ledger } = service;
+  const [files, books, stats, newest] = await Promise.all([
+    known ?? ledger.files(project.name).list().then(valuesOf),
+    readBooks(service, project),
+    ledger.stats.get(project.name),
+    ledger.newest(project.name).list().then(valuesOf),
+  ]);
+  const reports = [
+    ...newest.map((ref) => ref.at),
+    ...files.flatMap((file) => file.listings.map((one) => one.reportedAt)),
+  ];
+  const reportedAt = reports.reduce((latest, at) => Math.max(latest, at), 0) || undefined;
+  return { files, books, stats: stats.value, reportedAt };
+}
+
+export const overview = async (service: Service, project: Project): Promise<Overview> =>
+  overviewOf(await recordsOf(service, project), momentOf(service, project));
+
+export async function rebuildTracker(
+  service: Service & WithTrackers,
+  project: Project,
+  known?: DebtFile[],
+): Promise<void> {
+  const records = await recordsOf(service, project, known);
+  const moment = momentOf(service, project);
+  const claims = {
+    v: 1,
+    project: project.name,
+    exportedAt: iso(moment.now),
+    books: records.books,
+    files: records.files,
+  };
+  await service.trackers.save(overviewOf(records, moment), claims);
+}

@@ -1,0 +1,38 @@
+import pMap from 'p-map';
+import { messageOf } from '../core/errors.ts';
+import type { Project } from '../core/settings.ts';
+import { iso } from '../core/text.ts';
+import type { Commit } from './commit.ts';
+import { type Service, WRITES_AT_ONCE } from './context.ts';
+import type { DebtEvent, Message } from './ports.ts';
+
+type Published = Pick<Commit, 'row' | 'changes'>;
+
+function eventsOf(project: string, { row: { value }, changes }: Published): DebtEvent[] {
+  if (!value) return [];
+  const { file } = value;
+  if (changes.length === 0) return value.claim ? [{ type: 'claim-changed', project, file }] : [];
+  return changes.map(({ at, ...change }) => ({ type: 'status-changed', project, file, ...change, at: iso(at) }));
+}
+
+/** Tells the bus, then strikes the changes off their rows. What stays on a row is sent again by the reconcile pass. */
+export async function publish(service: Service, project: Project, commits: Published[]): Promise<void> {
+  try {
+    const events = commits.flatMap((commit) => eventsOf(project.name, commit));
+    await service.bus.publish([...events, { type: 'project-changed', project: project.name }]);
+  } catch (error) {
+    return service.log.warn('Events were not published', { project: project.name, cause: messageOf(error) });
+  }
+  const strikeOff = ({ row, changes }: Published) =>
+    service.ledger.files(project.name).update(row, (file) => {
+      const unpublished = file?.unpublished.filter(({ id }) => !changes.some((change) => change.id === id)) ?? [];
+      return file && unpublished.length < file.unpublished.length ? { ...file, unpublished } : file;
+    });
+  await pMap(commits, strikeOff, { concurrency: WRITES_AT_ONCE });
+}
+
+/** A message is only a hint, so failing to send one fails nothing: the reconcile pass gets there too. */
+export const hint = (service: Service, message: Message, delayMs?: number): Promise<void> =>
+  service.queue
+    .send(message, delayMs)
+    .catch((error) => service.log.warn('A message was not sent', { ...message, cause: messageOf(error) }));

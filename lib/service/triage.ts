@@ -1,0 +1,103 @@
+import type { TriageAnswer } from '../core/answers.ts';
+import { fileKey, heldOf } from '../core/books.ts';
+import { InputError } from '../core/errors.ts';
+import { FIX_BRANCH_PREFIX } from '../core/failure.ts';
+import type { DebtFile } from '../core/file.ts';
+import { withOwnRun } from '../core/landing.ts';
+import type { Unfinished } from '../core/records.ts';
+import type { Report } from '../core/requests.ts';
+import type { Project } from '../core/settings.ts';
+import { glanceOf } from '../core/view.ts';
+import { classify } from '../core/whose-fault.ts';
+import { change, valuesOf } from './advance.ts';
+import { readBooks } from './books.ts';
+import { knownDebt } from './classify.ts';
+import type { Service } from './context.ts';
+import { derive } from './derive.ts';
+import type { Row, Update } from './ledger.ts';
+
+/** Clocks differ a little. A commit from much later would make every honest report look outdated until then. */
+const FUTURE_SECONDS = 15 * 60;
+
+export interface Delivery {
+  report: Report;
+  run: string;
+  owner?: string;
+}
+
+/** Why a project takes no reports, if it takes none. */
+export function skipReason(project: Project | undefined): string | undefined {
+  if (!project) return 'The project is not in the settings of the service.';
+  return project.runner || project.mode === 'watch'
+    ? undefined
+    : 'The project has no runner, and is not in watch mode.';
+}
+
+async function glances(service: Service, project: Project, report: Report, read?: Map<string, Row<DebtFile>>) {
+  const keys = [...new Set([...report.failures.map(({ file }) => fileKey(file)), ...(read?.keys() ?? [])])];
+  const fresh = await service.ledger.files(project.name).getMany(keys.filter((key) => !read?.has(key)));
+  return valuesOf([...(read?.values() ?? []), ...fresh])
+    .filter((file) => file.status !== null)
+    .map(glanceOf);
+}
+
+const verdictOn = async (service: Service, project: Project, report: Report) =>
+  classify(report.failures, ...(await knownDebt(service, project, report, report.failures)));
+
+/** Tells a branch's failures from the default branch's, and stores nothing. */
+export async function classifyReport(service: Service, project: Project, report: Report): Promise<TriageAnswer> {
+  const [verdict, files] = await Promise.all([verdictOn(service, project, report), glances(service, project, report)]);
+  return { files, ...verdict };
+}
+
+/** A fixer's own branch is no evidence, but it shows whether a drop of that fix is the fix's fault. */
+async function noteOwnRun(service: Service, project: Project, report: Report, { new: own = [] }: TriageAnswer) {
+  if (report.failures.length === 0 && !report.partial) return;
+  const books = await readBooks(service, project);
+  const rows = await service.ledger
+    .files(project.name)
+    .getMany(books ? heldOf(books, 'fix').map((hold) => hold.file) : []);
+  const row = rows.find(({ value }) => value?.claim?.fix?.branch === report.branch);
+  if (!row) return;
+  await change(service, project, { row }, (file) => {
+    const excused =
+      !report.partial && own.length === 0 && report.failures.every((failure) => failure.file !== file.file);
+    return withOwnRun(file, report.check, excused);
+  });
+}
+
+async function record(service: Service, project: Project, { report, run, owner }: Delivery) {
+  const { ledger } = service;
+  const { check } = report;
+  const stream = { project: project.name, check, onBranch: report.branch !== undefined };
+  const pointer = stream.onBranch ? undefined : await ledger.newest(project.name).get(check);
+  const time = report.commit?.time ?? pointer?.value?.time ?? 0;
+  await ledger.addPart(stream, { report, run, owner, time, at: service.now() });
+
+  // The marker lets the reconcile pass finish what this process does not: its writes, or waiting for the other shards.
+  const unfinished = ledger.unfinished(project.name);
+  const key = service.newId();
+  const dueIn = (ms: number) => ({ check, run, onBranch: stream.onBranch, dueAt: service.now() + ms });
+  let marking: Promise<Update<Unfinished>> | undefined;
+  const onFirstWrite = () => (marking ??= unfinished.update({ key }, () => dueIn(0)));
+
+  const derived = await derive(service, project, { stream, run, pointer, onFirstWrite });
+  const marker = (await marking)?.row ?? { key };
+  await unfinished.update(marker, () => (derived.waiting ? dueIn(project.timing.orphanAfter) : undefined));
+  service.log.count('ReportsAccepted');
+  return glances(service, project, report, derived.moved ? undefined : derived.rows);
+}
+
+export async function triage(service: Service, project: Project, delivery: Delivery): Promise<TriageAnswer> {
+  const { report } = delivery;
+  if (report.commit && report.commit.time > service.now() / 1000 + FUTURE_SECONDS) {
+    throw new InputError('commit.time: this is in the future. It is the committer time, in seconds since 1970.');
+  }
+  if (report.branch?.startsWith(FIX_BRANCH_PREFIX)) {
+    const answer = await classifyReport(service, project, report);
+    await noteOwnRun(service, project, report, answer);
+    return answer;
+  }
+  const files = await record(service, project, delivery);
+  return report.branch === undefined ? { files } : { files, ...(await verdictOn(service, project, report)) };
+}
