@@ -23,6 +23,6 @@ await build({
   // Each command is a chunk of its own, so `report` never loads the service.
   splitting: true,
   chunkNames: '[name]-[hash]',
-  // It loads its operations by file name and has a native addon.
-  external: ['dynalite'],
+  // One loads its operations by file name, and the other has a native addon.
+  external: ['dynalite', 'level'],
 });

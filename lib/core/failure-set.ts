@@ -38,12 +38,28 @@ export function withinBytes<T>(items: T[], bytes: number): T[] {
   return overflow < 0 ? items : items.slice(0, overflow);
 }
 
+export const storedName = (test: Pick<Failure, 'name'>): string | undefined =>
+  clip(nameOf(test), NAME_CHARACTERS) || undefined;
+
 /** The known failures that a run skipped instead of passing. */
-export function skippedAmong(known: FailureSet | undefined, names: (string | undefined)[] = []): StoredFailure[] {
-  if (!known || names.length === 0) return [];
-  const skipped = new Set(names.map((name) => name && clip(name, NAME_CHARACTERS)));
-  return known.failures.filter(({ name }) => !name || skipped.has(undefined) || skipped.has(name));
+export function skippedAmong(
+  known: FailureSet | undefined,
+  inFile?: Set<string | undefined>,
+  anywhere?: Set<string | undefined>,
+) {
+  if (!known || !(inFile || anywhere)) return [];
+  if (inFile?.has(undefined)) return known.failures;
+  // A failure with no name is the whole file's, so a test of it that is now merely skipped shows that it loads.
+  return known.failures.filter(
+    ({ name }) => name && namesCovering(name).some((one) => inFile?.has(one) || anywhere?.has(one)),
+  );
 }
+
+/** A skipped group hides the tests in it. */
+const namesCovering = (name: string): string[] => [
+  name,
+  ...[...name.matchAll(/ › |\//g)].map(({ index }) => name.slice(0, index)),
+];
 
 /**
  * Names the set of `reported` and `carried` failures. The id tells copies apart, which the fingerprint does not.
@@ -51,10 +67,8 @@ export function skippedAmong(known: FailureSet | undefined, names: (string | und
  */
 export function nameSet(reported: Failure[], carried: StoredFailure[]): { id: string; build(): FailureSet } {
   const hashed = reported.map((failure) => ({ failure, hash: hashOf(failure) }));
-  const reportedNames = new Set(
-    carried.length ? reported.map((failure) => clip(nameOf(failure), NAME_CHARACTERS)) : [],
-  );
-  const kept = carried.filter(({ name = '' }) => !reportedNames.has(name));
+  const reportedNames = new Set(carried.length ? reported.map(storedName) : []);
+  const kept = carried.filter(({ name }) => !reportedNames.has(name));
   const hashes = [...hashed, ...kept].map(({ hash }) => hash).sort();
 
   const build = (): FailureSet => {
@@ -63,7 +77,7 @@ export function nameSet(reported: Failure[], carried: StoredFailure[]): { id: st
     const stored = hashed.map(({ failure, hash }) => ({
       hash,
       kind: failure.kind,
-      name: clip(nameOf(failure), NAME_CHARACTERS) || undefined,
+      name: storedName(failure),
       message: failure.message && clip(withoutColour(failure.message).trim(), room),
       line: failure.line,
     }));

@@ -88,7 +88,7 @@ function record(evidence: Evidence, run: JudgedRun, outdated: boolean): Evidence
   const previous = verdicts.findLast((entry) => compareOrder(entry, run) < 0);
   // A re-run that skips what its first attempt failed has not passed it either.
   const known = setOf(evidence, previous) ?? setOf(evidence, own);
-  const carried = skippedAmong(known, run.skipped.get(evidence.file));
+  const carried = skippedAmong(known, run.skipped.get(evidence.file), run.skipped.get(undefined));
 
   if (failures.length === 0 && carried.length === 0) {
     if (own?.set === null) return withEntry(evidence, run.run, { ...own, ...entryOf(run) });

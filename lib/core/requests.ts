@@ -58,9 +58,13 @@ export const reportSchema = z.strictObject({
   partial: z.boolean().default(false).describe('Only some files ran, so only those in `passed` are cleared.'),
   passed: z.array(repositoryPath).default([]),
   skipped: z
-    .array(z.strictObject({ file: repositoryPath, name: z.string().optional() }))
+    .array(
+      z
+        .strictObject({ file: repositoryPath.optional(), name: z.string().optional() })
+        .refine(({ file, name }) => file || name, 'expected a file, a name or both'),
+    )
     .default([])
-    .describe('Tests that omission does not clear. Without a name, every test of the file.'),
+    .describe('Tests that omission does not clear. Without a name, a whole file; without a file, that name in any.'),
 });
 export type Report = z.output<typeof reportSchema>;
 export type ReportBody = Pick<Report, 'v' | 'failures'> & Partial<Report>;

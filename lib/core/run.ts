@@ -1,5 +1,5 @@
 import type { Failure } from './failure.ts';
-import { nameOf } from './identity.ts';
+import { storedName } from './failure-set.ts';
 import type { Report } from './requests.ts';
 import { hashOf, tallyOf } from './whose-fault.ts';
 
@@ -35,8 +35,8 @@ export interface JudgedRun extends Order {
   sweeps: boolean;
   failures: Map<string, Failure[]>;
   passed: Set<string>;
-  /** By file. An undefined name stands for the whole file. */
-  skipped: Map<string, (string | undefined)[]>;
+  /** Names by file. An undefined name stands for the whole file, and an undefined file for any. */
+  skipped: Map<string | undefined, Set<string | undefined>>;
   /** Every file that any part names, replaced ones included: their votes may have to be taken back. */
   mentioned: Set<string>;
 }
@@ -132,7 +132,7 @@ export function judgeRun(parts: Part[], now: number, patienceMs: number): Judged
     sweeps: parts.some((part) => !part.report.partial),
     failures: groupBy(failuresOf(judged), (failure) => failure.file),
     passed: new Set(judged.flatMap((part) => part.report.passed)),
-    skipped: new Map([...skipped].map(([file, tests]) => [file, tests.map((test) => test.name && nameOf(test))])),
+    skipped: new Map([...skipped].map(([file, tests]) => [file, new Set(tests.map((test) => storedName(test)))])),
     mentioned: new Set(parts.flatMap(({ report }) => [...report.failures.map(({ file }) => file), ...report.passed])),
   };
 }

@@ -11,7 +11,7 @@ import { momentOf, type Service, type WithChat, type WithSecrets, type WithUrl }
 import type { Row } from './ledger.ts';
 import { LINK_LIFETIME_MS, trackerLink } from './tokens.ts';
 
-type Announcer = Service & WithChat & WithSecrets & WithUrl;
+export type Announcer = Service & WithChat & WithSecrets & WithUrl;
 
 /** Longer than a call to chat can take. */
 const LEASE_MS = 60_000;

@@ -1,12 +1,13 @@
 import type { Moment } from '../core/file.ts';
 import { isJobOf } from '../core/job.ts';
-import type { Project } from '../core/settings.ts';
+import type { Project, Settings } from '../core/settings.ts';
 import type { Ledger } from './ledger.ts';
 import type { Bus, Chat, Forge, Log, Queue, Runner, Secrets, Trackers } from './ports.ts';
 
 /** What every use case needs. The others below are asked for only where used, which keeps each function small. */
 export interface Service {
-  enabled: boolean;
+  settings: Settings;
+  /** `projectsOf(settings)`. */
   projects: Project[];
   ledger: Ledger;
   queue: Queue;

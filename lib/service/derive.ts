@@ -126,7 +126,7 @@ export async function derive(service: Service, project: Project, derivation: Der
   const commits: Commit[] = [];
   let newer = stream.onBranch ? undefined : await place(service, derivation, run);
   for (let round = 0; run && round < MOST_ROUNDS; round++) {
-    const current = run;
+    const current: JudgedRun = run;
     const later = newer && ((await judge(service, project, stream, newer.run)).run ?? 'unknown');
     const observer: Observer = stream.onBranch
       ? await branchObserver(service, project, current, parts)

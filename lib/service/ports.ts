@@ -114,6 +114,7 @@ export type TrackerFormat = 'html' | 'md' | 'json';
 export interface Trackers {
   /** Renders and stores every format, and `claims`, the export of the ledger. */
   save(overview: Overview, claims: unknown): Promise<void>;
+  /** Undefined where there is no current copy. The API then renders one for the caller. */
   read(project: string, format: TrackerFormat): Promise<string | undefined>;
 }
 

@@ -6,6 +6,7 @@ import { change } from './advance.ts';
 import { readBooks } from './books.ts';
 import type { Decide } from './commit.ts';
 import { momentOf, projectOfJob, type Service, type WithRunners, type WithSecrets } from './context.ts';
+import { hint } from './publish.ts';
 import { jobToken } from './tokens.ts';
 
 /** Changes the job's file, unless the job has ended meanwhile. */
@@ -57,6 +58,7 @@ export async function checkJob(
   const { id, handle, worker, dispatchedAt } = file.job;
   const run = { job: id, handle };
   let lapse = lapseOf(file, momentOf(service, project));
+  if (!lapse && dispatchedAt === undefined) return hint(service, { type: 'spawn', job: id });
   if (!project.runner) {
     // The settings no longer say where it runs, so it can only be waited out.
   } else if (lapse) {

@@ -1,3 +1,17 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 
-export function addServeCommands(_program: Command): void {}
+function portNumber(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) < 65_536) return Number(text);
+  throw new InvalidArgumentError('Expected a number from 0 to 65535.');
+}
+
+export function addServeCommands(program: Command): void {
+  program
+    .command('serve')
+    .description('Run the service on this machine')
+    .option('--config <file>', 'the settings', 'master-debt.config.json')
+    .option('--data <folder>', 'where the ledger, tokens and logs are kept', '.master-debt')
+    .option('--port <number>', 'the port on 127.0.0.1, or 0 for any free one', portNumber, 7373)
+    .addHelpText('after', '\nExample:\n  $ master-debt serve --config master-debt.config.json --port 7373')
+    .action(async (options) => (await import('../serve.ts')).serve(options));
+}

@@ -1,0 +1,63 @@
+import type { Project } from '../../lib/core/settings.ts';
+import { projectNamed, type Service, type WithSecrets } from '../../lib/service/context.ts';
+import { jobToken, matches } from '../../lib/service/tokens.ts';
+import { Rejection, type Request } from './exchange.ts';
+
+export interface Caller {
+  role: 'admin' | 'report';
+  /** The project that the request is about. It may be one that the settings do not have. */
+  projectName: string | undefined;
+  project: Project | undefined;
+}
+
+export const unauthorized = (message = 'The token is missing or wrong.') =>
+  new Rejection(401, message, { 'www-authenticate': 'Bearer' });
+
+export const bearerOf = ({ headers }: Request): string | undefined =>
+  /^Bearer +(\S+) *$/i.exec(headers.authorization ?? '')?.[1];
+
+export async function authenticate(service: Service & WithSecrets, request: Request): Promise<Caller> {
+  const token = bearerOf(request);
+  if (!token) throw unauthorized();
+  const secrets = await service.secrets();
+  const { projectTokens } = secrets;
+  const owners = Object.keys(projectTokens).filter((name) => matches(token, projectTokens[name]));
+  const only = (names: string[]) => (names.length === 1 ? names[0] : undefined);
+  const projectName =
+    (request.headers['x-master-debt-project'] || request.queryStringParameters?.project) ??
+    only(owners) ??
+    only(service.projects.map(({ name }) => name));
+  const project = projectNamed(service, projectName);
+
+  if (matches(token, secrets.adminToken)) return { role: 'admin', projectName, project };
+  const isShared = matches(token, secrets.reportToken);
+  // A project that has a token of its own takes no other.
+  const opens = project
+    ? owners.includes(project.name) || (isShared && !Object.hasOwn(projectTokens, project.name))
+    : isShared || owners.length > 0;
+  if (!opens) throw unauthorized();
+  return { role: 'report', projectName, project };
+}
+
+export async function authenticateJob(service: WithSecrets, request: Request, job: string): Promise<void> {
+  if (!matches(bearerOf(request), jobToken(await service.secrets(), job)))
+    throw unauthorized("This is not the job's token.");
+}
+
+export function requireProjectName(service: Service, { projectName }: Caller): void {
+  if (projectName === undefined && service.projects.length > 1) {
+    throw new Rejection(
+      400,
+      'X-Master-Debt-Project: the service has several projects, so name one (--project or MASTER_DEBT_PROJECT).',
+    );
+  }
+}
+
+export function projectOf(service: Service, caller: Caller): Project {
+  requireProjectName(service, caller);
+  if (caller.project) return caller.project;
+  throw new Rejection(
+    404,
+    `X-Master-Debt-Project: the settings of the service have no project ${caller.projectName ?? 'yet'}.`,
+  );
+}

@@ -1,0 +1,31 @@
+import { once } from 'node:events';
+import path from 'node:path';
+import { settingsSchema } from '../core/settings.ts';
+import { consoleLog } from '../embedded/console-log.ts';
+import { secretsFile } from '../embedded/data-folder.ts';
+import { type Host, startHost } from '../embedded/index.ts';
+import { readSettings } from '../system/settings-file.ts';
+
+/** The first signal shuts down cleanly. A second one finds no listener, and ends the process at once. */
+export async function untilStopped(host: Host): Promise<void> {
+  const listeners = new AbortController();
+  await Promise.race(['SIGINT', 'SIGTERM'].map((name) => once(process, name, { signal: listeners.signal })));
+  listeners.abort();
+  await host.close();
+}
+
+export async function serve({ config, data, port }: { config: string; data: string; port: number }): Promise<void> {
+  const settings = await readSettings(settingsSchema, config);
+  for (const { runner } of Object.values(settings.projects)) {
+    if (runner?.type === 'command' && runner.cwd) runner.cwd = path.resolve(path.dirname(config), runner.cwd);
+  }
+  const { env } = process;
+  const host = await startHost({ settings, folder: path.resolve(data), port, env, log: consoleLog });
+  const stopped = untilStopped(host);
+
+  console.log(`master-debt is listening on ${host.url}`);
+  if (!settings.enabled) console.log(`It accepts nothing until ${config} says "enabled": true.`);
+  if (!env.MASTER_DEBT_TOKEN || !env.MASTER_DEBT_ADMIN_TOKEN)
+    console.log(`Its generated tokens are in ${secretsFile(data)}.`);
+  await stopped;
+}

@@ -1,0 +1,142 @@
+import path from 'node:path';
+import { promisify } from 'node:util';
+import type { Context } from 'aws-lambda';
+import pLimit from 'p-limit';
+import { apiHandler } from '../../functions/api.ts';
+import { reconcileHandler } from '../../functions/reconcile.ts';
+import { slackHandler } from '../../functions/slack.ts';
+import { spawnHandler } from '../../functions/spawn.ts';
+import { DAY_MS } from '../core/books.ts';
+import { projectsOf, type Settings } from '../core/settings.ts';
+import { dynamoLedger, randomId } from '../ledger/index.ts';
+import { commandRunner } from '../runners/command.ts';
+import { notify } from '../service/notify.ts';
+import type { Bus, Log, Queue, Secrets } from '../service/ports.ts';
+import type { Reconciler } from '../service/reconcile.ts';
+import { connectSlack } from '../slack/index.ts';
+import { background } from './background.ts';
+import { loadSecrets, lockFolder, removeJobFiles } from './data-folder.ts';
+import { openDatabase } from './database.ts';
+import { answerWith, listen } from './http.ts';
+import { folderTrackers } from './trackers.ts';
+
+const QUEUE_CONCURRENCY = 3;
+const TRACKER_DELAY_MS = 5000;
+const SWEEP_EVERY_MS = 6 * 3_600_000;
+
+/** The handlers read nothing of Lambda's context. */
+const NO_CONTEXT = {} as Context;
+
+export interface HostOptions {
+  settings: Settings;
+  folder: string;
+  port: number;
+  env: NodeJS.ProcessEnv;
+  log: Log;
+}
+
+export interface Host {
+  url: string;
+  service: Reconciler;
+  secrets: Secrets;
+  /** Finishes what is under way. Fixers go on running, and report to the next start. */
+  close(): Promise<void>;
+}
+
+/** The service on one machine: the handlers that run on AWS, with local stand-ins for what AWS provides. */
+export async function startHost(options: HostOptions): Promise<Host> {
+  const closers: (() => Promise<unknown>)[] = [];
+  const close = async () => {
+    for (let next = closers.pop(); next; next = closers.pop()) await next();
+  };
+  try {
+    return { ...(await assemble(options, (closer) => closers.push(closer))), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function assemble(
+  { settings, folder, port, env, log }: HostOptions,
+  onClose: (closer: () => Promise<unknown>) => void,
+) {
+  onClose(await lockFolder(folder));
+  const projects = projectsOf(settings);
+  const secrets = await loadSecrets(folder, projects, env);
+  const database = await openDatabase(path.join(folder, 'ledger'));
+  onClose(database.close);
+  const tasks = background(log);
+  onClose(tasks.stop);
+  const { server, url } = await listen(port);
+  onClose(promisify(server.close.bind(server)));
+
+  const consumers = pLimit(QUEUE_CONCURRENCY);
+  const queue: Queue = {
+    async send(message, delayMs = 0) {
+      const Records = [{ messageId: randomId(), body: JSON.stringify(message) }];
+      tasks.later(delayMs, 'handle a message', () => consumers(() => consume({ Records }, NO_CONTEXT)));
+    },
+  };
+
+  const subscribers = pLimit(QUEUE_CONCURRENCY);
+  const rebuilding = new Set<string>();
+  const bus: Bus = {
+    async publish(events) {
+      for (const event of events) {
+        if (event.type !== 'project-changed') {
+          tasks.later(0, 'update Slack', () => subscribers(() => notify(service, event)));
+        } else if (!rebuilding.has(event.project)) {
+          rebuilding.add(event.project);
+          tasks.later(
+            TRACKER_DELAY_MS,
+            'write the tracker',
+            async () => rebuilding.delete(event.project) && notify(service, event),
+          );
+        }
+      }
+    },
+  };
+
+  const commandHost = {
+    url,
+    env,
+    folder: path.join(folder, 'jobs'),
+    onExit: (job: string) => queue.send({ type: 'check', job }),
+  };
+  const slack = connectSlack(async () => secrets, env.SLACK_API_URL);
+  const service: Reconciler = {
+    settings,
+    projects,
+    ledger: dynamoLedger(database.client, database.table, log),
+    queue,
+    bus,
+    log,
+    now: Date.now,
+    newId: randomId,
+    secrets: async () => secrets,
+    publicUrl: env.MASTER_DEBT_PUBLIC_URL || url,
+    chat: slack.chat,
+    trackers: folderTrackers(path.join(folder, 'tracker')),
+    runnerFor({ runner }) {
+      if (runner?.type !== 'command') throw new Error('The project has no command runner.');
+      return commandRunner(runner, commandHost);
+    },
+    forgeFor: async () => undefined,
+  };
+
+  const api = apiHandler({ ...service, probes: [slack.probe] });
+  const clicks = slackHandler(service);
+  const consume = spawnHandler(service);
+  const reconcile = reconcileHandler(service);
+  answerWith(server, (request) => (request.rawPath === '/master-debt/slack' ? clicks : api)(request, NO_CONTEXT));
+
+  const { reconcileEvery, pruneAfter, stallAfter } = settings.timing;
+  tasks.every(reconcileEvery, 'reconcile', () => reconcile({}, NO_CONTEXT));
+  const sweep = async () => {
+    await database.expire(Date.now());
+    await removeJobFiles(folder, Date.now() - stallAfter - Math.max(pruneAfter, DAY_MS));
+  };
+  tasks.every(SWEEP_EVERY_MS, 'delete expired data', sweep, 600_000);
+  return { url, service, secrets };
+}

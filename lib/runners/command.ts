@@ -1,0 +1,74 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../core/errors.ts';
+import type { Runner } from '../service/ports.ts';
+import { signalGroup, startOf } from './command-process.ts';
+
+/** Time for a cancelled fixer to stop its agent and remove its worktree. */
+const GRACE_MS = 8000;
+
+const SERVICE_SECRET = /^(MASTER_DEBT_(ADMIN_)?TOKEN|SLACK_|GITHUB_APP_)/;
+
+export interface CommandHost {
+  url: string;
+  /** Holds each job's log and process id. */
+  folder: string;
+  env: NodeJS.ProcessEnv;
+  onExit(job: string): void;
+}
+
+export function commandRunner({ argv, cwd }: { argv: string[]; cwd?: string }, host: CommandHost): Runner {
+  const recordOf = (job: string) => path.join(host.folder, `${job}.pid`);
+
+  async function livePid(job: string): Promise<number | undefined> {
+    if (!existsSync(recordOf(job))) return undefined;
+    const [pid, ...start] = readFileSync(recordOf(job), 'utf8').split(' ');
+    return Number(pid) > 1 && (await startOf(Number(pid))) === start.join(' ') ? Number(pid) : undefined;
+  }
+
+  return {
+    async start({ id, token }) {
+      const secrets = new Set(
+        Object.entries(host.env).flatMap(([name, value]) =>
+          /TOKEN|SECRET|KEY/.test(name) && SERVICE_SECRET.test(name) && value ? value : [],
+        ),
+      );
+      const inherited = Object.entries(host.env).filter(
+        ([name, value = '']) => !SERVICE_SECRET.test(name) && !secrets.has(value),
+      );
+      const env = {
+        ...Object.fromEntries(inherited),
+        MASTER_DEBT_URL: host.url,
+        MASTER_DEBT_JOB: id,
+        MASTER_DEBT_JOB_TOKEN: token,
+      };
+      const [program = '', ...args] = argv;
+      const log = openSync(path.join(host.folder, `${id}.log`), 'a', 0o600);
+      // Its own process group and log file let it outlive a restart of the service, and be cancelled as a whole.
+      const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', log, log] });
+      closeSync(log);
+      child.unref();
+      const exit = new Promise((resolve) => child.once('exit', resolve));
+      await once(child, 'spawn').catch((error) => {
+        const cause = cwd && !existsSync(cwd) ? `there is no folder ${cwd}` : messageOf(error);
+        throw new Error(`Cannot start ${program}: ${cause}.`);
+      });
+      writeFileSync(recordOf(id), `${child.pid} ${await startOf(Number(child.pid))}`);
+      exit.then(() => host.onExit(id));
+      return { handle: String(child.pid) };
+    },
+
+    isAlive: async ({ job }) => (await livePid(job)) !== undefined,
+
+    async cancel({ job }) {
+      const pid = await livePid(job);
+      if (!pid) return;
+      signalGroup(pid, 'SIGTERM');
+      for (const end = Date.now() + GRACE_MS; Date.now() < end && (await livePid(job)); ) await sleep(50);
+      signalGroup(pid, 'SIGKILL');
+    },
+  };
+}
