@@ -1,0 +1,70 @@
+import { unescape as percentDecoded } from 'node:querystring';
+import { lineNumber, type Sink } from '../format.ts';
+import { type Fields, fields, items, type JsonFormat, records, text } from '../syntax/json.ts';
+
+export const sarif: JsonFormat = {
+  name: 'sarif',
+  listsTests: false,
+  claims(document) {
+    const { runs, version, $schema } = fields(document);
+    return Array.isArray(runs) && (/^2\./.test(text(version) ?? '') || /sarif/i.test(text($schema) ?? ''));
+  },
+  open: (sink) => (document) => {
+    const runs = records(fields(document).runs);
+    if (!runs.length) sink.stoppedEarly('no tool ran');
+    for (const run of runs) readRun(run, sink);
+  },
+};
+
+function readRun(run: Fields, sink: Sink): void {
+  const { driver, extensions } = fields(run.tool);
+  const ownRules = records(fields(driver).rules);
+  const allRules = [...records(extensions).flatMap(({ rules }) => records(rules)), ...ownRules];
+  const rulesById = new Map(allRules.map((rule) => [rule.id, rule]));
+  // The specification keeps an empty list for "nothing found", and no list for "did not get that far".
+  if (!Array.isArray(run.results) || records(run.invocations).some((call) => call.executionSuccessful === false)) {
+    sink.stoppedEarly('the tool did not finish');
+    sink.saysFailed();
+  }
+  for (const result of records(run.results)) {
+    const id = text(result.ruleId) ?? text(fields(result.rule).id);
+    const rule = rulesById.get(id) ?? ownRules[Number(result.ruleIndex ?? fields(result.rule).index)] ?? {};
+    if ((result.level ?? fields(rule.defaultConfiguration).level) !== 'error' || !stands(result)) continue;
+    const { artifactLocation, region } = fields(records(result.locations)[0]?.physicalLocation);
+    sink.add({
+      kind: 'lint',
+      status: 'failed',
+      clues: { paths: pathsOf(fields(artifactLocation), run) },
+      name: id ?? text(rule.id),
+      message: messageOf(fields(result.message), rule),
+      line: lineNumber(fields(region).startLine),
+    });
+  }
+}
+
+const stands = ({ kind = 'fail', baselineState, suppressions }: Fields): boolean =>
+  kind === 'fail' &&
+  baselineState !== 'absent' &&
+  !records(suppressions).some(({ status = 'accepted' }) => status === 'accepted');
+
+function pathsOf(location: Fields, run: Fields): string[] {
+  const { uri, uriBaseId } = location.uri
+    ? location
+    : fields(fields(items(run.artifacts)[Number(location.index)]).location);
+  const path = text(uri);
+  if (!path) return [];
+  if (path.startsWith('file:')) return [path];
+  // A base may rest on another, so a few are followed and a loop ends.
+  let based = path;
+  let base = fields(fields(run.originalUriBaseIds)[text(uriBaseId) ?? '']);
+  for (let depth = 0; depth < 5 && text(base.uri); depth++) {
+    based = `${base.uri}/${based}`;
+    base = fields(fields(run.originalUriBaseIds)[text(base.uriBaseId) ?? '']);
+  }
+  return [based.startsWith('file:') ? based : percentDecoded(based), percentDecoded(path), path];
+}
+
+function messageOf(message: Fields, rule: Fields): string | undefined {
+  const template = text(message.text) ?? text(fields(fields(rule.messageStrings)[text(message.id) ?? '']).text);
+  return template?.replace(/\{(\d+)\}/g, (slot, index) => text(items(message.arguments)[Number(index)]) ?? slot);
+}

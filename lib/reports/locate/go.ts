@@ -1,0 +1,84 @@
+import { readFileSync } from 'node:fs';
+import path, { posix } from 'node:path';
+import { NONE, type Place } from './paths.ts';
+
+interface Package {
+  files: string[];
+  /** The file that declares each test function. */
+  declaring: Map<string, string[]>;
+}
+
+/** Go reports name a package and a function, so the file is found by reading the package's tests. */
+export class GoPackages {
+  readonly #place: Place;
+  readonly #packages = new Map<string, Package>();
+  #modules: { name: string; folder: string }[] | undefined;
+
+  constructor(place: Place) {
+    this.#place = place;
+  }
+
+  filesOf(importPath: string, test = '', trace = ''): readonly string[] {
+    const { files, declaring } = this.#package(importPath);
+    const declared = declaring.get(test.split('/', 1)[0] ?? '') ?? NONE;
+    if (declared.length === 1) return declared;
+    const tests = declared.length ? declared : files.filter(isTest);
+    const names = [...trace.matchAll(/(?<![\w.-])([\w.-]+\.go):\d/g)].map(([, name]) => name);
+    const mentioned = (among: readonly string[]) =>
+      [...new Set(names)].flatMap((name) => among.filter((file) => posix.basename(file) === name));
+    // Without a test, the package did not build, and the compiler names the file at fault first.
+    const [first] = test ? mentioned(tests).sort((a, b) => +isHelper(a) - +isHelper(b)) : mentioned(files);
+    if (first) return files.filter((file) => posix.basename(file) === posix.basename(first));
+    return tests;
+  }
+
+  #package(importPath: string): Package {
+    let found = this.#packages.get(importPath);
+    if (!found) {
+      const files = this.#foldersOf(importPath).flatMap((folder) => this.#place.tree.goFolders.get(folder) ?? []);
+      found = { files, declaring: new Map() };
+      for (const file of files.filter(isTest)) {
+        for (const [, name = ''] of this.#read(file).matchAll(/^func ((?:Test|Example|Fuzz|Benchmark)[^\s(]*)/gm))
+          found.declaring.set(name, [...(found.declaring.get(name) ?? []), file]);
+      }
+      this.#packages.set(structuredClone(importPath), found);
+    }
+    return found;
+  }
+
+  #foldersOf(importPath: string): string[] {
+    const { tree, root } = this.#place;
+    this.#modules ??= tree
+      .endingIn(['go.mod'])
+      .map((file) => ({
+        name: /^module\s+"?([^\s"]+)/m.exec(this.#read(file))?.[1] ?? '',
+        folder: posix.dirname(file),
+      }))
+      .filter(({ name }) => name);
+    const inModules = this.#modules
+      .filter(({ name }) => `${importPath}/`.startsWith(`${name}/`))
+      .map(({ name, folder }) => posix.join(folder, `.${importPath.slice(name.length)}`))
+      .filter((folder) => tree.goFolders.has(folder));
+    if (inModules.length) return inModules;
+    // With no module to go by, the folder is the longest ending of the import path that holds Go files.
+    const steps = importPath.split('/').slice(-30);
+    for (let start = 0; start <= steps.length; start++) {
+      const ending = steps.slice(start).join('/');
+      const folder = [posix.join(root, ending), ending].find((candidate) => tree.goFolders.has(candidate));
+      if (folder && (ending || !this.#modules.length)) return [folder];
+    }
+    return [];
+  }
+
+  #read(file: string): string {
+    try {
+      return new TextDecoder().decode(readFileSync(path.join(this.#place.repository, file)));
+    } catch {
+      // A sparse checkout tracks files that it does not have.
+      return '';
+    }
+  }
+}
+
+const isTest = (file: string): boolean => file.endsWith('_test.go');
+const isHelper = (file: string): boolean => /helper|util|common|setup/.test(posix.basename(file));

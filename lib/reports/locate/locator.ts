@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import type { Clues } from '../format.ts';
+import { GoPackages } from './go.ts';
+import { filesNamed } from './names.ts';
+import { filesAt, isUnder, NONE, type Place, testLikeness } from './paths.ts';
+import { filesInFrame, filesInTrace } from './traces.ts';
+import { Tree } from './tree.ts';
+
+type Lookup = (text: string) => readonly string[];
+
+const MAX_REMEMBERED = 5000;
+
+/** Finds the tracked file that a check belongs to. Where two fit equally well, it finds none. */
+export class Locator {
+  readonly #go: GoPackages;
+  readonly #atPath: Lookup;
+  readonly #named: Lookup;
+  readonly #inFrame: Lookup;
+  /** Folders that tell namesakes apart: where the tool ran, then those around the report, nearest first. */
+  readonly #nearby: string[];
+  readonly #nearest = new WeakMap<readonly string[], string | null>();
+
+  constructor(tracked: readonly string[], where: Omit<Place, 'tree'> & { reportFolder: string }) {
+    const place = { ...where, tree: Tree.of(tracked) };
+    this.#go = new GoPackages(place);
+    this.#atPath = remembering((path) => filesAt(place, path));
+    this.#named = remembering((name) => filesNamed(place, name));
+    this.#inFrame = remembering((frame) => filesInFrame(place, frame));
+    const steps = where.reportFolder.split('/');
+    this.#nearby = [where.root, ...steps.map((_, index) => posix.join(...steps.slice(0, steps.length - index)))];
+  }
+
+  locate({ paths, names, go, trace }: Clues): string | null {
+    let files = firstFound(paths, this.#atPath);
+    if (files.length === 1) return files[0] ?? null;
+    if (!files.length && go) files = this.#go.filesOf(go.importPath, go.test, trace);
+    const guessed = !files.length;
+    if (guessed) files = firstFound(names, this.#named);
+    // A suite called "cart.js" may be named after the code that it tests.
+    const doubtful = guessed && (!files[0] || testLikeness(files[0]) < 2);
+    if (trace && (doubtful || files.length > 1)) {
+      const traced = filesInTrace(trace, this.#inFrame);
+      const better = !files[0] || (traced[0] && testLikeness(traced[0]) > testLikeness(files[0]));
+      if (doubtful && better) files = traced;
+      else if (traced.length === 1 && files.includes(traced[0] ?? '')) files = traced;
+    }
+    return files.length > 1 ? this.#nearestOf(files) : (files[0] ?? null);
+  }
+
+  #nearestOf(files: readonly string[]): string | null {
+    let nearest = this.#nearest.get(files);
+    if (nearest === undefined) {
+      let left = files;
+      for (const folder of this.#nearby) {
+        const inside = left.filter((file) => isUnder(folder, file));
+        if (inside.length) left = inside;
+      }
+      nearest = left.length === 1 ? (left[0] ?? null) : null;
+      this.#nearest.set(files, nearest);
+    }
+    return nearest;
+  }
+}
+
+function firstFound(clues: (string | undefined)[] = [], lookup: Lookup): readonly string[] {
+  for (const clue of clues) {
+    const files = clue ? lookup(clue) : NONE;
+    if (files.length) return files;
+  }
+  return NONE;
+}
+
+/** Neighbouring checks share their clues. The keys are copies, since a slice would pin its piece of the report. */
+function remembering(lookup: Lookup): Lookup {
+  const known = new Map<string, readonly string[]>();
+  return (text) => {
+    let files = known.get(text);
+    if (!files) {
+      if (known.size >= MAX_REMEMBERED) known.clear();
+      files = lookup(text);
+      known.set(Buffer.from(text).toString(), files);
+    }
+    return files;
+  };
+}

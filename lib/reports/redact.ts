@@ -1,0 +1,64 @@
+const MARK = '[redacted]';
+
+const TOKEN_SHAPES = [
+  /gh[pousr]_[\w.-]{20,}/,
+  /github_pat_\w{20,}/,
+  /gl(?:pat|ptt|rt|dt|cbt)-[\w.-]{16,}/,
+  /(?:xox[abeprs]|xapp)-[\w-]{10,}/,
+  /(?:AKIA|ASIA)[A-Z0-9]{16}/,
+  /sk-[\w-]{20,}/,
+  /[rs]k_(?:live|test)_\w{16,}/,
+  /whsec_\w{16,}/,
+  /AIza[\w-]{30,}/,
+  /ya29\.[\w-]{20,}/,
+  /(?:npm|hf)_[A-Za-z0-9]{30,}/,
+  /pypi-[\w-]{40,}/,
+  /SG\.[\w-]{16,}\.[\w-]{16,}/,
+  /eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*/,
+];
+
+/** In each, the first group is kept and the rest is the secret. */
+const SHAPES = [
+  new RegExp(`()(?<![A-Za-z0-9-])(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g'),
+  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[\s\S]*?(?=-----END|$)/g,
+  /(:\/\/[^\s/:@]{0,200}:)[^\s/]{1,500}(?=@)/g,
+  /(hooks\.slack\.com\/services\/)[\w/]+/g,
+  /(\bauthorization["']?\s{0,3}(?:[:=]|=>)\s{0,3}["']?(?:bearer|basic|token) )[^\s"',]+/gi,
+  // "Bearer authentication" is prose, so a token needs a digit, a sign, or more letters than a word has.
+  /(\bbearer )(?=[\w.~+/-]{0,40}[\d_+/-]|\w{20})[\w.~+/-]{6,}=*/gi,
+  /([?&][\w-]{0,30}(?:token|secret|password|signature|sig|api[_-]?key)=)[^\s&"']+/gi,
+  /((?:\bpassword|\bpwd|secret_access_key|client_secret|AccountKey)=)[^\s;&"',)]+/gi,
+];
+
+const SECRET_NAME =
+  /TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|WEBHOOK|(?:^|_)(?:KEY|PASS|PAT|AUTH|DSN|JWT)$|_PWD$|(?:API|PRIVATE|ACCESS)_KEY/i;
+const PLACE_NAME = /_(?:FILE|PATH|DIR)$/i;
+const SHORTEST_SECRET = 6;
+
+function secretsIn(env: NodeJS.ProcessEnv): string[] {
+  const values = Object.entries(env)
+    .filter(([name]) => SECRET_NAME.test(name) && !PLACE_NAME.test(name))
+    .flatMap(([, value = '']) => value.split('\n').map((line) => line.trim()))
+    .filter((value) => value.length >= SHORTEST_SECRET);
+  const spellings = values.flatMap((value) => [
+    value,
+    encodeURIComponent(value),
+    JSON.stringify(value).slice(1, -1),
+    Buffer.from(value).toString('base64'),
+  ]);
+  return [...new Set(spellings)].sort((a, b) => b.length - a.length);
+}
+
+const hiding = (secrets: string[]) => (text: string) => {
+  let safe = text;
+  for (const secret of secrets) safe = safe.replaceAll(secret, MARK);
+  for (const shape of SHAPES) safe = safe.replace(shape, `$1${MARK}`);
+  return safe;
+};
+
+/** Hides well-known shapes of secret, and the values of secret-looking variables in `env`. */
+export function redactor(env: NodeJS.ProcessEnv): Record<'name' | 'message', (text: string) => string> {
+  const secrets = secretsIn(env);
+  // With POSTGRES_PASSWORD=postgres, "connects to postgres" must stay the name that the fixer looks for.
+  return { name: hiding(secrets.filter((secret) => !/^[a-z]{1,10}$/.test(secret))), message: hiding(secrets) };
+}

@@ -1,0 +1,25 @@
+import { withoutColour } from '../../core/text.ts';
+import { Damaged, type Format } from '../format.ts';
+
+export interface LineReader {
+  line(text: string): void;
+  end?(): void;
+}
+
+/** It is recognised by the first line that it claims, since logs start with all sorts of things. */
+export type LineFormat = Format<string, LineReader> & { jsonLines?: true };
+
+const MAX_LINE_LENGTH = 64 * 2 ** 20;
+
+export async function eachLine(text: AsyncIterable<string>, take: (line: string) => void): Promise<void> {
+  const clean = (line: string) => (line.includes('\u001b') ? withoutColour(line) : line).trimEnd();
+  let unfinished = '';
+  for await (const piece of text) {
+    const lines = piece.split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? '';
+    if (unfinished.length > MAX_LINE_LENGTH) throw new Damaged('has a line of over 64 MB');
+    for (const line of lines) take(clean(line));
+  }
+  if (unfinished) take(clean(unfinished));
+}
