@@ -1,4 +1,6 @@
+import { execFile } from 'node:child_process';
 import { rm } from 'node:fs/promises';
+import { promisify } from 'node:util';
 import { build } from 'esbuild';
 
 const common = {
@@ -15,6 +17,8 @@ const common = {
 
 await rm('dist', { recursive: true, force: true });
 
+const declarations = promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'cdk']);
+
 await build({
   ...common,
   entryPoints: { 'master-debt': 'lib/cli/main.ts' },
@@ -26,3 +30,26 @@ await build({
   // One loads its operations by file name, and the other has a native addon.
   external: ['dynalite', 'level'],
 });
+
+await build({
+  ...common,
+  entryPoints: ['functions/lambda/*.ts'],
+  outdir: 'dist/lambda',
+  // Lambda has no package.json to say that these are modules.
+  outExtension: { '.js': '.mjs' },
+  target: 'node24',
+  // Clients that few invocations need are imported on first use.
+  splitting: true,
+  // Names are kept, for the stack traces in the logs.
+  minifyWhitespace: true,
+});
+
+await build({
+  ...common,
+  entryPoints: { cdk: 'cdk/index.ts', 'cdk-app': 'cdk/app.ts' },
+  outdir: 'dist',
+  target: 'node20',
+  external: ['aws-cdk-lib', 'constructs', 'zod'],
+});
+
+await declarations;

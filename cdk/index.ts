@@ -1,0 +1,2 @@
+export { MasterDebt } from './master-debt.ts';
+export type { MasterDebtProps } from './props.ts';

@@ -1,0 +1,91 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { SECRETS_OF } from '../../lib/aws/deployment.ts';
+import { secretsManager } from '../../lib/aws/secrets.ts';
+
+afterEach(() => vi.useRealTimers());
+
+const token = (name) => `${name}-0123456789abcdef`;
+
+/** A stored value is a string; `{ErrorCode}` stands for a fault. */
+function setUp(stored = {}, source = {}) {
+  const values = { 'Ci/admin-token': token('admin'), 'Ci/signing-key': token('key'), ...stored };
+  const send = vi.fn(async ({ input: { SecretIdList } }) => {
+    if (SecretIdList.length > 20) throw new Error('ValidationException');
+    const found = SecretIdList.filter((name) => typeof values[name] === 'string');
+    return {
+      SecretValues: found.map((Name) => ({ Name, SecretString: values[Name] })),
+      Errors: SecretIdList.filter((name) => !found.includes(name)).map((SecretId) => ({
+        SecretId,
+        ErrorCode: values[SecretId]?.ErrorCode ?? 'ResourceNotFoundException',
+      })),
+    };
+  });
+  const log = { error: vi.fn() };
+  const secrets = secretsManager({ deployment: 'Ci', kinds: SECRETS_OF.api, projects: [], log, ...source }, { send });
+  return { values, send, log, secrets };
+}
+
+it('works before Slack and GitHub are set up', async () => {
+  const { secrets, log } = setUp();
+  expect(await secrets()).toEqual({ adminToken: token('admin'), signingKey: token('key'), projectTokens: {} });
+  expect(log.error).not.toHaveBeenCalled();
+});
+
+it('reads values as people store them from files', async () => {
+  const { secrets } = setUp({
+    'Ci/admin-token': `${token('admin')}\r\n`,
+    'Ci/slack': '\uFEFF{"botToken": "xoxb-1 ", "signingSecret": "s"}\r\n',
+    'Ci/github': '{"appId": 42, "privateKey": "one\\ntwo\\n"}',
+  });
+  expect(await secrets()).toMatchObject({
+    adminToken: token('admin'),
+    slackBotToken: 'xoxb-1',
+    githubAppId: '42',
+    githubPrivateKey: 'one\ntwo',
+  });
+});
+
+it('has a token for each of many projects', async () => {
+  const projects = Array.from({ length: 45 }, (_, index) => `acme/${index}`);
+  const stored = Object.fromEntries(projects.map((name) => [`Ci/report-token/${name}`, token(name)]));
+  const { secrets, send } = setUp(stored, { projects });
+  expect((await secrets()).projectTokens).toEqual(Object.fromEntries(projects.map((name) => [name, token(name)])));
+  expect(send).toHaveBeenCalledTimes(3);
+});
+
+it('asks once a minute, and so picks up a rotated token', async () => {
+  vi.useFakeTimers();
+  const { secrets, values, send } = setUp();
+  await Promise.all([secrets(), secrets()]);
+  values['Ci/admin-token'] = token('rotated');
+  vi.advanceTimersByTime(59_000);
+  expect((await secrets()).adminToken).toBe(token('admin'));
+  vi.advanceTimersByTime(1000);
+  expect((await secrets()).adminToken).toBe(token('rotated'));
+  expect(send).toHaveBeenCalledTimes(2);
+});
+
+it('neither caches a passing fault nor takes it for an unset secret', async () => {
+  const { secrets, values } = setUp({ 'Ci/github': { ErrorCode: 'InternalServiceError' } });
+  await expect(secrets()).rejects.toThrow('Cannot read the secret Ci/github: InternalServiceError');
+  values['Ci/github'] = '{"appId": "1", "privateKey": "k"}';
+  expect((await secrets()).githubAppId).toBe('1');
+});
+
+it('names a malformed secret without quoting it, and serves the others', async () => {
+  const { secrets, log } = setUp(
+    { 'Ci/slack': 'xoxb-pasted-bare', 'Ci/report-token/web': 'short' },
+    { projects: ['web'] },
+  );
+  expect(await secrets()).toEqual({ adminToken: token('admin'), signingKey: token('key'), projectTokens: {} });
+  expect(log.error.mock.calls).toEqual([
+    ['The secret Ci/slack is ignored: it must be JSON with "botToken" and "signingSecret"'],
+    ['The secret Ci/report-token/web is ignored: it must be at least 16 characters'],
+  ]);
+});
+
+it('never makes up a key that the function may not read', async () => {
+  const loaded = await setUp({}, { kinds: ['slack'] }).secrets();
+  expect(() => loaded.adminToken).toThrow('Ci/admin-token');
+  expect(() => loaded.signingKey).toThrow('Ci/signing-key');
+});

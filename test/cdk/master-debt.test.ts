@@ -1,0 +1,197 @@
+import { CfnParameter, Tags } from 'aws-cdk-lib';
+import { Match, Template } from 'aws-cdk-lib/assertions';
+import { AwsSolutionsChecks } from 'cdk-nag';
+import { describe, expect, it } from 'vitest';
+import { MasterDebt } from '../../cdk/index.ts';
+import { newStack, synth } from '../support/aws/template.ts';
+
+const web = { runner: { type: 'github-actions' }, slack: { channel: 'C1', approvers: ['U1'] } };
+const { stack, debt, template, all } = synth({ enabled: true, projects: { 'acme/web': web } });
+
+const statementsOf = (name) => {
+  const role = stack.resolve(debt.functions[name].role.roleName);
+  return all('IAM::Policy').find(({ Roles }) => Roles[0].Ref === role.Ref).PolicyDocument.Statement;
+};
+
+describe('the stack', () => {
+  it('keeps the ledger on demand, recoverable, and after the stack is gone', () => {
+    template.hasResource('AWS::DynamoDB::Table', {
+      DeletionPolicy: 'Retain',
+      Properties: {
+        BillingMode: 'PAY_PER_REQUEST',
+        PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true },
+        TimeToLiveSpecification: { AttributeName: 'expiresAt', Enabled: true },
+      },
+    });
+  });
+
+  it('throttles the API and logs each request without its credentials', () => {
+    const [stage] = all('ApiGatewayV2::Stage');
+    expect(stage.DefaultRouteSettings).toEqual({ ThrottlingRateLimit: 100, ThrottlingBurstLimit: 200 });
+    expect(JSON.parse(stage.AccessLogSettings.Format)).toMatchObject({ status: '$context.status' });
+    expect(stage.AccessLogSettings.Format).not.toMatch(/header|query/i);
+  });
+
+  it('starts three fixers at a time, and retries only the messages that failed', () => {
+    template.hasResourceProperties('AWS::Lambda::EventSourceMapping', {
+      FunctionName: stack.resolve(debt.functions.spawn.functionName),
+      ScalingConfig: { MaximumConcurrency: 3 },
+    });
+    template.allResourcesProperties('AWS::Lambda::EventSourceMapping', {
+      FunctionResponseTypes: ['ReportBatchItemFailures'],
+    });
+    template.resourcePropertiesCountIs(
+      'AWS::SQS::Queue',
+      { VisibilityTimeout: 720, RedrivePolicy: { maxReceiveCount: 5 } },
+      all('Lambda::EventSourceMapping').length,
+    );
+  });
+
+  it('lets only the spawn consumer feed itself', () => {
+    const allowed = all('Lambda::Function').filter(({ RecursiveLoop }) => RecursiveLoop === 'Allow');
+    expect(allowed.map(({ Handler }) => Handler)).toEqual(['spawn.handler']);
+  });
+
+  it('reconciles every five minutes, and raises the alarm when that stops', () => {
+    template.hasResourceProperties('AWS::Events::Rule', { ScheduleExpression: 'rate(5 minutes)', State: 'ENABLED' });
+    template.hasResourceProperties('AWS::CloudWatch::Alarm', {
+      MetricName: 'ReconcilePasses',
+      Period: 300,
+      ComparisonOperator: 'LessThanThreshold',
+      TreatMissingData: 'breaching',
+    });
+  });
+
+  it('sends every alarm to a topic that CloudWatch may publish to', () => {
+    template.allResourcesProperties('AWS::CloudWatch::Alarm', {
+      AlarmActions: [stack.resolve(debt.alarmTopic.topicArn)],
+    });
+    expect(all('SNS::TopicPolicy')[0].PolicyDocument.Statement).toContainEqual(
+      expect.objectContaining({ Effect: 'Allow', Principal: { Service: 'cloudwatch.amazonaws.com' } }),
+    );
+  });
+
+  it('keeps the bucket private', () => {
+    expect(Object.values(all('S3::Bucket')[0].PublicAccessBlockConfiguration)).toEqual([true, true, true, true]);
+    expect(all('S3::BucketPolicy')[0].PolicyDocument.Statement.map(({ Effect }) => Effect)).toEqual(['Deny']);
+  });
+
+  it('runs Node 24 on arm64 outside any VPC, with logs that expire', () => {
+    template.allResourcesProperties('AWS::Lambda::Function', {
+      Runtime: 'nodejs24.x',
+      Architectures: ['arm64'],
+      VpcConfig: Match.absent(),
+      LoggingConfig: { LogFormat: 'JSON', LogGroup: Match.anyValue() },
+    });
+    template.allResourcesProperties('AWS::Logs::LogGroup', { RetentionInDays: 30 });
+  });
+
+  it('uses no service that bills by the hour', () => {
+    const services = new Set(Object.values(template.toJSON().Resources).map(({ Type }) => Type.split('::')[1]));
+    expect([...services].sort().join(' ')).toBe(
+      'ApiGatewayV2 CloudWatch DynamoDB Events IAM Lambda Logs S3 SNS SQS SecretsManager',
+    );
+  });
+
+  it('passes the AWS Solutions rules of cdk-nag', () => {
+    expect(new AwsSolutionsChecks().validateScope(stack).violations).toEqual([]);
+  });
+});
+
+describe('roles', () => {
+  it('gives each function its own, with no managed policy and no wildcard action', () => {
+    expect(new Set(all('Lambda::Function').map(({ Role }) => JSON.stringify(Role))).size).toBe(5);
+    template.allResourcesProperties('AWS::IAM::Role', { ManagedPolicyArns: Match.absent() });
+    const statements = Object.keys(debt.functions).flatMap(statementsOf);
+    expect(statements.flatMap(({ Action }) => Action).filter((action) => /\*|Scan/.test(action))).toEqual([]);
+    const onEverything = statements.filter(({ Resource }) => Resource === '*').map(({ Action }) => Action);
+    expect(new Set(onEverything)).toEqual(new Set(['secretsmanager:BatchGetSecretValue']));
+  });
+
+  it('lets only the API read the tokens, and keeps the GitHub key from the Slack endpoint', () => {
+    const readers = (secret) =>
+      Object.keys(debt.functions).filter((name) => JSON.stringify(statementsOf(name)).includes(`secret:Ci/${secret}`));
+    expect(readers('admin-token')).toEqual(['api']);
+    expect(readers('report-token')).toEqual(['api']);
+    expect(readers('github')).not.toContain('slack');
+  });
+});
+
+describe('secrets', () => {
+  it('generates tokens in AWS, and gives what people store no value that a deploy could write back', () => {
+    const secrets = all('SecretsManager::Secret');
+    expect(secrets.map(({ Name, GenerateSecretString }) => [Name, Boolean(GenerateSecretString)]).sort()).toEqual([
+      ['Ci/admin-token', true],
+      ['Ci/github', false],
+      ['Ci/report-token/acme/web', true],
+      ['Ci/signing-key', true],
+      ['Ci/slack', false],
+    ]);
+    expect(JSON.stringify(template)).not.toMatch(/"SecretString"|resolve:secretsmanager/);
+  });
+});
+
+describe('with 300 projects', () => {
+  const projects = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`acme/service-${index}`, web]));
+  const large = synth({ projects: { ...projects, 'acme/web': web, 'acme--web': web } });
+
+  it('needs no larger environment or policy', () => {
+    const environments = (each) => each('Lambda::Function').map(({ Environment }) => Environment);
+    expect(environments(large.all)).toEqual(environments(all));
+    expect(large.all('IAM::Policy')).toEqual(all('IAM::Policy'));
+  });
+
+  it('leaves the secrets that were there untouched', () => {
+    const secrets = (each) =>
+      Object.entries(each.findResources('AWS::SecretsManager::Secret')).map(([id, { Properties }]) => [id, Properties]);
+    expect(secrets(large.template)).toEqual(expect.arrayContaining(secrets(template)));
+  });
+
+  it('ships the new settings as new code', () => {
+    expect(large.all('Lambda::Function')[0].Code.S3Key).not.toBe(all('Lambda::Function')[0].Code.S3Key);
+  });
+});
+
+describe("in a team's own app", () => {
+  it('fits twice in a stack, on its own schedule, tags and table', () => {
+    const own = newStack();
+    Tags.of(own).add('team', 'ci');
+    new MasterDebt(own, 'Web debt', { timing: { reconcileEvery: '1m' } });
+    new MasterDebt(own, 'Apps', { ledgerTable: 'restored' });
+    const both = Template.fromStack(own);
+    both.hasResourceProperties('AWS::SecretsManager::Secret', { Name: 'Ci/Web_debt/admin-token' });
+    both.hasResourceProperties('AWS::SecretsManager::Secret', { Name: 'Ci/Apps/admin-token' });
+    both.hasResourceProperties('AWS::Events::Rule', { ScheduleExpression: 'rate(1 minute)' });
+    both.resourceCountIs('AWS::DynamoDB::Table', 1);
+    both.resourcePropertiesCountIs(
+      'AWS::Lambda::Function',
+      { Environment: { Variables: { LEDGER_TABLE: 'restored' } } },
+      5,
+    );
+  });
+
+  it('names every fault in the props at once', () => {
+    const props = {
+      enabld: true,
+      maxInFlight: -1,
+      timing: { reconcileEvery: '90s' },
+      projects: { 'acme/web': { runner: { type: 'command', argv: ['fix'] }, slack: { channel: 'C1' } } },
+    };
+    const create = () => new MasterDebt(newStack(), 'Debt', props);
+    for (const fault of [
+      /configuration of Ci\/Debt/,
+      /enabld: unknown key/,
+      /maxInFlight:/,
+      /timing.reconcileEvery: .*whole number of minutes/,
+      /acme\/web.runner: .*master-debt serve/,
+      /acme\/web.slack.approvers:/,
+    ])
+      expect(create).toThrow(fault);
+  });
+
+  it('refuses a value that is only known at deploy time', () => {
+    const own = newStack();
+    const engine = new CfnParameter(own, 'Engine').valueAsString;
+    expect(() => new MasterDebt(own, 'Debt', { engine })).toThrow(/cannot hold CDK tokens/);
+  });
+});

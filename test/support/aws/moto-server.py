@@ -1,0 +1,81 @@
+"""Runs moto on loopback and prints its port. It adds the CloudFormation types that the stack needs and moto lacks."""
+
+import json
+import logging
+import os
+import secrets
+
+from moto.cloudformation.models import cloudformation_backends
+from moto.cloudformation.parsing import clean_json
+from moto.core import DEFAULT_ACCOUNT_ID
+from moto.core.common_models import CloudFormationModel
+from moto.core.config import default_user_config
+from moto.events.models import EventBus
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from moto.secretsmanager.models import secretsmanager_backends
+from moto.sqs.models import Queue
+from werkzeug.serving import make_server
+
+# moto would run functions in Docker. The tests poll the queues and run the functions themselves.
+default_user_config["lambda"]["use_docker"] = False
+Queue.lambda_event_source_mappings = property(lambda self: {}, lambda self, value: None)
+
+EventBus.physical_resource_id = property(lambda self: self.name)
+
+
+def resource_type(name, create):
+    """Teaches moto a type. `create` returns the attributes that Fn::GetAtt may ask for."""
+
+    class Model(CloudFormationModel):
+        __module__ = "moto.cloudformation"  # moto files each model under the service that this names.
+
+        def __init__(self, physical_id, attributes):
+            self.physical_resource_id = physical_id
+            self.get_cfn_attribute = attributes.__getitem__
+
+        cloudformation_type = staticmethod(lambda: name)
+        cloudformation_name_type = staticmethod(lambda: "Name")
+        has_cfn_attr = staticmethod(lambda attribute: True)
+
+        @classmethod
+        def create_from_cloudformation_json(cls, resource_name, resource, account_id, region_name, **_):
+            return cls(resource_name, create(resource["Properties"], account_id, region_name))
+
+    return Model
+
+
+def create_secret(properties, account_id, region_name):
+    generate = properties.get("GenerateSecretString")
+    value = secrets.token_hex(generate["PasswordLength"] // 2) if generate else properties.get("SecretString")
+    backend = secretsmanager_backends[account_id][region_name]
+    backend.create_secret(properties["Name"], value, None, None, None, None, None, [], False)
+    return {}
+
+
+# moto finds its models among the live subclasses, so something must hold on to these.
+MODELS = [
+    resource_type("AWS::SecretsManager::Secret", create_secret),
+    resource_type("AWS::ApiGatewayV2::Api", lambda *_: {"ApiEndpoint": os.environ["API_ENDPOINT"]}),
+    resource_type("AWS::Lambda::Url", lambda *_: {"FunctionUrl": os.environ["FUNCTION_URL"]}),
+]
+
+moto = DomainDispatcherApplication(create_backend_app)
+
+
+def app(environ, start_response):
+    """`/resolved/STACK` is the stack's template with every reference replaced by its value."""
+    if not environ["PATH_INFO"].startswith("/resolved/"):
+        return moto(environ, start_response)
+    stack = cloudformation_backends[DEFAULT_ACCOUNT_ID]["us-east-1"].get_stack(environ["PATH_INFO"].split("/")[2])
+    template = clean_json(stack.parse_template(stack.template), stack.resource_map)
+    for logical_id, resource in template["Resources"].items():
+        resource["PhysicalId"] = getattr(stack.resource_map[logical_id], "physical_resource_id", None)
+    start_response("200 OK", [("content-type", "application/json")])
+    return [json.dumps(template, default=str).encode()]
+
+
+logging.getLogger("werkzeug").setLevel(logging.ERROR)
+# With threads, moto lets two conditional writes both win.
+server = make_server("127.0.0.1", 0, app, threaded=False)
+print(server.port, flush=True)
+server.serve_forever()
