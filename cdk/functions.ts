@@ -40,8 +40,9 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
     TRACKER_BUCKET: bucket.bucketName,
   } satisfies Environment;
 
-  const ledgerActions = ['GetItem', 'BatchGetItem', 'Query', 'PutItem', 'UpdateItem', 'DeleteItem'];
+  const ledgerActions = ['GetItem', 'BatchGetItem', 'Query', 'PutItem', 'DeleteItem'];
   const useLedger = allow(ledger.tableArn, ...ledgerActions.map((action) => `dynamodb:${action}`));
+  const countCalls = allow(ledger.tableArn, 'dynamodb:UpdateItem');
   const moveWork = [allow(spawnQueue.queueArn, 'sqs:SendMessage'), allow(bus.eventBusArn, 'events:PutEvents')];
   const saveTrackers = allow(bucket.arnForObjects('*'), 's3:PutObject');
   // Without ListBucket, S3 answers 403 for a tracker that is merely not built yet.
@@ -78,7 +79,7 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
   }
 
   return {
-    api: create('api', [...moveWork, ...readTrackers], {
+    api: create('api', [countCalls, ...moveWork, ...readTrackers], {
       description: 'Triages reports and answers the rest of the HTTP API.',
       timeout: Duration.seconds(29),
     }),

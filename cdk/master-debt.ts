@@ -8,6 +8,7 @@ import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import { secretName } from '../lib/aws/deployment.ts';
 import { parse } from '../lib/core/parse.ts';
+import { slackManifest } from '../lib/slack/manifest.ts';
 import { createAlarms } from './alarms.ts';
 import { packCode } from './code.ts';
 import { createFunctions, type Functions } from './functions.ts';
@@ -79,6 +80,7 @@ export class MasterDebt extends Construct {
 
     output('ApiUrl', this.url, 'MASTER_DEBT_URL, for CI and the command line.');
     output('TrackerUrl', `${this.url}/master-debt/tracker`, '`master-debt open` signs a browser in to it.');
+    output('SlackManifest', JSON.stringify(slackManifest(this.slackRequestUrl)), 'Creates the Slack app.');
     output('SlackRequestUrl', this.slackRequestUrl, "The Slack app's interactivity request URL.");
     output('SecretsPrefix', `${deployment}/`, 'What the names of the secrets start with.');
     output('EventBus', this.bus.eventBusName, 'Carries an event for each change of status.');

@@ -1,7 +1,7 @@
 import { EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge';
 import pMap from 'p-map';
+import { chunksOf } from '../core/chunks.ts';
 import type { Bus, DebtEvent } from '../service/ports.ts';
-import { chunksOf } from './chunks.ts';
 import { CLIENT_OPTIONS } from './client-options.ts';
 import { EVENT_SOURCE } from './deployment.ts';
 

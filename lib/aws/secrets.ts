@@ -1,7 +1,7 @@
 import { BatchGetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import * as z from 'zod';
+import { chunksOf } from '../core/chunks.ts';
 import type { Log, Secrets } from '../service/ports.ts';
-import { chunksOf } from './chunks.ts';
 import { CLIENT_OPTIONS } from './client-options.ts';
 import { type SecretKind, secretName } from './deployment.ts';
 
