@@ -37,14 +37,3 @@ export const keyOf = (failure: Failure): string =>
   `${failure.kind}::${failure.file}::${nameOf(failure)}\n${maskedMessage(failure.message)}`;
 
 export const fingerprintOf = (keys: Iterable<string>): string => sha1(JSON.stringify([...new Set(keys)].sort()));
-
-/**
- * Whether a skip hides a failure. A skip with no file matches in any file, one with no name covers its file, and a
- * skipped group covers the tests inside it.
- */
-export function covers(skip: { file?: string; name?: string }, failure: Pick<Failure, 'file' | 'name'>): boolean {
-  if (skip.file !== undefined && skip.file !== failure.file) return false;
-  if (skip.name === undefined) return skip.file !== undefined;
-  const [group, name] = [nameOf(skip), nameOf(failure)];
-  return name.startsWith(group) && /^(?:$| › |\/)/.test(name.slice(group.length));
-}

@@ -1,7 +1,7 @@
 import { type Books, causesOf, entered, fileKey, type Hold, type Need, obstacle } from './books.ts';
 import { FILES_IN_A_COMMON_CAUSE } from './cause.ts';
 import { type DebtFile, inPhase, type Moment, type Refusal } from './file.ts';
-import { groupBy } from './run.ts';
+import { groupBy } from './lists.ts';
 
 /** What a queued file waits for. Undefined where it is not queued, or is pausing after a failed start. */
 export function needOf({ status, claim }: DebtFile, { project, now }: Moment): Need | undefined {

@@ -54,7 +54,16 @@ export const reportSchema = z.strictObject({
     .describe("The default-branch commit that was tested, or a branch's base."),
   branch: label.optional().describe('Makes this a branch report, which opens and clears nothing.'),
   shard: oneOf(1000).optional(),
-  page: oneOf(1000).optional(),
+  page: oneOf(1000)
+    .safeExtend({
+      repeats: z
+        .int()
+        .min(1)
+        .max(1000 * MAX_FAILURES_PER_REQUEST)
+        .optional()
+        .describe("How many copies of this page's first failure were on earlier pages."),
+    })
+    .optional(),
   partial: z.boolean().default(false).describe('Only some files ran, so only those in `passed` are cleared.'),
   passed: z.array(repositoryPath).default([]),
   skipped: z

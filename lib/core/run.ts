@@ -1,5 +1,6 @@
 import type { Failure } from './failure.ts';
 import { storedName } from './failure-set.ts';
+import { groupBy } from './lists.ts';
 import type { Report } from './requests.ts';
 import { hashOf, tallyOf } from './whose-fault.ts';
 
@@ -39,17 +40,6 @@ export interface JudgedRun extends Order {
   skipped: Map<string | undefined, Set<string | undefined>>;
   /** Every file that any part names, replaced ones included: their votes may have to be taken back. */
   mentioned: Set<string>;
-}
-
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 const split = <T>(items: T[], keyOf: (item: T) => unknown): T[][] => [...groupBy(items, keyOf).values()];

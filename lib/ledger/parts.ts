@@ -1,6 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { messageOf } from '../core/errors.ts';
-import { groupBy, type Part } from '../core/run.ts';
+import { groupBy } from '../core/lists.ts';
+import type { Part } from '../core/run.ts';
 import { shortHash } from '../core/text.ts';
 import type { Ledger, Stream } from '../service/ledger.ts';
 import { assertKnownFormat, type Backing, FORMAT } from './rows.ts';

@@ -27,6 +27,8 @@ export interface Reading {
   cases?: TestCase[];
 }
 
+export const NO_TEST_RAN = 'no test ran';
+
 /** Places each check as it arrives and keeps little of it, so that memory follows the failures, not the report. */
 export class Collector implements Sink {
   readonly listsCases: boolean;
@@ -75,7 +77,7 @@ export class Collector implements Sink {
     const crashed = this.#crashedFolders;
     const hidesFailures = this.#saysFailed && !failures.length;
     if (hidesFailures) this.stoppedEarly('the report says that the run failed, but lists no failure');
-    if (format.listsTests && !this.#anyRan) this.stoppedEarly('no test ran');
+    if (format.listsTests && !this.#anyRan) this.stoppedEarly(NO_TEST_RAN);
     const trusted = hidesFailures || crashed.has(null) ? [] : [...this.#passedFiles];
     return {
       format: format.name,

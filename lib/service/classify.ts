@@ -4,7 +4,7 @@ import type { Failure } from '../core/failure.ts';
 import type { Report } from '../core/requests.ts';
 import { judgeRun, sightingOf } from '../core/run.ts';
 import type { Project } from '../core/settings.ts';
-import { classify, hashOf, type Tally, tallyOf } from '../core/whose-fault.ts';
+import { classifyPage, hashOf, type Tally, tallyOf } from '../core/whose-fault.ts';
 import type { Service } from './context.ts';
 
 /** How many reports are tried, back from the base, for one that ran the file. */
@@ -47,6 +47,6 @@ export async function knownDebt(
   const keys = [...new Set(failures.map((failure) => failure.file))].map(fileKey);
   const rows = await service.ledger.evidence(project.name, report.check).getMany(keys);
   const now = tallyOf(rows.flatMap(({ value }) => (value && openSet(value)?.failures.map(({ hash }) => hash)) ?? []));
-  const unexcused = new Set(classify(failures, now).new.map((failure) => failure.file));
+  const unexcused = new Set(classifyPage({ failures, page: report.page }, now).new.map((failure) => failure.file));
   return unexcused.size === 0 ? [now] : [now, await atBase(service, project, report, unexcused)];
 }

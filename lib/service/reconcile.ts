@@ -3,7 +3,7 @@ import type { Books } from '../core/books.ts';
 import { messageOf } from '../core/errors.ts';
 import type { DebtFile, Moment } from '../core/file.ts';
 import { runs } from '../core/job.ts';
-import { groupBy } from '../core/run.ts';
+import { groupBy } from '../core/lists.ts';
 import type { Project } from '../core/settings.ts';
 import { withPass } from '../core/stats.ts';
 import { corrections, isStale } from '../core/upkeep.ts';

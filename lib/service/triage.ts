@@ -8,7 +8,7 @@ import type { Unfinished } from '../core/records.ts';
 import type { Report } from '../core/requests.ts';
 import type { Project } from '../core/settings.ts';
 import { glanceOf } from '../core/view.ts';
-import { classify } from '../core/whose-fault.ts';
+import { classifyPage } from '../core/whose-fault.ts';
 import { change, valuesOf } from './advance.ts';
 import { readBooks } from './books.ts';
 import { knownDebt } from './classify.ts';
@@ -42,7 +42,7 @@ async function glances(service: Service, project: Project, report: Report, read?
 }
 
 const verdictOn = async (service: Service, project: Project, report: Report) =>
-  classify(report.failures, ...(await knownDebt(service, project, report, report.failures)));
+  classifyPage(report, ...(await knownDebt(service, project, report, report.failures)));
 
 /** Tells a branch's failures from the default branch's, and stores nothing. */
 export async function classifyReport(service: Service, project: Project, report: Report): Promise<TriageAnswer> {

@@ -1,0 +1,25 @@
+export interface Shard {
+  index: number;
+  total: number;
+}
+
+/** What a CI system says about the job that we run in. */
+export interface Job {
+  /** The same for every job, shard and retry of one pipeline. */
+  run?: string;
+  attempt?: number;
+  /** The same on every branch and in every shard. */
+  name?: string;
+  shard?: Shard;
+  branch?: string;
+  defaultBranch?: string;
+  /** Set for a pull request or a tag, which is never the default branch, whatever it is called. */
+  aside?: string;
+  /** The branch that a pull request goes into, and the commit of that branch that it rests on. */
+  target?: string;
+  base?: string;
+  /** The commit that CI made by merging the pull request into its target. */
+  merge?: string;
+  /** Set where a workflow may well have checked out some other commit than the branch's own. */
+  expectedHead?: string;
+}
