@@ -30,7 +30,7 @@ const SHAPES = [
   /((?:\bpassword|\bpwd|secret_access_key|client_secret|AccountKey)=)[^\s;&"',)]+/gi,
 ];
 
-const SECRET_NAME =
+export const SECRET_NAME =
   /TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|WEBHOOK|(?:^|_)(?:KEY|PASS|PAT|AUTH|DSN|JWT)$|_PWD$|(?:API|PRIVATE|ACCESS)_KEY/i;
 const PLACE_NAME = /_(?:FILE|PATH|DIR)$/i;
 const SHORTEST_SECRET = 6;

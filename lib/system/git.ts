@@ -4,6 +4,8 @@ export class GitError extends Error {
   override name = 'GitError';
   /** Missing where git did not run to its end. */
   exitCode?: number;
+  /** Some commands fail and still answer. */
+  stdout = '';
 }
 
 export interface GitOptions {
@@ -25,6 +27,7 @@ export function gitBytes(
       if (!error) return resolve(stdout);
       const failure = new GitError(`git ${args[0]} failed: ${stderr.toString().trim() || error.message}`);
       if (typeof error.code === 'number') failure.exitCode = error.code;
+      failure.stdout = stdout.toString();
       reject(failure);
     });
     // Git may exit before it has read its input; its exit status tells the story.

@@ -1,3 +1,28 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { FixOptions } from '../../fixer/index.ts';
+import { TROUBLE, VERDICT } from '../exit-codes.ts';
 
-export function addFixCommands(_program: Command): void {}
+const HELP = `
+The service starts this command in a checkout, with MASTER_DEBT_URL, MASTER_DEBT_JOB
+and MASTER_DEBT_JOB_TOKEN set. What it runs comes from .master-debt.json on the
+default branch. It exits 1 where it hands the work back, and 2 on a fault.
+
+Example, as a project's runner in master-debt.config.json:
+  "runner": { "type": "command", "argv": ["master-debt", "fix"], "cwd": "/srv/web" }`;
+
+export function addFixCommands(program: Command): void {
+  program
+    .command('fix')
+    .description('run one job: reproduce the debt, repair it, verify the repair and push it')
+    .addOption(
+      new Option('--stage <stage>', 'run one stage, as the GitHub workflow does').choices(['take', 'work', 'publish']),
+    )
+    .option('--dir <folder>', 'where the stages leave their files for each other', '.master-debt-job')
+    .addHelpText('after', HELP)
+    .action(async (options: FixOptions) => {
+      const { fix } = await import('../../fixer/index.ts');
+      const result = await fix(options);
+      if (result?.outcome === 'handback') process.exitCode = VERDICT;
+      if (result?.outcome === 'error') process.exitCode = TROUBLE;
+    });
+}

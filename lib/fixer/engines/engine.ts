@@ -1,0 +1,60 @@
+import type * as z from 'zod';
+import { dollars } from '../../core/text.ts';
+import type { Command, Ended } from '../command.ts';
+
+export interface Task {
+  brief: string;
+  budgetUsd: number;
+  maxTurns: number;
+  /** The fixer's own environment, with the keys. */
+  env: NodeJS.ProcessEnv;
+  /** An empty folder for the program's own state. */
+  home: string;
+  /** Runs a program in the worktree, with the brief as its input. `env` is added to an environment with no secrets. */
+  run(command: Pick<Command, 'argv' | 'env' | 'onLine'>): Promise<Ended>;
+}
+
+export interface Attempt {
+  answer: string;
+  /** Missing where it cannot be known. */
+  costUsd?: number;
+  /** Why the agent did not finish, where another job would end the same way: a limit, a crash. */
+  stopped?: string;
+  /** Why it could not work, where the runner or the model's provider is at fault. */
+  fault?: string;
+}
+
+export interface Engine {
+  name: string;
+  /** The variable that must hold its key. */
+  key?: string;
+  run(task: Task): Promise<Attempt>;
+}
+
+export const overBudget = (task: Task): string => `used up its budget of ${dollars(task.budgetUsd)}`;
+
+export const outOfTurns = (task: Task): string => `used up its ${task.maxTurns} turns`;
+
+/** Counts of tokens, or dollars per million of them. */
+export interface Tokens {
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  output: number;
+}
+
+export const costOf = (tokens: Tokens, prices: Tokens): number =>
+  (tokens.input * prices.input +
+    tokens.cacheRead * prices.cacheRead +
+    tokens.cacheWrite * prices.cacheWrite +
+    tokens.output * prices.output) /
+  1e6;
+
+/** Agents print many more kinds of line than the fixer reads. */
+export function eventIn<T>(line: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.safeParse(JSON.parse(line)).data;
+  } catch {
+    return undefined;
+  }
+}

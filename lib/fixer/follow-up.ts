@@ -1,0 +1,57 @@
+import path from 'node:path';
+import { exists, type Yardstick } from './baseline.ts';
+import type { Bench } from './bench.ts';
+import { fields } from './repository.ts';
+import { runCheck } from './run-check.ts';
+import { labelOf, type Target, takesFile, targetsAt } from './targets.ts';
+import { runsTests } from './verify.ts';
+
+const MAX_SUSPECTS = 10;
+
+/** A test runner would execute any other file as a script. */
+const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*[._-](test|spec)s?\.\w+|[^/]*Tests?\.\w+|(tests?|__tests__|spec)\/.*)$/;
+
+/** The tracked files that the drop's text names, by a path that may be absolute or relative to a check's folder. */
+async function namedInDrop({ context: { job, repository, settings, start } }: Bench): Promise<string[]> {
+  const tracked = new Set(
+    fields(await repository.git(['ls-tree', '-r', '-z', '--name-only', '--full-tree', start.commit])),
+  );
+  const folders = [...new Set(['.', ...Object.values(settings.checks).map(({ cwd }) => cwd)])];
+  const words = new Set(`${job.drop?.failure ?? ''} ${job.drop?.log ?? ''}`.split(/[\s:()'"`,]+/));
+  return [...words].flatMap((word) => {
+    const steps = word.split('/').slice(-20);
+    const endings = steps.map((_, index) => steps.slice(index).join('/'));
+    return (
+      endings.flatMap((end) => folders.map((dir) => path.posix.join(dir, end))).find((file) => tracked.has(file)) ?? []
+    );
+  });
+}
+
+/**
+ * A fix is often dropped for a failure beside the debt. So a later round is also held to every other check, on the
+ * files that the drop names and that the fix changed. The bench must be at the default branch.
+ */
+export async function widen(bench: Bench, yardsticks: Yardstick[]): Promise<Yardstick[]> {
+  const { job, repository, settings, start } = bench.context;
+  const changed = await repository.changedFiles(start.base, start.commit, 'AM');
+  const suspects = [...new Set([...(await namedInDrop(bench)), ...changed])].slice(0, MAX_SUSPECTS);
+  const all = [...yardsticks];
+  const add = async (target: Target) => {
+    if (all.some((known) => labelOf(known.target) === labelOf(target))) return;
+    const onBase = !takesFile(target) || exists(bench, target.file) ? await runCheck(bench, target) : undefined;
+    if (!onBase?.stopped) all.push({ target, onBase, roster: onBase, showsDebt: false });
+  };
+  for (const file of [job.file, ...suspects]) {
+    for (const target of targetsAt(settings, file)) {
+      const testsFiles = all.some(({ onBase }) => onBase?.target.name === target.name && runsTests(onBase));
+      if (!testsFiles || TEST_FILE.test(file)) await add(target);
+    }
+  }
+  return all;
+}
+
+/** The files that the drop names and that fail on the default branch too, through no fault of the fix. */
+export async function redOnBase(bench: Bench, yardsticks: Yardstick[]): Promise<string[]> {
+  const red = yardsticks.flatMap(({ target, onBase }) => onBase?.faults.map(({ file }) => file ?? target.file) ?? []);
+  return (await namedInDrop(bench)).filter((file) => file !== bench.context.job.file && red.includes(file));
+}

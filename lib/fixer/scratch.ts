@@ -1,0 +1,52 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, realpath } from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+
+/**
+ * Reads the id of each process group as it starts. Its input closes when the fixer is done or dead, even by SIGKILL,
+ * so no agent goes on spending without a fixer, and no folder stays.
+ */
+const JANITOR = `
+trap '' HUP INT TERM
+while read -r line; do group=$line; done
+if [ -n "$group" ] && kill -TERM "-$group"; then
+  tries=0
+  while [ $((tries += 1)) -le 20 ] && kill -0 "-$group"; do sleep 0.1; done
+  kill -KILL "-$group"
+fi
+rm -rf "$1" || { sleep 1; chmod -R u+rwx "$1"; rm -rf "$1"; }
+`;
+
+/** A private folder, and a watch over the command that runs in it. Neither outlives the fixer. */
+export interface Scratch {
+  dir: string;
+  /** Aborted when the job is cancelled. */
+  signal: AbortSignal;
+  /** Names the process group that is running, or says that none is. */
+  watch(group?: number): void;
+}
+
+export async function withScratch<T>(signal: AbortSignal, use: (scratch: Scratch) => Promise<T>): Promise<T> {
+  signal.throwIfAborted();
+  const dir = await realpath(await mkdtemp(path.join(os.tmpdir(), 'master-debt-fix-')));
+  const janitor = spawn('/bin/sh', ['-c', JANITOR, 'janitor', dir], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    env: { PATH: process.env.PATH },
+  });
+  const swept = once(janitor, 'exit');
+  // A command that ends after a cancellation finds the pipe closed.
+  janitor.stdin.on('error', () => {});
+  const cancelled = once(signal, 'abort').then(() => Promise.reject(signal.reason));
+  try {
+    return await Promise.race([
+      cancelled,
+      use({ dir, signal, watch: (group) => janitor.stdin.write(`${group ?? ''}\n`) }),
+    ]);
+  } finally {
+    janitor.stdin.end();
+    await swept;
+  }
+}
