@@ -1,32 +1,41 @@
 import type { Project } from '../../lib/core/settings.ts';
+import type { Claims } from '../../lib/github/claims.ts';
 import { projectNamed, type Service, type WithSecrets } from '../../lib/service/context.ts';
 import { jobToken, matches } from '../../lib/service/tokens.ts';
-import { Rejection, type Request } from './exchange.ts';
+import { Rejection, type Request, unauthorized } from './exchange.ts';
+import { type WithGitHub, workflowClaims } from './workflow-caller.ts';
 
 export interface Caller {
   role: 'admin' | 'report';
   /** The project that the request is about. It may be one that the settings do not have. */
   projectName: string | undefined;
   project: Project | undefined;
+  /** Where it is a workflow run that signed in by OIDC. */
+  claims?: Claims;
 }
-
-export const unauthorized = (message = 'The token is missing or wrong.') =>
-  new Rejection(401, message, { 'www-authenticate': 'Bearer' });
 
 export const bearerOf = ({ headers }: Request): string | undefined =>
   /^Bearer +(\S+) *$/i.exec(headers.authorization ?? '')?.[1];
 
-export async function authenticate(service: Service & WithSecrets, request: Request): Promise<Caller> {
+const only = (names: string[]) => (names.length === 1 ? names[0] : undefined);
+
+/** The token's repository decides the project. The request only chooses where several projects share it. */
+function workflowCaller(service: Service, claims: Claims, asked: string | undefined): Caller {
+  const names = service.projects
+    .filter(({ repositoryId }) => repositoryId === claims.repository_id)
+    .map(({ name }) => name);
+  const projectName = names.find((name) => name === asked) ?? only(names);
+  return { role: 'report', projectName, project: projectNamed(service, projectName), claims };
+}
+
+export async function authenticate(service: Service & WithSecrets & WithGitHub, request: Request): Promise<Caller> {
   const token = bearerOf(request);
   if (!token) throw unauthorized();
   const secrets = await service.secrets();
   const { projectTokens } = secrets;
   const owners = Object.keys(projectTokens).filter((name) => matches(token, projectTokens[name]));
-  const only = (names: string[]) => (names.length === 1 ? names[0] : undefined);
-  const projectName =
-    (request.headers['x-master-debt-project'] || request.queryStringParameters?.project) ??
-    only(owners) ??
-    only(service.projects.map(({ name }) => name));
+  const asked = request.headers['x-master-debt-project'] || request.queryStringParameters?.project;
+  const projectName = asked ?? only(owners) ?? only(service.projects.map(({ name }) => name));
   const project = projectNamed(service, projectName);
 
   if (matches(token, secrets.adminToken)) return { role: 'admin', projectName, project };
@@ -35,8 +44,10 @@ export async function authenticate(service: Service & WithSecrets, request: Requ
   const opens = project
     ? owners.includes(project.name) || (isShared && !Object.hasOwn(projectTokens, project.name))
     : isShared || owners.length > 0;
-  if (!opens) throw unauthorized();
-  return { role: 'report', projectName, project };
+  if (opens) return { role: 'report', projectName, project };
+  const claims = await workflowClaims(service, token);
+  if (!claims) throw unauthorized();
+  return workflowCaller(service, claims, asked);
 }
 
 export async function authenticateJob(service: WithSecrets, request: Request, job: string): Promise<void> {

@@ -40,6 +40,9 @@ export class Rejection extends Error {
   }
 }
 
+export const unauthorized = (message = 'The token is missing or wrong.') =>
+  new Rejection(401, message, { 'www-authenticate': 'Bearer' });
+
 export const respond = (body: string, type: string, statusCode = 200, headers = {}): Response => ({
   statusCode,
   headers: {

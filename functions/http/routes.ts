@@ -1,14 +1,9 @@
 import { actionSchema, dropSchema, reportSchema, resultSchema, startSchema } from '../../lib/core/requests.ts';
 import type { Project } from '../../lib/core/settings.ts';
+import { vouchedFor } from '../../lib/github/claims.ts';
 import { act } from '../../lib/service/act.ts';
 import { readBooks } from '../../lib/service/books.ts';
-import {
-  projectNamed,
-  type Service,
-  type WithSecrets,
-  type WithTrackers,
-  type WithUrl,
-} from '../../lib/service/context.ts';
+import { projectNamed, type Service, type WithSecrets, type WithTrackers } from '../../lib/service/context.ts';
 import { diagnose } from '../../lib/service/diagnose.ts';
 import { finishJob, reportDrop, startJob } from '../../lib/service/jobs.ts';
 import { overview } from '../../lib/service/overview.ts';
@@ -16,10 +11,12 @@ import type { Probe, TrackerFormat } from '../../lib/service/ports.ts';
 import { admitCall, admitRun } from '../../lib/service/rate-limit.ts';
 import { isTrackerLink, LINK_LIFETIME_MS, trackerLink } from '../../lib/service/tokens.ts';
 import { classifyReport, skipReason, triage } from '../../lib/service/triage.ts';
-import { authenticate, authenticateJob, type Caller, projectOf, requireProjectName, unauthorized } from './caller.ts';
-import { bodyOf, json, Rejection, type Request, type Response, respond } from './exchange.ts';
+import { authenticate, authenticateJob, type Caller, projectOf, requireProjectName } from './caller.ts';
+import { bodyOf, json, Rejection, type Request, type Response, respond, unauthorized } from './exchange.ts';
+import { postJobToken } from './job-token.ts';
+import type { WithGitHub } from './workflow-caller.ts';
 
-export type Api = Service & WithSecrets & WithTrackers & WithUrl & { probes: Probe[] };
+export type Api = Service & WithSecrets & WithTrackers & WithGitHub & { probes: Probe[] };
 
 /** `job` is the id in the path, on the routes that have one. */
 export type Route = (api: Api, request: Request, job: string) => Promise<Response>;
@@ -48,15 +45,19 @@ function reportOf(api: Api, request: Request, caller: Caller) {
   requireEnabled(api);
   const report = bodyOf(request, reportSchema);
   requireProjectName(api, caller);
-  return { report, skipped: skipReason(caller.project) };
+  const { claims, project } = caller;
+  return { report: claims && project ? vouchedFor(report, claims, project) : report, skipped: skipReason(project) };
 }
 
 const postTriage: Route = async (api, request) => {
   const caller = await authenticate(api, request);
-  const { project } = caller;
-  limited(await admitRun(api, project, request.headers['x-master-debt-run'] || undefined), 'new runs');
+  const { project, claims } = caller;
+  limited(
+    await admitRun(api, project, claims?.run_id ?? (request.headers['x-master-debt-run'] || undefined)),
+    'new runs',
+  );
   const { report, skipped } = reportOf(api, request, caller);
-  const run = headerOf(request, 'X-Master-Debt-Run') ?? `request-${api.newId()}`;
+  const run = claims?.run_id ?? headerOf(request, 'X-Master-Debt-Run') ?? `request-${api.newId()}`;
   const owner = headerOf(request, 'X-AMC-Source-Session-Id');
   return json(project && !skipped ? await triage(api, project, { report, run, owner }) : { skipped });
 };
@@ -130,6 +131,7 @@ export const ROUTES: Record<string, Route> = {
   'POST /tracker-link': reading((api, project) => trackerLink(api, project, LINK_LIFETIME_MS.opened)),
   'POST /actions': postAction,
   'POST /drops': postDrop,
+  'POST /jobs/{id}/token': postJobToken,
   'POST /jobs/{id}/start': async (api, request, job) => {
     await authenticateJob(api, request, job);
     return json(await startJob(api, job, bodyOf(request, startSchema).worker));

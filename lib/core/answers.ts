@@ -144,4 +144,11 @@ export const diagnosisSchema = z.object({
 export type Diagnosis = z.output<typeof diagnosisSchema>;
 export type Finding = Diagnosis['findings'][number];
 
+export const finding = (check: string, ok: boolean, detail: string, remedy: string): Finding => ({
+  check,
+  ok,
+  detail,
+  remedy: ok ? undefined : remedy,
+});
+
 export const errorAnswerSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });

@@ -89,6 +89,10 @@ export const actionSchema = z.discriminatedUnion('action', [
 ]);
 export type Action = z.output<typeof actionSchema>;
 
+export const jobTokenSchema = z.strictObject({
+  push: z.boolean().default(false).describe('Also asks for a GitHub token that can push and open a pull request.'),
+});
+
 export const startSchema = z.strictObject({ worker: label });
 
 export const ROUND_OUTCOMES = ['fixed', 'merged', 'unchanged', 'flaky', 'handback'] as const;

@@ -8,7 +8,9 @@ import { slackHandler } from '../../functions/slack.ts';
 import { spawnHandler } from '../../functions/spawn.ts';
 import { DAY_MS } from '../core/books.ts';
 import { projectsOf, type Settings } from '../core/settings.ts';
+import { connectGitHub } from '../github/connect.ts';
 import { dynamoLedger, randomId } from '../ledger/index.ts';
+import { checkoutForges } from '../runners/checkout-forges.ts';
 import { commandRunner } from '../runners/command.ts';
 import { notify } from '../service/notify.ts';
 import type { Bus, Log, Queue, Secrets } from '../service/ports.ts';
@@ -105,6 +107,8 @@ async function assemble(
     onExit: (job: string) => queue.send({ type: 'check', job }),
   };
   const slack = connectSlack(async () => secrets, env.SLACK_API_URL);
+  const github = connectGitHub({ env, secrets: async () => secrets });
+  const checkoutForge = checkoutForges({ env, secrets: async () => secrets });
   const service: Reconciler = {
     settings,
     projects,
@@ -118,14 +122,12 @@ async function assemble(
     publicUrl: env.MASTER_DEBT_PUBLIC_URL || url,
     chat: slack.chat,
     trackers: folderTrackers(path.join(folder, 'tracker')),
-    runnerFor({ runner }) {
-      if (runner?.type !== 'command') throw new Error('The project has no command runner.');
-      return commandRunner(runner, commandHost);
-    },
-    forgeFor: async () => undefined,
+    runnerFor: (project) =>
+      project.runner?.type === 'command' ? commandRunner(project.runner, commandHost) : github.runnerFor(project),
+    forgeFor: async (project) => github.forgeFor(project) ?? checkoutForge(project),
   };
 
-  const api = apiHandler({ ...service, probes: [slack.probe] });
+  const api = apiHandler({ ...service, github, probes: [slack.probe, github.probe] });
   const clicks = slackHandler(service);
   const consume = spawnHandler(service);
   const reconcile = reconcileHandler(service);

@@ -4,13 +4,17 @@ import type { Forge, Probe, Runner, Secrets } from '../service/ports.ts';
 import { GitHubApp } from './app.ts';
 import { apiUrlFrom, GitHubClient, type Repository } from './client.ts';
 import { gitHubForge } from './forge.ts';
+import type { Verify } from './id-tokens.ts';
 import { probeActions } from './probe.ts';
 
 export interface GitHub {
-  /** These two have nothing for a project whose runner is not `github-actions`. */
-  runnerFor(project: Project): Runner | undefined;
+  /** Throws unless the project's runner is `github-actions`. */
+  runnerFor(project: Project): Runner;
+  /** Nothing, unless the project's runner is `github-actions`. */
   forgeFor(project: Project): Forge | undefined;
   probe: Probe;
+  /** Checks a workflow's ID token. */
+  verify: Verify;
   /** The id of the run that was dispatched for a job. */
   findRun(project: Project, job: string): Promise<string | undefined>;
   /** A token that can push to the project's repository and open pull requests there, and nothing else. */
@@ -26,6 +30,8 @@ export function connectGitHub({ env, secrets }: { env: NodeJS.ProcessEnv; secret
   // A client remembers that it was told to wait.
   const clients = new Map<string, GitHubClient>();
 
+  let verifier: Promise<Verify> | undefined;
+
   function repositoryOf({ name, defaultBranch }: Project): Repository {
     const client = clients.get(name) ?? new GitHubClient({ apiUrl, token: () => app.tokenFor(name) });
     clients.set(name, client);
@@ -35,12 +41,18 @@ export function connectGitHub({ env, secrets }: { env: NodeJS.ProcessEnv; secret
   return {
     runnerFor(project) {
       const workflow = workflowOf(project);
-      return workflow ? gitHubActionsRunner(repositoryOf(project), workflow) : undefined;
+      if (!workflow) throw new Error(`${project.name} has no github-actions runner.`);
+      return gitHubActionsRunner(repositoryOf(project), workflow);
     },
     forgeFor: (project) => (workflowOf(project) ? gitHubForge(repositoryOf(project)) : undefined),
     async probe(project) {
       const workflow = workflowOf(project);
       return workflow ? probeActions(app, apiUrl, project, workflow) : [];
+    },
+    async verify(token, audience) {
+      // Most requests carry no ID token, and should not wait for its library to load.
+      verifier ??= import('./id-tokens.ts').then(({ idTokenVerifier }) => idTokenVerifier(env));
+      return (await verifier)(token, audience);
     },
     async findRun(project, job) {
       const workflow = workflowOf(project);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Finding } from '../core/answers.ts';
+import { type Finding, finding } from '../core/answers.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Project } from '../core/settings.ts';
 import { workflowPath } from '../runners/github-actions.ts';
@@ -7,13 +7,6 @@ import type { GitHubApp } from './app.ts';
 import { GitHubClient, type Repository, tolerate } from './client.ts';
 
 const NEEDED = { actions: 'write', checks: 'read', contents: 'write', pull_requests: 'write', statuses: 'read' };
-
-const finding = (check: string, ok: boolean, detail: string, remedy: string): Finding => ({
-  check,
-  ok,
-  detail,
-  remedy: ok ? undefined : remedy,
-});
 
 function probePermissions(granted: Record<string, string>): Finding {
   const missing = Object.entries(NEEDED).filter(

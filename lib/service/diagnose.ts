@@ -1,4 +1,4 @@
-import type { Finding } from '../core/answers.ts';
+import { type Finding, finding } from '../core/answers.ts';
 import { DAY_MS } from '../core/books.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Project } from '../core/settings.ts';
@@ -10,13 +10,6 @@ import { skipReason } from './triage.ts';
 
 const PASSES_THAT_MAY_BE_MISSED = 3;
 const QUIET_DAYS = 7;
-
-const finding = (check: string, ok: boolean, detail: string, remedy: string): Finding => ({
-  check,
-  ok,
-  detail,
-  remedy: ok ? undefined : remedy,
-});
 
 /** The service's side of `master-debt doctor`. */
 export async function diagnose(service: Service, project: Project, probes: Probe[]): Promise<Finding[]> {

@@ -67,7 +67,7 @@ export async function startGitHub({ origin, repository: name = 'acme/web' }) {
     tip: repository.tip,
     git: repository.git,
     ...repository.actions,
-    /** Fails the next `times` calls of an operation. With `after`, a call takes effect first. */
+    /** Fails the next `times` calls of an operation. With `after`, a call takes effect first. `until` holds the answer back. */
     fail: (operation, fault = {}) => faults.push({ operation, status: 500, times: 1, ...fault }),
   };
   hub.oidc = createIssuer(hub);
@@ -112,6 +112,7 @@ export async function startGitHub({ origin, repository: name = 'acme/web' }) {
     if (!fault) return act();
     fault.times--;
     if (fault.after) await act();
+    await fault.until;
     return [fault.status, fault.body ?? { message: fault.message ?? 'Server Error' }, fault.headers];
   }
 

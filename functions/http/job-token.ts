@@ -1,0 +1,37 @@
+import { OVER } from '../../lib/core/job.ts';
+import { jobTokenSchema } from '../../lib/core/requests.ts';
+import { isFixerWorkflow } from '../../lib/github/claims.ts';
+import { projectOfJob, type Service, type WithSecrets } from '../../lib/service/context.ts';
+import { liveJob } from '../../lib/service/jobs.ts';
+import { jobToken } from '../../lib/service/tokens.ts';
+import { bearerOf } from './caller.ts';
+import { bodyOf, json, Rejection, type Request, type Response, unauthorized } from './exchange.ts';
+import { unavailable, type WithGitHub, workflowClaims } from './workflow-caller.ts';
+
+/** Trades the ID token of the run that was dispatched for a job for that job's token. */
+export async function postJobToken(
+  api: Service & WithSecrets & WithGitHub,
+  request: Request,
+  job: string,
+): Promise<Response> {
+  const claims = await workflowClaims(api, bearerOf(request));
+  if (!claims) throw unauthorized('This needs a GitHub Actions ID token.');
+  const project = projectOfJob(api, job);
+  if (!project || !isFixerWorkflow(claims, project))
+    throw new Rejection(
+      403,
+      "Only the project's fixer workflow, dispatched on its default branch, gets a job's token.",
+    );
+  const { push } = bodyOf(request, jobTokenSchema);
+
+  const live = (await liveJob(api, job))?.file.job;
+  if (live?.dispatchedAt === undefined) return json(OVER);
+  // The run can get here before its id is stored, or the process that had the id may have died.
+  const dispatched = live.handle ?? (await api.github.findRun(project, job).catch(unavailable));
+  if (!dispatched) throw new Rejection(503, "The job's run is not known yet.", { 'retry-after': '1' });
+  if (dispatched !== claims.run_id) return json({ refused: 'Another run was dispatched for this job.' });
+  if (push && !live.worker) return json({ refused: 'The job has not been taken, so there is nothing to push.' });
+
+  const pushToken = push ? await api.github.pushToken(project).catch(unavailable) : undefined;
+  return json({ token: jobToken(await api.secrets(), job), pushToken });
+}
