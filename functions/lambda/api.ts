@@ -8,6 +8,6 @@ const { service, logContext } = lambdaHost('api');
 const github = connectGitHub({ env: process.env, secrets: service.secrets });
 const slack = connectSlack(service.secrets, process.env.SLACK_API_URL);
 
-export const handler = apiHandler({ ...service, probes: [awsProbe(service), slack.probe, github.probe] }).use(
+export const handler = apiHandler({ ...service, github, probes: [awsProbe(service), slack.probe, github.probe] }).use(
   logContext,
 );
