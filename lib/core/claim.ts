@@ -65,11 +65,10 @@ function widened(file: DebtFile, claim: Claim, moment: Moment): Claim {
   const inForce = applies(file, claim, moment);
   const unstarted = !claim.fix && (claim.phase === 'waiting' || claim.phase === 'offered');
   const belongs = (debt: Debt) => {
+    if (inForce && unstarted) return true;
+    if (!claim.covers.some(({ fingerprint }) => fingerprint === debt.fingerprint)) return false;
     // Debt that goes and comes back under a running fixer is still that fixer's.
-    const known = (file.job || !claim.covers.some(({ check }) => check === debt.check)) && (file.job || inForce);
-    return (
-      (inForce && unstarted) || (known && claim.covers.some(({ fingerprint }) => fingerprint === debt.fingerprint))
-    );
+    return file.job !== undefined || (inForce && !claim.covers.some(({ check }) => check === debt.check));
   };
   const added = debtsOf(file).filter((debt) => !isCovered(claim, debt) && belongs(debt));
   if (added.length === 0) return claim;

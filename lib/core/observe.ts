@@ -37,7 +37,7 @@ export function observe(
 ): Evidence | undefined {
   const start = evidence ?? blank(occasion);
   // The newer run may have left no entry, having changed nothing. Without one, the older run would have the last word.
-  const caughtUp = typeof newer === 'object' && evidence ? record(start, newer, false) : start;
+  const caughtUp = typeof newer === 'object' ? record(start, newer, false) : start;
   const next = record(caughtUp, run, newer !== undefined);
   return keepIfNews(evidence, next, run, !newer && run.failures.has(occasion.file), occasion);
 }

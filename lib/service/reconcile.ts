@@ -130,8 +130,11 @@ async function reconcileProject(service: Reconciler, project: Project): Promise<
   });
 
   await service.ledger.stats.update(project.name, (stats) => withPass(stats, files, seesMerges, service.now()));
+  // A row that the books still refer to may be the only record of what its last job cost.
+  const held = new Set(Object.values(books?.holds ?? {}).map((hold) => hold.file));
   const stale = refreshed.filter(
-    ({ row: { value } }) => value && isStale(value, moment) && !(seesMerges && needsTending(value)),
+    ({ row: { key, value } }) =>
+      value && books && !held.has(key) && isStale(value, moment) && !(seesMerges && needsTending(value)),
   );
   await each(service, project, 'prune a file', stale, ({ row }) => prune(service, project, row));
 

@@ -3,8 +3,6 @@ import { messageOf } from '../core/errors.ts';
 import type { Chat, Probe, Secrets } from '../service/ports.ts';
 import { alertOf, cardOf } from './card.ts';
 
-const TIMEOUT_MS = 10_000;
-
 /** No previews: Slack would fetch the tracker's private link. */
 const AS_WRITTEN = { mrkdwn: false, parse: 'none', unfurl_links: false, unfurl_media: false } as const;
 
@@ -18,16 +16,9 @@ const placeOf = (card: string) => {
 
 export function connectSlack(secrets: () => Promise<Secrets>, apiUrl?: string): { chat: Chat; probe: Probe } {
   async function client() {
-    const [{ WebClient, LogLevel }, { slackBotToken }] = await Promise.all([import('@slack/web-api'), secrets()]);
+    const [{ slackClient }, { slackBotToken }] = await Promise.all([import('./client.ts'), secrets()]);
     if (!slackBotToken) throw new Error('There is no Slack bot token.');
-    // Posting has no idempotency key, so the client must not retry. The next event or pass does, from the ledger.
-    const once = { retryConfig: { retries: 0 }, rejectRateLimitedCalls: true };
-    return new WebClient(slackBotToken, {
-      ...once,
-      slackApiUrl: apiUrl || undefined,
-      timeout: TIMEOUT_MS,
-      logLevel: LogLevel.ERROR,
-    });
+    return slackClient(slackBotToken, apiUrl);
   }
 
   const chat: Chat = {

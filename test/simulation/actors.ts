@@ -1,0 +1,186 @@
+import { reportSchema } from '../../lib/core/requests.ts';
+import { act } from '../../lib/service/act.ts';
+import { consume } from '../../lib/service/consume.ts';
+import { finishJob, reportDrop, startJob } from '../../lib/service/jobs.ts';
+import { notify } from '../../lib/service/notify.ts';
+import { admitRun } from '../../lib/service/rate-limit.ts';
+import { reconcile } from '../../lib/service/reconcile.ts';
+import { triage } from '../../lib/service/triage.ts';
+
+const FILES = ['a.ts', 'b.ts', 'c.ts', 'd.ts'];
+
+/** CI, workers, people and the timer. Each function starts at most one process and returns whether it did. */
+export function actors(w) {
+  const { random, clock, project, referee } = w;
+  const checks = random.chance(0.25) ? ['unit', 'lint'] : ['unit'];
+  const oneCause = random.chance(0.15);
+  const broken = new Map(FILES.filter(() => random.chance(0.7)).map((file) => [file, 'first']));
+  const unsent = [];
+  let commitTime = 1000;
+  let runCount = 0;
+
+  const takeDue = (list) => {
+    const due = list.filter(({ dueAt }) => dueAt <= clock.now);
+    return due.length > 0 ? list.splice(list.indexOf(random.pick(due)), 1)[0].item : undefined;
+  };
+
+  function ciRun() {
+    if (random.chance(0.2)) {
+      const file = random.pick(FILES);
+      if (broken.has(file) && random.chance(0.7)) broken.delete(file);
+      else broken.set(file, random.pick(['first', 'second']));
+    }
+    const failures = [...broken].map(([file, name]) => ({
+      kind: 'test',
+      file,
+      name,
+      message: oneCause ? 'Cannot find module db' : `${file} is broken`,
+    }));
+    if (random.chance(0.9)) commitTime++;
+    const shape = random.pick(['whole', 'whole', 'whole', 'whole', 'shards', 'matrix', 'branch', 'partial']);
+    const half = (odd) => failures.filter((_, index) => index % 2 === odd);
+    const bodies = {
+      whole: [{ failures }],
+      shards: [0, 1].map((odd) => ({ failures: half(odd), shard: { index: odd + 1, total: 2 } })),
+      matrix: [{ failures }, { failures: half(0) }],
+      branch: [{ failures, branch: 'feature' }],
+      partial: [{ failures: half(1), partial: true }],
+    }[shape];
+    const run = { name: `run-${++runCount}`, check: random.pick(checks), time: commitTime, shape, failures };
+    run.parts = bodies.map((body) => ({
+      run,
+      report: reportSchema.parse({
+        v: 1,
+        check: run.check,
+        commit: { sha: `c0de${commitTime}`, time: commitTime },
+        ...body,
+      }),
+    }));
+    referee.runs.push(run);
+    for (const part of run.parts) unsent.push({ item: part, dueAt: clock.now });
+    return true;
+  }
+
+  function sendReport() {
+    const part = takeDue(unsent);
+    if (!part) return false;
+    part.sent = true;
+    const send = async (service) =>
+      (await admitRun(service, project, part.run.name)) === undefined &&
+      triage(service, project, { report: part.report, run: part.run.name });
+    w.start(`triage ${part.run.name}`, send, (outcome) => {
+      part.acknowledged ||= Boolean(outcome?.value);
+      // The command line tries again, usually. A proxy may repeat even a request that worked.
+      const again = clock.faultOdds > 0 ? random.chance(outcome?.value ? 0.05 : 0.9) : !outcome?.value;
+      if (again) unsent.push({ item: part, dueAt: clock.now + (outcome ? 60_000 : 0) });
+    });
+    return true;
+  }
+
+  function resultOf({ branch, round }, run) {
+    const outcomes = round > 1 ? ['fixed', 'merged', 'flaky', 'unchanged'] : ['fixed', 'fixed', 'fixed', 'handback'];
+    const outcome = random.pick([...outcomes, 'error', 'nothing-to-fix']);
+    const head = `f00d${run.worker}`;
+    if (outcome === 'fixed' || outcome === 'merged') w.pulls.set(branch, { state: 'open', head, base: 'ba5e' });
+    return { outcome, headAfter: head, costUsd: random.pick([undefined, 0.25, 2]) };
+  }
+
+  function work() {
+    const run = random.pick(w.runs.filter((one) => one.alive && !one.busy));
+    if (!run) return false;
+    if (clock.faultOdds > 0 && random.chance(0.1)) {
+      run.alive = false;
+      if (random.chance(0.5)) w.messages.push({ item: { type: 'check', job: run.job }, dueAt: clock.now });
+      return true;
+    }
+    run.busy = true;
+    if (!run.assignment) {
+      w.start(
+        'take',
+        (service) => startJob(service, run.job, run.worker),
+        (outcome) => {
+          run.busy = false;
+          if (outcome?.value.refused) run.alive = false;
+          else if (outcome && run.alive) referee.onTaken(Object.assign(run, { assignment: outcome.value }));
+        },
+      );
+    } else {
+      run.result ??= resultOf(run.assignment, run);
+      w.start(
+        'result',
+        (service) => finishJob(service, run.job, run.result),
+        (outcome) => {
+          run.busy = false;
+          if (outcome) run.alive = false;
+        },
+      );
+    }
+    return true;
+  }
+
+  function person() {
+    const action = random.pick([
+      'approve',
+      'approve',
+      'approve',
+      'approve',
+      'reject',
+      'retry',
+      'mute',
+      'unmute',
+      'pause',
+      'resume',
+      'resume',
+    ]);
+    const offered = [...w.cards.values()].filter((card) => card.status === 'awaiting-approval');
+    const file = random.pick(offered)?.file ?? random.pick(FILES);
+    referee.onAction(action, file);
+    w.start(action, (service) =>
+      act(service, project, action === 'pause' || action === 'resume' ? { action } : { action, file }),
+    );
+    return true;
+  }
+
+  function mergeGate() {
+    const [branch, pull] = random.pick([...w.pulls].filter(([, { state }]) => state === 'open')) ?? [];
+    if (!branch) return false;
+    const fate = random.pick(['drop', 'drop', 'merged', 'closed']);
+    if (fate === 'drop') {
+      const drop = { id: `drop-${pull.head}`, failure: random.pick(['x', 'y']), blamed: random.chance(0.8) };
+      w.pulls.set(branch, { ...pull, drop });
+      if (random.chance(0.5))
+        w.start('drop', (service) => reportDrop(service, project, { ...drop, branch, head: pull.head }));
+      return true;
+    }
+    w.pulls.set(branch, { state: fate, commitTime: commitTime + 1 });
+    if (fate === 'merged' && random.chance(0.7))
+      broken.delete(w.runs.find((run) => run.assignment?.branch === branch).assignment.file);
+    return true;
+  }
+
+  function deliverMessage() {
+    const message = takeDue(w.messages);
+    const redeliver = (outcome) => outcome || w.messages.push({ item: message, dueAt: clock.now + 60_000 });
+    if (message) w.start(message.type, (service) => consume(service, message), redeliver);
+    return Boolean(message);
+  }
+
+  function deliverEvent() {
+    const event = takeDue(w.events);
+    if (event) w.start('notify', (service) => notify(service, event));
+    return Boolean(event);
+  }
+
+  function tick() {
+    w.start('reconcile', reconcile);
+    return true;
+  }
+
+  function outage() {
+    const system = random.pick(['github', 'slack']);
+    if (!w.down.delete(system) && random.chance(0.5)) w.down.add(system);
+    return true;
+  }
+
+  return { ciRun, sendReport, work, person, mergeGate, deliverMessage, deliverEvent, tick, outage, unsent };
+}
