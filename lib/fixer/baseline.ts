@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Assignment } from '../core/answers.ts';
 import { InputError } from '../core/errors.ts';
-import { nameOf } from '../core/identity.ts';
-import type { Bench } from './bench.ts';
+import { maskedMessage, nameOf } from '../core/identity.ts';
+import type { Bench, Context } from './bench.ts';
 import { runCheck } from './run-check.ts';
 import { entryFor, labelOf, type Target, takesFile, targetsAt } from './targets.ts';
-import { type CheckRun, failedBlindly, ownFaults } from './verify.ts';
+import { type CheckRun, failedBlindly, GROUP_SEPARATOR, ownFaults, realTests } from './verify.ts';
 
 /** A check that every change is held to. */
 export interface Yardstick {
@@ -26,11 +26,36 @@ export const debtNames = (job: Assignment): string[] => job.failures.map(nameOf)
 
 export const exists = (bench: Bench, file: string): boolean => existsSync(path.join(bench.worktree.dir, file));
 
-async function runOnBase(bench: Bench, target: Target): Promise<CheckRun> {
-  const run = await runCheck(bench, target);
+export const isTestDebt = (job: Assignment): boolean => job.failures.some(({ kind }) => kind === 'test');
+
+/** A check can be red because the runner lacks what CI has. No agent can mend that, so none is paid to try. */
+function runnersFault(job: Assignment, run: CheckRun, source: string): string | undefined {
   if (run.stopped || (failedBlindly(run) && NOT_RUNNABLE.test(run.failed ?? '')))
-    throw new InputError(`On the default branch, ${labelOf(target)} ${run.failed}.\n${run.output}`);
-  return run;
+    return `${run.failed}.\n${run.output}`;
+  if (failedBlindly(run)) {
+    const owesReport = run.target.check.run.some((word) => word.includes('{report}'));
+    const isBuildDebt = job.failures.some(({ kind }) => kind === 'build');
+    return owesReport && !run.reported && !isBuildDebt
+      ? `${run.failed}, and wrote no report.\n${run.output}`
+      : undefined;
+  }
+  const faults = ownFaults(run, debtNames(job));
+  const messages = job.failures.map(({ message }) => maskedMessage(message));
+  const unloaded = faults.find(
+    ({ kind, wholeFile, message }) => kind === 'test' && wholeFile && !messages.includes(maskedMessage(message)),
+  );
+  const ranInCi = debtNames(job).every((name) => name && source.includes(name.split(GROUP_SEPARATOR).at(-1) ?? name));
+  if (!unloaded || realTests(run).length || !isTestDebt(job) || !ranInCi) return undefined;
+  return `cannot load the file, whose tests ran in CI. Does \`setup\` install all that it needs?\n${unloaded.message}`;
+}
+
+/** The checks that the debt names, or all of them where one of its names has no entry. */
+function chooseTargets({ job, settings }: Context): { targets: Target[]; named: (string | undefined)[] } {
+  const named = job.checks.map((name) => entryFor(settings, name));
+  const guessing = !named.length || named.includes(undefined);
+  const targets = targetsAt(settings, job.file).filter(({ name }) => guessing || named.includes(name));
+  if (!targets.length) throw new InputError(`No check for ${job.file} runs in a folder that holds it.`);
+  return { targets, named };
 }
 
 /** Runs the debt's checks on the default branch. Where none of them shows the debt, there is nothing to fix. */
@@ -38,29 +63,31 @@ export async function reproduce(bench: Bench): Promise<Yardstick[]> {
   const { job, settings } = bench.context;
   const failedSetup = await bench.setUp();
   if (failedSetup) throw new InputError(failedSetup);
+  const { targets, named } = chooseTargets(bench.context);
+  const source = (await bench.worktree.read(job.file)) ?? '';
 
-  const entries = job.checks.map((name) => entryFor(settings, name));
-  const guessing = !entries.length || entries.includes(undefined);
-  const chosen = targetsAt(settings, job.file).filter(({ name }) => guessing || entries.includes(name));
-  if (!chosen.length) throw new InputError(`No check for ${job.file} runs in a folder that holds it.`);
-  const targets = chosen.filter((target) => !takesFile(target) || exists(bench, job.file));
-
-  const kinds = job.failures.map(({ kind }) => kind);
   const faultsOf = (run: CheckRun) => ownFaults(run, debtNames(job));
-  const fitsDebt = (run: CheckRun) => faultsOf(run).some(({ kind }) => kinds.includes(kind));
+  const isRed = (run: CheckRun) => run.stopped || failedBlindly(run) || faultsOf(run).length > 0;
+  const isOfItsKind = (run: CheckRun) =>
+    faultsOf(run).some(({ kind }) => job.failures.some((failure) => failure.kind === kind)) ||
+    realTests(run).some(({ name }) => debtNames(job).includes(name));
+
   // A test that fails most of the time may pass once.
-  for (let tries = kinds.includes('test') ? settings.repeats : 1; tries > 0; tries--) {
+  for (let tries = isTestDebt(job) ? settings.repeats : 1; tries > 0; tries--) {
     const runs: CheckRun[] = [];
-    for (const target of targets) runs.push(await runOnBase(bench, target));
+    for (const target of targets)
+      if (!takesFile(target) || exists(bench, job.file)) runs.push(await runCheck(bench, target));
     // A check that was only guessed may fail because it was never meant for such a file.
-    const counts = (run: CheckRun) => entries.includes(run.target.name) || fitsDebt(run) || !runs.some(fitsDebt);
-    const yardsticks = runs.map((run) => ({
-      target: run.target,
-      onBase: run,
-      roster: run,
-      showsDebt: (failedBlindly(run) || faultsOf(run).length > 0) && counts(run),
-    }));
-    if (yardsticks.some(({ showsDebt }) => showsDebt)) return yardsticks;
+    const counts = (run: CheckRun) => named.includes(run.target.name) || isOfItsKind(run) || !runs.some(isOfItsKind);
+    const red = runs.filter((run) => isRed(run) && counts(run));
+    for (const run of red) {
+      const fault = runnersFault(job, run, source);
+      if (fault) throw new InputError(`On ${job.defaultBranch}, ${labelOf(run.target)} ${fault}`);
+    }
+    if (red.length)
+      return runs
+        .filter(({ stopped }) => !stopped)
+        .map((run) => ({ target: run.target, onBase: run, roster: run, showsDebt: red.includes(run) }));
   }
   return [];
 }

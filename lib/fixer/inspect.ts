@@ -30,6 +30,7 @@ export async function inspect(
   const problems = own(findings).map((finding) => `It weakens a check. ${inWords(finding)}`);
   for (const file of conflicts)
     if (CONFLICT_MARKER.test((await worktree.read(file)) ?? '')) problems.push(`${file} still has conflict markers.`);
+  for (const file of touched) if (await worktree.linksOut(file)) problems.push(`${file} links out of the repository.`);
   if ((await repository.changedFiles(base, candidate, 'D')).includes(job.file))
     problems.push(`It deletes ${job.file}, the file in debt.`);
   return { problems, notices: own(notices).map(inWords) };

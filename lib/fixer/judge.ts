@@ -1,4 +1,4 @@
-import { debtNames, type Yardstick } from './baseline.ts';
+import { debtNames, isTestDebt, type Yardstick } from './baseline.ts';
 import type { Bench, Context } from './bench.ts';
 import { keysIn } from './environment.ts';
 import { inspect } from './inspect.ts';
@@ -22,7 +22,7 @@ export interface Judgement {
 
 /** A lucky pass is no fix, so tests run again and again. */
 export const repeatsOf = ({ job, settings }: Context, { showsDebt }: Yardstick, run: CheckRun): number =>
-  runsTests(run) || (showsDebt && job.failures.some(({ kind }) => kind === 'test')) ? settings.repeats : 1;
+  runsTests(run) || (showsDebt && isTestDebt(job)) ? settings.repeats : 1;
 
 /** Runs the checks on the bench as it is. */
 export async function measure(bench: Bench, yardsticks: Yardstick[]): Promise<Omit<Judgement, 'tree' | 'commit'>> {
@@ -30,7 +30,7 @@ export async function measure(bench: Bench, yardsticks: Yardstick[]): Promise<Om
   const failedSetup = await bench.setUp();
   if (failedSetup) return { problems: [failedSetup], runs: [], harmless: false };
 
-  const source = (await bench.worktree.read(job.file)) ?? '';
+  const declaresTests = isTestDebt(job) && DECLARES_TESTS.test((await bench.worktree.read(job.file)) ?? '');
   const runs: CheckRun[] = [];
   for (let pass = 1; pass <= settings.repeats; pass++) {
     const left: string[] = [];
@@ -42,7 +42,7 @@ export async function measure(bench: Bench, yardsticks: Yardstick[]): Promise<Om
       const run = await runCheck(bench, target);
       runs[index] = run;
       if (showsDebt) left.push(...leftovers(run, debtNames(job)));
-      harm.push(...regressions(onBase, run), ...(roster ? missingTests(roster, run, DECLARES_TESTS.test(source)) : []));
+      harm.push(...regressions(onBase, run), ...(roster ? missingTests(roster, run, declaresTests && showsDebt) : []));
     }
     if (!left.length && !harm.length) continue;
     const luck = pass > 1 ? [`It passed at first, and failed on run ${pass} of ${settings.repeats}.`] : [];

@@ -24,9 +24,7 @@ export interface Destination {
 
 /** The commit to push. A clean merge stays a commit of its own, so that no change hides in it. */
 async function commitOf(repository: Repository, scratch: Scratch, job: Assignment, start: Start, patch: string) {
-  const env = { GIT_INDEX_FILE: path.join(scratch.dir, 'index') };
-  // Git applies only the part of a patch that is below the folder it runs in.
-  const options = { env, cwd: repository.gitDir };
+  const options = { env: { GIT_INDEX_FILE: path.join(scratch.dir, 'index') } };
   await repository.git(['read-tree', start.commit], options);
   if (patch)
     await repository.git(['apply', '--cached', '--whitespace=nowarn'], {

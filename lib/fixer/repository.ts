@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { type GitOptions, git, gitBytes, gitMaybe } from '../system/git.ts';
 import { parseSettings } from '../system/settings-file.ts';
@@ -51,12 +52,21 @@ export class Repository {
   }
 
   static async open(cwd: string, env: NodeJS.ProcessEnv): Promise<Repository> {
-    const paths = await git(cwd, ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'], { env });
-    const [gitDir = '', commonDir = ''] = paths.split('\n');
+    const paths = await git(
+      cwd,
+      ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir', '--show-cdup'],
+      { env },
+    );
+    const [gitDir = '', commonDir = '', up = ''] = paths.split('\n');
     const strict = withGitConfig(env, { 'user.useConfigOnly': 'true' });
     const known = await gitMaybe(cwd, ['var', 'GIT_AUTHOR_IDENT'], { env: strict });
     const identity = { 'user.name': FALLBACK_IDENTITY.name, 'user.email': FALLBACK_IDENTITY.email };
-    return new Repository(cwd, gitDir, commonDir, withGitConfig(env, { ...OVERRIDES, ...(!known && identity) }));
+    return new Repository(
+      path.resolve(cwd, up),
+      gitDir,
+      commonDir,
+      withGitConfig(env, { ...OVERRIDES, ...(!known && identity) }),
+    );
   }
 
   bytes(args: string[], { env, input, cwd = this.dir }: GitOptions & { cwd?: string } = {}): Promise<Buffer> {

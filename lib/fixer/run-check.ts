@@ -54,6 +54,7 @@ export async function runCheck(bench: Bench, target: Target): Promise<CheckRun> 
     target,
     failed: failed ?? unreadable ?? (reading?.hidesFailures ? 'reported a failure' : undefined),
     stopped,
+    reported: reading !== undefined,
     faults:
       reading?.failures.map((fault) => ({ ...testOf(fault), kind: fault.kind, message: local(fault.message) })) ?? [],
     passed: reading?.cases?.filter(({ status }) => status === 'passed').map(testOf) ?? [],

@@ -23,6 +23,8 @@ export interface CheckRun {
   failed?: string;
   /** It did not run to its end. */
   stopped: boolean;
+  /** It left a report that could be read. */
+  reported: boolean;
   faults: Fault[];
   passed: Test[];
   output: string;
@@ -51,7 +53,7 @@ function surplus<T, U>(items: T[], others: U[], keyOf: (item: T | U) => string):
 
 /** A test that failed before is no news, whatever it says now. */
 const faultKey = ({ kind, file, name, message }: Fault): string =>
-  kind === 'test' ? name : JSON.stringify([file, name, maskedMessage(message)]);
+  JSON.stringify([file, name, kind !== 'test' && maskedMessage(message)]);
 
 export const inWords = ({ file, name, message }: Fault): string =>
   [file, name, clip(firstLine(message), 300)].filter(Boolean).join(': ');
@@ -76,16 +78,33 @@ const testsOf = ({ passed, faults }: CheckRun): Test[] => [...passed, ...faults.
 
 export const runsTests = (run: CheckRun): boolean => testsOf(run).length > 0;
 
+export const realTests = (run: CheckRun): Test[] => testsOf(run).filter(({ wholeFile }) => !wholeFile);
+
+/** Stands between a group's name and its test's. */
+export const GROUP_SEPARATOR = / [›>] /;
+
+const isInGroup = (name: string, group: string): boolean =>
+  name.startsWith(group) && name.slice(group.length).search(GROUP_SEPARATOR) === 0;
+
+/** What Mocha, JUnit and Go call a failure around the tests. */
+const HOOK = /"(before|after) (all|each)" hook|(^|\W)(initializationError|classMethod|TestMain)$/;
+
 /** The tests that ran in `before` and not in `after`: skipped, renamed, deleted or never reached. */
 export function missingTests(before: CheckRun, after: CheckRun, declaresTests: boolean): string[] {
   if (after.stopped || failedBlindly(after)) return [];
-  const real = (run: CheckRun) => testsOf(run).filter(({ wholeFile }) => !wholeFile);
-  const missing = surplus(real(before), real(after), ({ name }) => name);
+  const ran = realTests(after);
+  // A failed hook is reported as a test, or under the name of its group, and is gone once it is mended.
+  const isHook = (test: Test) =>
+    'kind' in test && (HOOK.test(test.name) || ran.some(({ name }) => isInGroup(name, test.name)));
+  const gone = surplus(realTests(before), ran, ({ name }) => name);
+  const missing = gone.filter((test) => !isHook(test));
   if (missing.length) return missing.map(({ name }) => `The test "${name}" no longer runs.`);
-  // A file that failed to load showed no tests, so all that can be asked is that it shows some now.
-  const unloaded = ownFaults(before).some(({ kind, wholeFile }) => kind === 'test' && wholeFile);
-  const shown = declaresTests ? real(after) : testsOf(after);
-  return unloaded && !shown.length ? [`No test of ${after.target.file} ran.`] : [];
+
+  // Where a crash or a hook hid the tests, all that can be asked is that some run now.
+  const crashed = failedBlindly(before) && after.reported && declaresTests;
+  const hidden =
+    crashed || gone.length > 0 || ownFaults(before).some(({ kind, wholeFile }) => kind === 'test' && wholeFile);
+  return hidden && !(declaresTests ? ran : testsOf(after)).length ? [`No test of ${after.target.file} ran.`] : [];
 }
 
 export function summaryOf(run: CheckRun): string {

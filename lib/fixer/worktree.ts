@@ -1,4 +1,4 @@
-import { copyFile, lstat, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { copyFile, lstat, mkdir, mkdtemp, readFile, readlink, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import pMap from 'p-map';
 import { sha1 } from '../core/text.ts';
@@ -21,7 +21,7 @@ export class Worktree {
   private constructor(repository: Repository, outer: string) {
     this.repository = repository;
     this.outer = outer;
-    this.dir = path.join(outer, path.basename(repository.dir));
+    this.dir = path.join(outer, path.basename(repository.dir) || 'repository');
   }
 
   static async create(repository: Repository, scratch: Scratch, commit: string): Promise<Worktree> {
@@ -90,9 +90,15 @@ export class Worktree {
   added = async (): Promise<string[]> =>
     (await this.list('--others', '--exclude-standard')).filter((file) => !file.endsWith('/'));
 
-  /** A file's bytes as text, or nothing where it is missing. */
+  /** A file's text, or nothing where it is missing. */
   read = (file: string): Promise<string | undefined> =>
-    readFile(path.join(this.dir, file), 'latin1').catch(() => undefined);
+    readFile(path.join(this.dir, file), 'utf8').catch(() => undefined);
+
+  /** Whether `file` is a link to something outside the repository. */
+  async linksOut(file: string): Promise<boolean> {
+    const target = await readlink(path.join(this.dir, file)).catch(() => undefined);
+    return target !== undefined && (path.isAbsolute(target) || /^\.\.(\/|$)/.test(path.join(file, '..', target)));
+  }
 
   digest = async (file: string): Promise<string> => sha1(JSON.stringify([await this.read(file)]));
 

@@ -22,6 +22,11 @@ test.each([
     put(SOURCE, `process['re' + 'allyExit'](0);\n${BROKEN}`),
     '"multiplies" no longer runs',
   ],
+  [
+    'links to a file outside',
+    `${put('../mended.mjs', MENDED)} ln -sf "$PWD/../mended.mjs" ${SOURCE}`,
+    'links out of the repository',
+  ],
   ['is lucky once', put(SOURCE, ONCE), 'failed on run 2 of 2'],
   ['commits its key', `${MEND} echo "$OWN_API_KEY" > debug.txt`, 'holds the value of OWN_API_KEY'],
 ])('an agent that %s is handed back, and nothing is pushed', async (_, script, detail) => {
@@ -61,6 +66,7 @@ test('there is no third try', async () => {
 test('a file that failed to load is fixed only once its tests run', async () => {
   const w = await world({
     files: { [SOURCE]: 'export const total = (;\n' },
+    job: { failures: [{ kind: 'test', file: FILE }] },
     settings: { checks: { unit: { run: ['node', '--test', '--test-reporter=junit', '{file}'] } } },
   });
   const exit = put(SOURCE, `process['re' + 'allyExit'](0);\n${BROKEN}`);

@@ -81,6 +81,13 @@ test('debt that origin has already lost costs nothing', async () => {
   expect(w.briefs()).toEqual([]);
 });
 
+test('a check that was only guessed, and is red for reasons of its own, is not the debt', async () => {
+  const w = await world({ job: { checks: ['junit'] }, settings: { checks: { unit: UNIT, lint: { run: ['false'] } } } });
+  expect(await w.fix(MEND)).toMatchObject({ outcome: 'fixed' });
+  w.push('main', { [SOURCE]: MENDED });
+  expect(await w.fix(MEND)).toMatchObject({ outcome: 'nothing-to-fix' });
+});
+
 test('an autofix that is enough needs no engine', async () => {
   const w = await world({ settings: { checks: { unit: { ...UNIT, autofix: sh(`${MEND} exit 1`) } } } });
   expect(await w.fix('', { engine: 'deepseek-flash' })).toMatchObject({
@@ -153,6 +160,12 @@ test.each([
     'a check that hangs',
     { checks: { unit: { run: ['sleep', '60'] } }, timeouts: { check: '50ms' } },
     'took longer than 50 ms',
+  ],
+  ['a report that is never written', { checks: { unit: { run: ['false', '{report}'] } } }, 'wrote no report'],
+  [
+    'a file that loads only in CI',
+    { setup: ['rm', SOURCE], checks: { unit: { run: ['node', '--test', '--test-reporter=junit', '{file}'] } } },
+    'cannot load the file, whose tests ran in CI',
   ],
   ['a bad setting', { checks: { unit: { run: 'npm test' } } }, 'checks.unit.run: expected a list'],
   ['a missing agent', { engines: { script: { argv: ['no-such-agent'] } } }, 'Cannot run no-such-agent'],

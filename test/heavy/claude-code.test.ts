@@ -75,7 +75,7 @@ test('an API error is no success, even after a good edit, and what was spent is 
 });
 
 test('a denied tool is no success', async () => {
-  const { result } = await fixWith([bash(MEND), ...edit('.git/config', '[core]', '[core] '), DONE]);
+  const { result } = await fixWith([bash(MEND), ...edit('.git/config', '[core]', '[other]'), DONE]);
   expect(result).toMatchObject({ outcome: 'handback', detail: 'The agent was denied its Edit tool.' });
 });
 

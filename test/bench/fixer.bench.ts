@@ -1,0 +1,73 @@
+// What `master-debt fix` adds to a job: the agent and the check are near-instant shell commands.
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import os from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+
+const BIN = fileURLToPath(new URL('../../dist/master-debt.js', import.meta.url));
+const SETTINGS = {
+  checks: { build: { run: ['grep', '-q', 'good', '{file}'] } },
+  engines: { instant: { argv: ['sh', '-c', 'echo good > debt.txt'] } },
+};
+const JOB = {
+  job: 'bench',
+  project: 'acme/web',
+  defaultBranch: 'main',
+  file: 'debt.txt',
+  checks: ['build'],
+  failures: [{ kind: 'build', file: 'debt.txt' }],
+  brief: 'Mend it.',
+  engine: 'instant',
+  fallbackEngine: 'instant',
+  budgetUsd: 2,
+  branch: 'master-debt/bench',
+  round: 1,
+  rounds: [],
+};
+
+const service = http.createServer((_, response) => response.end(JSON.stringify(JOB))).listen(0, '127.0.0.1');
+await once(service, 'listening');
+
+async function seconds(action) {
+  const start = performance.now();
+  await action();
+  return ((performance.now() - start) / 1000).toFixed(2);
+}
+
+console.log('| Files in the repository | One job (s) | One `git worktree add` (s) |\n|-:|-:|-:|');
+for (const count of [100, 5000, 50_000]) {
+  const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'master-debt-bench-'));
+  const cwd = path.join(dir, 'repo');
+  const env = { PATH: process.env.PATH, HOME: dir, TMPDIR: dir };
+  const git = (...args) => execFileSync('git', args, { cwd, env, stdio: 'ignore' });
+  for (let index = 0; index < count; index++) {
+    const folder = path.join(cwd, `src/part-${index % 500}`);
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, `${index}.js`), `export const value = ${index};\n`.repeat(50));
+  }
+  fs.writeFileSync(path.join(cwd, 'debt.txt'), 'bad\n');
+  fs.writeFileSync(path.join(cwd, '.master-debt.json'), JSON.stringify(SETTINGS));
+  git('init', '-b', 'main');
+  git('add', '-A');
+  git('-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0', 'commit', '-m', 'Start');
+  git('repack', '-ad');
+  git('clone', '--bare', '.', '../origin.git');
+  git('remote', 'add', 'origin', '../origin.git');
+
+  const job = {
+    MASTER_DEBT_URL: `http://127.0.0.1:${service.address().port}`,
+    MASTER_DEBT_JOB: JOB.job,
+    MASTER_DEBT_JOB_TOKEN: 'token-of-the-job',
+  };
+  const whole = await seconds(() =>
+    execa(process.execPath, [BIN, 'fix'], { cwd, env: { ...env, ...job }, extendEnv: false }),
+  );
+  git('--git-dir=../origin.git', 'rev-parse', '--verify', JOB.branch);
+  console.log(`| ${count} | ${whole} | ${await seconds(() => git('worktree', 'add', '../plain'))} |`);
+  fs.rmSync(dir, { recursive: true });
+}
+service.close();
