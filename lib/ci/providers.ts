@@ -15,6 +15,7 @@ const gitlab: Provider = (env) => {
   const sharded = env.CI_JOB_NAME?.endsWith(suffix);
   return {
     run: env.CI_PIPELINE_ID,
+    attempt: Number(env.CI_JOB_RETRY_COUNT) + 1,
     name: sharded ? env.CI_JOB_NAME?.slice(0, -suffix.length) : env.CI_JOB_NAME,
     shard: sharded ? shardOf(Number(env.CI_NODE_INDEX), env.CI_NODE_TOTAL) : undefined,
     branch: env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME || env.CI_COMMIT_BRANCH || env.CI_COMMIT_REF_NAME,
