@@ -95,7 +95,9 @@ export class Collector implements Sink {
   }
 
   #keep({ kind, status, clues, attemptOf, ...check }: Check): void {
-    const file = this.#locator.locate(clues);
+    // pytest follows a failure with a second case for an error in its teardown.
+    if (attemptOf && status === 'failed' && this.#kept.get(attemptOf)?.status === 'failed') return;
+    const file = this.#locator.locate(clues, kind === 'test' && status === 'failed' ? check.name : undefined);
     const finding: Finding = { kind, file, name: file && check.wholeFile ? undefined : this.#tidy.name(check.name) };
     if (status === 'failed') {
       // Whoever reads about a failure with no file still needs to know where the tool saw it.

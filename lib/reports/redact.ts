@@ -32,12 +32,12 @@ const SHAPES = [
 
 export const SECRET_NAME =
   /TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|WEBHOOK|(?:^|_)(?:KEY|PASS|PAT|AUTH|DSN|JWT)$|_PWD$|(?:API|PRIVATE|ACCESS)_KEY/i;
-const PLACE_NAME = /_(?:FILE|PATH|DIR)$/i;
+const HARMLESS_NAME = /_(?:FILE|PATH|DIR)$|(?:STEP|GROUP|CACHE|PUBLIC|PROJECT)_KEY$/i;
 const SHORTEST_SECRET = 6;
 
 function secretsIn(env: NodeJS.ProcessEnv): string[] {
   const values = Object.entries(env)
-    .filter(([name]) => SECRET_NAME.test(name) && !PLACE_NAME.test(name))
+    .filter(([name]) => SECRET_NAME.test(name) && !HARMLESS_NAME.test(name))
     .flatMap(([, value = '']) => value.split('\n').map((line) => line.trim()))
     .filter((value) => value.length >= SHORTEST_SECRET);
   const spellings = values.flatMap((value) => [

@@ -5,7 +5,7 @@ import { eslintJson } from './eslint-json.ts';
 import { gccStyle } from './gcc-style.ts';
 import { goTestJson } from './go-test-json.ts';
 import { jestJson } from './jest-json.ts';
-import { junit } from './junit.ts';
+import { junit } from './junit/index.ts';
 import { sarif } from './sarif.ts';
 import { tap } from './tap.ts';
 import { trx } from './trx.ts';

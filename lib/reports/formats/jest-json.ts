@@ -11,6 +11,7 @@ export const jestJson: JsonFormat = {
   open: (sink) => (document) => {
     const { testResults, success, wasInterrupted, numTotalTestSuites, numRuntimeErrorTestSuites } = fields(document);
     const suites = records(testResults);
+    const isJest = numRuntimeErrorTestSuites !== undefined;
     for (const suite of suites) {
       const clues = { paths: [text(suite.name) ?? text(suite.testFilePath)] };
       const tests = records(suite.assertionResults ?? suite.testResults);
@@ -25,18 +26,20 @@ export const jestJson: JsonFormat = {
         const line = lineNumber(fields(test.location).line);
         sink.add({ kind: 'test', status, clues: { ...clues, trace: message }, name, message, line });
       }
+      // Jest's message for a file repeats those of its tests, whereas Vitest's is the file's own error.
+      const message = text(suite.message) ?? text(suite.failureMessage) ?? '';
+      const repeatsTest = tests.some((test) => items(test.failureMessages).includes(message));
+      const [, ownError = isJest || message.includes('●') || repeatsTest ? '' : message] = message.split(
+        /Test suite failed to run.*/,
+        2,
+      );
       const failed = suite.status === 'failed' || suite.testExecError;
-      if (failed && !tests.some((test) => test.status === 'failed')) {
-        const message = (text(suite.message) ?? text(suite.failureMessage))?.replace(
-          /^.*Test suite failed to run.*/,
-          '',
-        );
-        sink.add({ kind: 'test', status: 'failed', clues, message });
-      }
+      if (failed && (ownError || !tests.some((test) => test.status === 'failed')))
+        sink.add({ kind: 'test', status: 'failed', clues, message: ownError || message, wholeFile: true });
     }
     if (success === false && suites.length) sink.saysFailed();
-    // Only Jest, which alone counts runtime errors, means files by "suites".
-    const bailed = numRuntimeErrorTestSuites !== undefined && Number(numTotalTestSuites) > suites.length;
+    // Only Jest means files by "suites".
+    const bailed = isJest && Number(numTotalTestSuites) > suites.length;
     if (wasInterrupted || bailed) sink.stoppedEarly('the run stopped before its last file');
   },
 };

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
-import path, { posix } from 'node:path';
+import { posix } from 'node:path';
 import { NONE, type Place } from './paths.ts';
+import { readSource } from './sources.ts';
 
 interface Package {
   files: string[];
@@ -38,7 +38,9 @@ export class GoPackages {
       const files = this.#foldersOf(importPath).flatMap((folder) => this.#place.tree.goFolders.get(folder) ?? []);
       found = { files, declaring: new Map() };
       for (const file of files.filter(isTest)) {
-        for (const [, name = ''] of this.#read(file).matchAll(/^func ((?:Test|Example|Fuzz|Benchmark)[^\s(]*)/gm))
+        for (const [, name = ''] of readSource(this.#place, file).matchAll(
+          /^func ((?:Test|Example|Fuzz|Benchmark)[^\s(]*)/gm,
+        ))
           found.declaring.set(name, [...(found.declaring.get(name) ?? []), file]);
       }
       this.#packages.set(structuredClone(importPath), found);
@@ -51,7 +53,7 @@ export class GoPackages {
     this.#modules ??= tree
       .endingIn(['go.mod'])
       .map((file) => ({
-        name: /^module\s+"?([^\s"]+)/m.exec(this.#read(file))?.[1] ?? '',
+        name: /^module\s+"?([^\s"]+)/m.exec(readSource(this.#place, file))?.[1] ?? '',
         folder: posix.dirname(file),
       }))
       .filter(({ name }) => name);
@@ -68,15 +70,6 @@ export class GoPackages {
       if (folder && (ending || !this.#modules.length)) return [folder];
     }
     return [];
-  }
-
-  #read(file: string): string {
-    try {
-      return new TextDecoder().decode(readFileSync(path.join(this.#place.repository, file)));
-    } catch {
-      // A sparse checkout tracks files that it does not have.
-      return '';
-    }
   }
 }
 

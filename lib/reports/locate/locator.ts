@@ -3,6 +3,7 @@ import type { Clues } from '../format.ts';
 import { GoPackages } from './go.ts';
 import { filesNamed } from './names.ts';
 import { filesAt, isUnder, NONE, type Place, testLikeness } from './paths.ts';
+import { SCRIPT, Titles } from './sources.ts';
 import { filesInFrame, filesInTrace } from './traces.ts';
 import { Tree } from './tree.ts';
 
@@ -13,6 +14,7 @@ const MAX_REMEMBERED = 5000;
 /** Finds the tracked file that a check belongs to. Where two fit equally well, it finds none. */
 export class Locator {
   readonly #go: GoPackages;
+  readonly #titles: Titles;
   readonly #atPath: Lookup;
   readonly #named: Lookup;
   readonly #inFrame: Lookup;
@@ -23,6 +25,7 @@ export class Locator {
   constructor(tracked: readonly string[], where: Omit<Place, 'tree'> & { reportFolder: string }) {
     const place = { ...where, tree: Tree.of(tracked) };
     this.#go = new GoPackages(place);
+    this.#titles = new Titles(place);
     this.#atPath = remembering((path) => filesAt(place, path));
     this.#named = remembering((name) => filesNamed(place, name));
     this.#inFrame = remembering((frame) => filesInFrame(place, frame));
@@ -30,9 +33,20 @@ export class Locator {
     this.#nearby = [where.root, ...steps.map((_, index) => posix.join(...steps.slice(0, steps.length - index)))];
   }
 
-  locate({ paths, names, go, trace }: Clues): string | null {
+  /** Given the name of a test, it reads source files where nothing else settles the matter. */
+  locate(clues: Clues, test?: string): string | null {
+    const files = this.#candidates(clues);
+    const file = this.#nearestOf(files);
+    // A trace that was cut short may show only the code under test.
+    if (file && test && !clues.go && !clues.paths?.some(Boolean) && !testLikeness(file) && SCRIPT.test(file))
+      return this.#nearestOf(this.#titles.filesOf(test)) ?? file;
+    if (file || !test || clues.go || (!files.length && clues.paths?.some(Boolean))) return file;
+    return this.#nearestOf(files.length ? this.#titles.among(files, test) : this.#titles.filesOf(test));
+  }
+
+  #candidates({ paths, names, go, trace }: Clues): readonly string[] {
     let files = firstFound(paths, this.#atPath);
-    if (files.length === 1) return files[0] ?? null;
+    if (files.length === 1) return files;
     if (!files.length && go) files = this.#go.filesOf(go.importPath, go.test, trace);
     const guessed = !files.length;
     if (guessed) files = firstFound(names, this.#named);
@@ -44,10 +58,11 @@ export class Locator {
       if (doubtful && better) files = traced;
       else if (traced.length === 1 && files.includes(traced[0] ?? '')) files = traced;
     }
-    return files.length > 1 ? this.#nearestOf(files) : (files[0] ?? null);
+    return files;
   }
 
   #nearestOf(files: readonly string[]): string | null {
+    if (files.length < 2) return files[0] ?? null;
     let nearest = this.#nearest.get(files);
     if (nearest === undefined) {
       let left = files;

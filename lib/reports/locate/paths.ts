@@ -30,6 +30,12 @@ export function testLikeness(file: string): number {
   return TEST_FOLDER.test(file) && !HELPER_IN_FOLDER.test(file) ? 1 : 0;
 }
 
+/** Whether a test's name is really its file's, and not a sentence that ends in one. */
+export const isTestFileName = (name: string): boolean =>
+  name.length < 500 &&
+  /^(?:\S+|(?:\/|[A-Za-z]:\\).*)\.\w{1,4}$/.test(name) &&
+  testLikeness(name.replaceAll('\\', '/')) > 0;
+
 export const isUnder = (folder: string, file: string): boolean => !folder || file.startsWith(`${folder}/`);
 
 export function slashed(path: string): string {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../core/lists.ts';
 
 /** The tracked files that end in the same `depth` steps. */
 export interface Ending {
@@ -47,17 +48,16 @@ export class Tree {
     return this.ending(file.split('/')).whole === file;
   }
 
+  get files(): readonly string[] {
+    return this.#all.files;
+  }
+
   /** Each folder of Go files, with those files. */
   get goFolders(): Map<string, string[]> {
-    if (!this.#folders) {
-      this.#folders = new Map();
-      for (const file of this.#all.files.filter((name) => name.endsWith('.go'))) {
-        const folder = posix.dirname(file);
-        const siblings = this.#folders.get(folder) ?? [];
-        siblings.push(file);
-        this.#folders.set(folder, siblings);
-      }
-    }
+    this.#folders ??= groupBy(
+      this.files.filter((file) => file.endsWith('.go')),
+      posix.dirname,
+    );
     return this.#folders;
   }
 }

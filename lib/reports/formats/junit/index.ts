@@ -1,6 +1,7 @@
-import { type Clues, lineNumber, type Sink } from '../format.ts';
-import { type Attributes, attribute, type XmlFormat, type XmlReader } from '../syntax/xml.ts';
-import { type Case, checkOf, cluesOf, type Fault, type Suite, statusOf } from './junit-dialects.ts';
+import { type Clues, lineNumber, type Sink } from '../../format.ts';
+import { type Attributes, attribute, type XmlFormat, type XmlReader } from '../../syntax/xml.ts';
+import type { Case, Fault, Suite } from './case.ts';
+import { checkOf, cluesOf, statusOf } from './dialects.ts';
 
 const FILE_PROPERTIES = new Set(['file', 'featureFile']);
 
