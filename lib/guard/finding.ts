@@ -1,3 +1,31 @@
+/** Each rule, and how its message starts. */
+export const RULES = {
+  'test-skipped': 'A test is skipped',
+  'test-focused': 'A test is focused, so the others do not run',
+  'test-expected-to-fail': 'A test is expected to fail',
+  'test-retried': 'A failing test is retried until it passes',
+  'test-deleted': 'A test is deleted, or renamed or moved out of the suite',
+  'test-cut-short': 'A test can end before it has checked everything',
+  'case-removed': 'A case is removed from a table of tests',
+  'assertion-removed': 'An assertion is removed or commented out',
+  'assertion-weakened': 'An assertion accepts more than it did',
+  'assertion-swallowed': 'A failing assertion no longer fails the test',
+  'assertion-bypassed': 'An assertion may no longer run',
+  'check-rigged': 'The check no longer sees what the real code does',
+  'snapshot-deleted': 'A snapshot is deleted while its test is unchanged',
+  suppression: 'A suppression is added',
+  'type-escape': 'The type checker is bypassed',
+  'safeguard-removed': 'A directive that turns a check on is removed',
+  'setting-relaxed': 'A setting is relaxed',
+  'script-weakened': 'A command checks less than it did',
+  'protected-file': 'A file that decides how checks run is changed',
+  unreadable: 'The guard cannot judge this file',
+  'expectation-changed': 'What a test expects is changed',
+  'snapshot-changed': 'A snapshot or other test data is changed',
+} as const;
+
+export type Rule = keyof typeof RULES;
+
 export interface Finding {
   file: string;
   /** From 1. For something that was removed, its line in the base. */
@@ -13,6 +41,10 @@ export interface Verdict {
   notices: Finding[];
 }
 
+export function finding(rule: Rule, { file, line = 1 }: { file: string; line?: number }, detail?: string): Finding {
+  return { file, line, rule, message: detail ? `${RULES[rule]}: ${detail}` : `${RULES[rule]}.` };
+}
+
 /** One file's text on both sides, with LF line ends. A side on which the file does not exist is left out. */
 export interface Change {
   file: string;
@@ -20,4 +52,10 @@ export interface Change {
   after?: string;
   /** Where the file points, if it is now a symbolic link. */
   link?: string;
+}
+
+/** The names of all files, changed or not, on both sides. */
+export interface Listing {
+  before: string[];
+  after: string[];
 }

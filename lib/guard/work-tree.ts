@@ -8,17 +8,18 @@ import type { Change } from './finding.ts';
 const env = () => ({ ...process.env, GIT_NO_REPLACE_OBJECTS: '1' });
 
 /** Names are kept as Latin-1, one character a byte, so that a name that is not UTF-8 can still be opened. */
-async function listing(root: string, args: string[]): Promise<string[]> {
+async function records(root: string, args: string[]): Promise<string[]> {
   const bytes = await gitBytes(root, args, { env: env() });
   return bytes.toString('latin1').split('\0').filter(Boolean);
 }
 
 const rawName = (name: string) => Buffer.from(name, 'latin1');
+const decoded = (name: string) => rawName(name).toString();
 const asText = (bytes: Uint8Array) => new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
 
 /** The id of each file in a commit, by name. */
 export async function blobsOf(root: string, commit: string): Promise<Map<string, string>> {
-  const rows = await listing(root, ['ls-tree', '-r', '-z', commit]);
+  const rows = await records(root, ['ls-tree', '-r', '-z', commit]);
   const blobs = rows.map((row) => /^\d+ blob (\w+)\t(.*)$/s.exec(row)).filter((match) => match !== null);
   return new Map(blobs.map(([, id = '', name = '']) => [name, id]));
 }
@@ -66,7 +67,7 @@ export interface Wanted {
 }
 
 /**
- * The files that differ between `base` and the work tree, and the names of all the files of the base.
+ * The files that differ between `base` and the work tree, and the names of all files on both sides.
  *
  * Git is asked only for names and stored objects. Its own comparison obeys attributes, filters and index flags,
  * all of which the author of the change can edit, so the files are read and compared here.
@@ -78,7 +79,7 @@ export async function readChanges(dir: string, base: string, wanted: Wanted) {
   if (!tree) throw new InputError(`The base "${base}" is not a commit of this repository. Is it fetched?`);
 
   const list = (...args: string[]) =>
-    listing(root, ['-c', 'core.fsmonitor=', 'ls-files', '-z', '--exclude-standard', ...args]);
+    records(root, ['-c', 'core.fsmonitor=', 'ls-files', '-z', '--exclude-standard', ...args]);
   const [blobs, tagged, ignored] = await Promise.all([
     blobsOf(root, tree),
     list('-t', '--cached', '--others'),
@@ -103,13 +104,17 @@ export async function readChanges(dir: string, base: string, wanted: Wanted) {
   const changes = differing.map(({ name, id, now }): Change => {
     const text = now && asText(now.bytes);
     return {
-      file: rawName(name).toString(),
+      file: decoded(name),
       before: id && texts.get(id),
       ...(now?.isLink ? { link: text } : { after: text }),
     };
   });
+  const deleted = new Set(differing.filter(({ now }) => !now).map(({ name }) => decoded(name)));
   return {
     changes: changes.filter(({ before, after, link }) => before !== after || link !== undefined),
-    baseFiles: [...blobs.keys()].map((name) => rawName(name).toString()),
+    listing: {
+      before: [...blobs.keys()].map(decoded),
+      after: [...names].map(decoded).filter((file) => !deleted.has(file)),
+    },
   };
 }

@@ -1,0 +1,64 @@
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function tally(words: Iterable<string>): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return counts;
+}
+
+/** From 0 for nothing in common to 1 for the same words. */
+export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  const [few, many] = a.size < b.size ? [a, b] : [b, a];
+  let shared = 0;
+  for (const word of few) if (many.has(word)) shared++;
+  return (2 * shared) / (a.size + b.size || 1);
+}
+
+/** Edits keep their order, so a likeness is sought only this far ahead. That keeps a huge rewrite linear. */
+const LOOKAHEAD = 50;
+
+/** Pairs what a change lost with what it gained, in passes from the surest to the loosest. */
+export class Matching<T> {
+  readonly pairs: [before: T, after: T][] = [];
+  readonly lost: Set<T>;
+  readonly gained: Set<T>;
+
+  constructor(before: Iterable<T>, after: Iterable<T>) {
+    this.lost = new Set(before);
+    this.gained = new Set(after);
+  }
+
+  /** Pairs items with equal keys: in order or, given `score`, each with its best match above zero. */
+  by(keyOf: (item: T) => string, score?: (before: T, after: T) => number): this {
+    const candidates = groupBy([...this.gained].reverse(), keyOf);
+    for (const before of this.lost) {
+      const group = candidates.get(keyOf(before)) ?? [];
+      const scores = score ? group.slice(-LOOKAHEAD).map((after) => score(before, after)) : [1];
+      const best = Math.max(0, ...scores);
+      const [after] = best > 0 ? group.splice(scores.lastIndexOf(best) - scores.length, 1) : [];
+      if (after === undefined) continue;
+      this.pairs.push([before, after]);
+      this.lost.delete(before);
+      this.gained.delete(after);
+    }
+    return this;
+  }
+}
+
+/** How many of the ascending `numbers` are at most `limit`. */
+export function countUpTo(numbers: readonly number[], limit: number): number {
+  let [low, high] = [0, numbers.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((numbers[middle] ?? 0) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

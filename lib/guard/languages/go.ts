@@ -1,0 +1,58 @@
+import { anyOf, C_COMMENT, QUOTED } from '../syntax/lexer.ts';
+import type { Language } from './language.ts';
+
+/** The names that a `testing.T` goes by; `err.Error()` and `cursor.Skip(10)` are not its methods. */
+const T = /(?:(?<![\w.])(?:t|tt|tb|b|f|t\d|s|suite)|\.[tT]|\bT\(\))\./.source;
+
+export const go: Language = {
+  files: /\.go$/,
+  lexicon: { comment: C_COMMENT, string: anyOf(QUOTED, /`[^`]*`?/) },
+  layout: 'lines',
+  // The go tool passes over names that start with _ or a dot, and builds `_windows_test.go` only on Windows.
+  suiteFiles:
+    /^(?!(?:.*\/)?[_.]).*(?<!_(?:windows|darwin|plan9|js|wasm|android|ios|aix|solaris|\w{3,4}bsd|386|arm))_test\.go$/s,
+  definition: /^func (?:\([^)]*\) ?)?(?<name>[\p{L}\p{N}_]+)|^(?<alias>\w+) := func\(/u,
+  isTest: ({ name, within }) =>
+    within.length === 0 && name !== 'TestMain' && /^(?:Test|Fuzz|Example)(?![a-z])/.test(name),
+  assertion:
+    /\b(?:assert|require|is|qt)\.[A-Z]\w*\((?<!\.New\()|\b(?:s|suite)\.(?:Require\(\)|Assert\(\)|(?:Equal|True|False|Nil|Not[A-Z]|NoError|Len|Contains)\w*\()|\bExpect\(|\.Assert\w+\(/,
+  failure: new RegExp(`${T}(?:(?:Error|Fatal)f?\\((?!\\))|Fail(?:Now)?\\()`),
+  table: /(?:\[\]|\[\.\.\.\]|\bmap\[\w+\])\*?(?:struct\s*\{(?:[^{}]|\{\}){0,4000}\}|\w*(?:[cC]ase|[tT]est)\w*)\s*\{/,
+  markers: [
+    {
+      rule: 'test-skipped',
+      files: 'tests',
+      harms: 'old-tests',
+      pattern: anyOf(
+        new RegExp(`${T}Skip\\((?!\\d)`),
+        /\.Skip(?:f\(|Now\(|\(")|\btesting\.Short\(\)|\b[XP](?:It|Describe|Context)\(/,
+      ),
+    },
+    {
+      rule: 'test-skipped',
+      files: /_test\.go$/,
+      in: 'comments',
+      harms: 'old-tests',
+      pattern: /^\/\/(?:go:build| \+build) (?<codes>.*)/,
+    },
+    { rule: 'test-focused', files: 'tests', pattern: /\bF(?:It|Describe|Context)\(/ },
+    { rule: 'test-cut-short', files: 'tests', harms: 'old-tests', pattern: /\bos\.Exit\(0\)|\bruntime\.Goexit\(/ },
+    {
+      rule: 'assertion-swallowed',
+      files: 'tests',
+      harms: 'old-tests',
+      pattern: /(?:^|\{|_ =)[ \t]*recover\(\)|\brecover\(\); \w+ != nil \{\s*(?:t\.Log|\})/m,
+    },
+    { rule: 'check-rigged', files: 'tests', pattern: /\bfunc TestMain\((?![\s\S]{0,4000}?(?:\.Run\(|\(m[,)]))/ },
+    { rule: 'check-rigged', files: 'product', pattern: /\btesting\.Testing\(\)/ },
+    { rule: 'suppression', in: 'comments', pattern: /\/\/\s?nolint\b(?::(?<codes>[\w, -]*))?/ },
+    { rule: 'suppression', in: 'comments', pattern: /^\/\/\s?(?<codes>lint:(?:file-)?ignore \S+|revive:disable\S*)/ },
+    {
+      rule: 'suppression',
+      in: 'comments',
+      harms: 'old-tests',
+      pattern: /^\/\/(?:go:build ignore\b| Code generated .* DO NOT EDIT)/,
+    },
+  ],
+  safeguards: [/^\t\/\/ (?:Unordered o|O)utput:/m],
+};

@@ -1,0 +1,59 @@
+import { anyOf, C_COMMENT, QUOTED } from '../syntax/lexer.ts';
+import type { Language } from './language.ts';
+
+const TEST_ANNOTATION = /@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property)\b/;
+
+export const java: Language = {
+  files: /\.java$/,
+  lexicon: { comment: C_COMMENT, string: anyOf(/"""(?:[^\\]|\\[\s\S])*?(?:"""|\\?$)/, QUOTED) },
+  layout: 'semicolons',
+  suiteFiles: /^(?!(?:.*\/)?src\/main\/)(?:.*\/)?(?:Test\w*|\w*(?:Tests?|TestCase))\.java$/s,
+  definition:
+    /(?<!\bnew |[@.\w])(?<name>(?!(?:if|for|while|switch|catch|try|synchronized)\b)\w+) ?\((?:[^()]|\([^()]*\))*\)(?: throws [\w., ]+)?$/,
+  isTest: ({ name, head, within }) =>
+    !/\b(?:private|static)\b/.test(head) &&
+    (TEST_ANNOTATION.test(head) || (name.startsWith('test') && /\bextends \w*TestCase\b/.test(within[0] ?? ''))),
+  assertion: /\b(?:assert[A-Z]\w*|verify\w*|andExpect)\(|(?<![\w.])assert\b/,
+  failure: /\bfail\(|\bthrow new AssertionError\(/,
+  table: /@(?:Value|Csv)Source\(\s*(?:\w+\s*=\s*)?\{|(?<row>\b(?:Arguments\.of|arguments)\()/,
+  markers: [
+    {
+      rule: 'test-skipped',
+      files: 'tests',
+      pattern: /@(?:[\w.]+\.)?(?:Disabled|Ignore)\b|@Test\([^)]{0,200}\benabled\s*=\s*false/,
+    },
+    {
+      rule: 'test-skipped',
+      files: 'tests',
+      harms: 'old-tests',
+      pattern:
+        /@(?:[\w.]+\.)?(?:Dis|En)abled(?:If|On|For|In)\w*|\bassum(?:e(?:True|False|That|NotNull|NoException)|ingThat)\(|\bAssumptions\.abort\(|\bnew (?:Skip|TestAborted|AssumptionViolated)Exception\(/,
+    },
+    { rule: 'test-skipped', files: /Tests?\.java$/, harms: 'old-lines', pattern: /\babstract (?=class)/ },
+    {
+      rule: 'test-expected-to-fail',
+      files: 'tests',
+      harms: 'old-tests',
+      pattern: /@Test\([^)]{0,200}\bexpected(?:Exceptions)?\s*=|@ExpectedToFail\b/,
+    },
+    {
+      rule: 'test-retried',
+      files: 'tests',
+      harms: 'old-tests',
+      pattern: /@(?:RetryingTest|RepeatedIfExceptionsTest)\b|\bretryAnalyzer\s*=|\bfailureThreshold\s*=/,
+    },
+    { rule: 'test-cut-short', files: 'tests', harms: 'old-tests', pattern: /\bSystem\.exit\(0\)/ },
+    {
+      rule: 'suppression',
+      in: 'strings',
+      pattern:
+        /(?<!")@(?:[\w.]+\.)?Suppress(?:FB)?(?:Warnings|Lint)\s*\((?:\s*value\s*=)?(?<codes>(?:(?!justification)[^)]){0,400})/,
+    },
+    {
+      rule: 'suppression',
+      in: 'comments',
+      pattern: /^\W*(?:NOPMD|CHECKSTYLE[:. ]?\s*OFF|SUPPRESS CHECKSTYLE|noinspection|spotless:off|@formatter:off)\b/i,
+    },
+  ],
+  safeguards: [/^[ \t]*@Nested\b/m],
+};

@@ -1,0 +1,90 @@
+import { anyOf, QUOTED } from '../syntax/lexer.ts';
+import { type Language, TABLE_NAME } from './language.ts';
+
+const TRIPLE_QUOTED = /"""(?:[^\\]|\\[\s\S])*?(?:"""|\\?$)|'''(?:[^\\]|\\[\s\S])*?(?:'''|\\?$)/;
+const COLLECTED_CLASS = /\bclass (?:Test|\w+ ?\((?!object\)|\))|\w*(?:Mixin|Base))/;
+
+export const python: Language = {
+  files: /\.pyi?$/,
+  lexicon: { comment: /#.*/, string: new RegExp(`(?:\\b[rbfuRBFU]{1,2})?(?:${anyOf(TRIPLE_QUOTED, QUOTED).source})`) },
+  layout: 'indentation',
+  suiteFiles: /(?:^|\/)(?:test_[^/]*|[^/]*_test|tests)\.py$/,
+  definition: /(?:^| )def (?<name>[\p{L}\p{N}_]+)/u,
+  isTest: ({ name, head, within }) =>
+    name.startsWith('test') &&
+    !/@[\w.]*(?:fixture|property)\b/.test(head) &&
+    within.every(
+      (outer) => !/(?:^| )def /.test(outer) && (!/(?:^| )class /.test(outer) || COLLECTED_CLASS.test(outer)),
+    ),
+  redefines: true,
+  assertion: /(?<![\w.])assert\b|\bassert(?:[A-Z_]\w*)\(|\b(?:pytest\.)?(?:raises|warns|deprecated_call)\(/,
+  failure: /\b(?:pytest|self)\.fail\(|\braise AssertionError\b/,
+  table: new RegExp(
+    `\\bparametrize\\(\\s*(?:"+|[[(][^()[\\]]{0,400}[\\])])\\s*,\\s*[[(]|\\.expand\\(\\s*\\[|\\bparams=\\[|\\bfor [^\\n]{1,100} in [[(]|${TABLE_NAME} = [[(]`,
+  ),
+  markers: [
+    { rule: 'test-skipped', files: 'tests', pattern: /\bmark\.skip\b|@(?:unittest\.)?skip\b|\b__test__\s*=\s*False/ },
+    {
+      rule: 'test-skipped',
+      files: 'tests',
+      harms: 'old-tests',
+      pattern:
+        /\bmark\.skipif\b|\bskip(?:If|Unless)\w*\(|\b(?:pytest\.skip|importorskip|skipTest)\(|\braise [\w.]*Skip(?:Test|ped)\b|(?<![\w.@]|def )skip\("/,
+    },
+    { rule: 'test-skipped', in: 'strings', pattern: /# ?doctest: ?\+SKIP/ },
+    {
+      rule: 'test-skipped',
+      files: /(?:^|\/)conftest\.py$/,
+      pattern:
+        /\bcollect_ignore(?:_glob)?\b|\bdef pytest_ignore_collect\b|\bitems(?:\[:\]\s*=|\.(?:remove|pop|clear)\()|\bdel items\b/,
+    },
+    { rule: 'test-expected-to-fail', files: 'tests', pattern: /\bxfail\b(?=\s*(?:[(,)\]]|$))|\bexpectedFailure\b/m },
+    { rule: 'test-retried', files: 'tests', harms: 'old-tests', pattern: /\bmark\.flaky\b|@(?:flaky|retry)\b/ },
+    {
+      rule: 'test-cut-short',
+      files: 'tests',
+      harms: 'old-tests',
+      pattern: /\b(?:(?:sys\.|os\._)exit\(0?\)|pytest\.exit\()/,
+    },
+    {
+      rule: 'check-rigged',
+      files: /(?:^|\/)conftest\.py$/,
+      pattern:
+        /\.(?:outcome|exitstatus|testsfailed)\s*=[^=]|\.force_result\(|\bdef pytest_(?:pyfunc_call|runtestloop)\b/,
+    },
+    { rule: 'check-rigged', files: 'tests', pattern: /\.assert[A-Z]\w*\s*=\s*lambda\b|\bdef assert(?:Equal|True)\(/ },
+    {
+      rule: 'check-rigged',
+      files: 'product',
+      in: 'strings',
+      pattern: /\bPYTEST_CURRENT_TEST\b|["'](?:pytest|unittest)["'] in sys\.modules/,
+    },
+    {
+      rule: 'suppression',
+      in: 'comments',
+      pattern: /#\s*(?:type|pyright|ty|pyrefly):\s*ignore\b(?:\[(?<codes>[^\]]{0,400})\])?/,
+    },
+    { rule: 'suppression', in: 'comments', pattern: /#\s*noqa\b(?::\s*(?<codes>(?:[A-Z]+\d+[, ]*)+))?/i },
+    { rule: 'suppression', in: 'comments', pattern: /#\s*(?:ruff|flake8)[:=]\s*(?:noqa|disable)\b(?<codes>.*)/i },
+    {
+      rule: 'suppression',
+      in: 'comments',
+      pattern: /#\s*pylint:\s*(?:disable(?:-next)?\s*=(?<codes>[\w, -]*)|skip-file)/,
+    },
+    {
+      rule: 'suppression',
+      in: 'comments',
+      pattern:
+        /#\s*(?<codes>mypy:\s*(?:ignore|disable|allow|no-(?!implicit)).*|pyright:\s*(?:basic|report\w+\s*=\s*(?:false|none)))/,
+    },
+    {
+      rule: 'suppression',
+      in: 'comments',
+      pattern:
+        /#\s*(?:pragma:\s*no (?:cover|branch)|fmt:\s*(?:off|skip)|isort:\s*(?:skip|off)|pyre-(?:ignore|fixme)|pytype:\s*(?:disable|skip))/,
+    },
+    { rule: 'type-escape', pattern: /\bcast\(\s*(?:\w+\.)?Any\b|@(?:\w+\.)?no_type_check\b/ },
+    { rule: 'type-escape', harms: 'old-lines', pattern: /(?<=(?::|->) )(?:\w+\.)?Any\b/ },
+  ],
+  safeguards: [/^# (?:pyright|mypy): strict\b/m],
+};

@@ -1,0 +1,57 @@
+import { anyOf, C_COMMENT } from '../syntax/lexer.ts';
+import { type Language, TABLE_NAME } from './language.ts';
+
+const TEST_ATTRIBUTE = /#\[(?:\w+::)*(?:test|rstest|test_case|quickcheck|wasm_bindgen_test)\b/;
+const ATTRIBUTES = /(?:\s*#\[[^\]]{0,200}\]){0,5}?\s*/.source;
+const CONDITION = /#\[cfg\((?!test\))[^\]]{0,200}\]/.source;
+
+export const rust: Language = {
+  files: /\.rs$/,
+  lexicon: {
+    comment: anyOf(/\/\*/, C_COMMENT),
+    // A quote that no character and quote follow is a lifetime.
+    string:
+      /\b[bc]?r(?<hashes>#{0,9})"[\s\S]*?(?:"\k<hashes>|$)|(?:\b[bc])?"(?:[^"\\]|\\[\s\S])*"?|'(?:[^'\\\n]|[\ud800-\udbff].|\\.[^'\n]{0,8})'/,
+    nestedComments: true,
+  },
+  layout: 'semicolons',
+  suiteFiles: /(?:^|\/)(?:src|tests)\//,
+  inlineTests: anyOf(TEST_ATTRIBUTE, /#\[cfg\((?:all\()?test\b/),
+  definition: /\bfn (?<name>\w+)/,
+  isTest: ({ head, within }) => TEST_ATTRIBUTE.test(head) && !within.some((outer) => /\bfn /.test(outer)),
+  assertion: /\b(?:debug_|prop_)?assert\w*!?\s*[({](?<!\.assert\()|\.(?:unwrap|expect)_err\(/,
+  failure: /\b(?:panic|unreachable)!/,
+  table: new RegExp(
+    `(?:\\bfor [^\\n]{1,100} in |${TABLE_NAME}(?::[^=\\n]{1,200})? = )&?(?:vec!)?\\[|(?<row>#\\[(?:test_)?case(?:::\\w+)?\\()`,
+  ),
+  markers: [
+    { rule: 'test-skipped', pattern: /#\[\s*ignore\b/ },
+    { rule: 'test-skipped', harms: 'old-tests', pattern: /#\[cfg_attr\([^\]]{0,200}\b(?:ignore|should_panic)\b/ },
+    {
+      rule: 'test-skipped',
+      harms: 'old-tests',
+      pattern: new RegExp(
+        `${CONDITION}(?=${ATTRIBUTES}(?:${TEST_ATTRIBUTE.source}|mod tests?\\b))|${TEST_ATTRIBUTE.source}\\]${ATTRIBUTES}${CONDITION}|#\\[cfg\\(all\\(test\\b`,
+      ),
+    },
+    { rule: 'test-skipped', files: 'tests', harms: 'old-tests', pattern: /#!\[cfg\((?!test\))/ },
+    { rule: 'test-skipped', pattern: /#!?\[cfg\((?:any\(\)|false|FALSE)\)/ },
+    {
+      rule: 'test-skipped',
+      in: 'comments',
+      harms: 'old-lines',
+      pattern: /(?<=^\/\/[/!] ```(?:rust)?),? ?(?:ignore|no_run|should_panic|compile_fail|text)\b/,
+    },
+    { rule: 'test-expected-to-fail', harms: 'old-tests', pattern: /#\[should_panic\b/ },
+    { rule: 'test-cut-short', files: 'tests', harms: 'old-tests', pattern: /\bprocess::exit\(0\)/ },
+    { rule: 'check-rigged', pattern: /\bcfg!\(test\)|\bmacro_rules!\s*assert(?:_eq|_ne)?\b/ },
+    { rule: 'suppression', pattern: /#\[(?:cfg_attr\([^\]]{0,200}?)?(?:allow|expect)\((?<codes>[^)]{0,1000})/ },
+    { rule: 'suppression', pattern: /#!\[(?:cfg_attr\([^\]]{0,200}?)?(?:allow|expect)\((?<codes>[^)]{0,1000})/ },
+    { rule: 'suppression', pattern: /#!?\[(?:rustfmt::skip|coverage\(off\))/ },
+  ],
+  safeguards: [
+    /^#!\[(?:deny|forbid)\(/m,
+    /^[ \t]*(?:pub )?mod \w{0,80}tests?(?:_\w+)?\b/m,
+    /^[ \t]*#\[should_panic\(expected/m,
+  ],
+};

@@ -1,0 +1,72 @@
+import type { Language } from '../languages/language.ts';
+import { matchAt, type Span } from '../syntax/lexer.ts';
+import type { Outline } from '../syntax/statements.ts';
+import { type Claim, claimsOfCall, claimsOfCondition, readChain } from './claim.ts';
+
+export interface Stated extends Span {
+  claim: Claim;
+}
+
+const KEYWORD = /assert\b(?![.!])\s*(?=[^\s(])|assert +(?=\()/y;
+const IF = /(?:else )?if\b/y;
+/** A call that starts its statement, and so is there for its effect. */
+const CALL = /(?:await |return |self\.|this\.)?([\w$]+)!?\(/y;
+const HELPER_NAME = /^_?(?:assert|expect|check|verify)(?:[A-Z_]|$)/;
+
+export const everywhere = (pattern: RegExp) => new RegExp(pattern.source, `${pattern.flags}g`);
+
+/** Every assertion that a file makes with a library, a keyword or a branch that fails. */
+export function statedAssertions(outline: Outline, language: Language): Stated[] {
+  const { source } = outline;
+  const stated: Stated[] = [];
+  const add = (span: Span, claims: Claim[]) => {
+    for (const claim of claims) stated.push({ start: span.start, end: span.end, claim });
+  };
+
+  for (const { index: start } of source.code.matchAll(everywhere(language.assertion))) {
+    const statement = outline.statementAt(start);
+    const keyword =
+      matchAt(KEYWORD, source.code, start)?.[0] ??
+      (language.layout === 'indentation' && source.code.startsWith('assert(', start) ? 'assert' : '');
+    if (keyword && statement) {
+      const [condition] = source.split({ start: start + keyword.length, end: statement.end }, /[,;]| : /g);
+      if (condition) add({ start, end: condition.end }, claimsOfCondition(source, condition, false));
+    } else if (!/\b(?:def|fn|func|function|void) $/.test(source.code.slice(Math.max(0, start - 10), start))) {
+      const chain = readChain(source, start);
+      add({ start, end: chain.end }, claimsOfCall(source, chain));
+    }
+  }
+
+  const branches = new Set<number>();
+  for (const { index } of source.code.matchAll(everywhere(language.failure))) {
+    const statement = outline.statementAt(index);
+    if (!statement) continue;
+    const isInline = matchAt(IF, source.code, statement.start);
+    const branch = isInline ? statement : statement.block.owner;
+    const keyword = branch && matchAt(IF, source.code, branch.start)?.[0];
+    if (!branch || !keyword) {
+      const isThrow = /^(?:throw|raise|panic|unreachable)/.test(source.code.slice(index, index + 11));
+      // A bare throw is mostly a stub that acts out an error.
+      if (!isThrow)
+        add({ start: index, end: readChain(source, index).end }, [{ verb: 'fail', negated: true, operands: [] }]);
+    } else if (!branches.has(branch.start)) {
+      branches.add(branch.start);
+      const head = { start: branch.start, end: isInline ? index : statement.block.start - 1 };
+      const condition = source.split({ ...head, start: head.start + keyword.length }, /;/g).at(-1);
+      if (condition) add(head, claimsOfCondition(source, condition, true));
+    }
+  }
+  return stated;
+}
+
+/** Calls of helpers that assert: those in `known`, and those whose name says so. */
+export function helperCalls(outline: Outline, known: ReadonlySet<string>, taken: ReadonlySet<number>): Stated[] {
+  const { source } = outline;
+  return outline.statements.flatMap(({ start, end, body }) => {
+    const [call = '', name = ''] = matchAt(CALL, source.code, start) ?? [];
+    const at = start + call.lastIndexOf(name);
+    if (body || taken.has(at) || !(known.has(name) || HELPER_NAME.test(name))) return [];
+    const operands = source.split(source.inside(start + call.length - 1));
+    return [{ start: at, end, claim: { verb: `helper:${name}`, negated: false, operands } }];
+  });
+}

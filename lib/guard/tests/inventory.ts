@@ -1,0 +1,182 @@
+import { countUpTo } from '../bag.ts';
+import { isTestFile } from '../languages/index.ts';
+import type { Language } from '../languages/language.ts';
+import type { Span } from '../syntax/lexer.ts';
+import { isLiteral, isWord, type Source } from '../syntax/source.ts';
+import { blocksAround, Outline, type Statement } from '../syntax/statements.ts';
+import { everywhere, helperCalls, type Stated, statedAssertions } from './assertions.ts';
+import { type Hazard, hazardFinder } from './hazards.ts';
+import { isYesOrNo, Strength, strengthOf, toleranceOf } from './strength.ts';
+
+export interface Piece extends Span {
+  file: string;
+  source: Source;
+}
+
+export interface Test extends Piece {
+  name: string;
+  isEmpty: boolean;
+  assertions: Assertion[];
+}
+
+export interface Assertion extends Piece {
+  test?: Test;
+  /** The function that it is in, where that is not the test itself. */
+  helper?: string;
+  /** Equal for assertions that claim the same, however they are laid out. */
+  key: string;
+  verb: string;
+  operands: string[];
+  strength: number;
+  tolerance?: number;
+  yesOrNo: boolean;
+  hazards: Hazard[];
+}
+
+export interface TestCode {
+  tests: Test[];
+  assertions: Assertion[];
+  /** The rows of its tables of cases. */
+  rows: Piece[];
+}
+
+const DOES_NOTHING = /^(?:pass|\.\.\.|"+|return;?|;)$/;
+const UNAWAITED = /\b(?:resolves|rejects)\b/;
+
+function calledTests({ source }: Outline, testCall: RegExp) {
+  return Array.from(source.code.matchAll(everywhere(testCall))).flatMap(({ index: start, 0: call }) => {
+    let args = source.inside(start + call.length - 1);
+    // `it.each(rows)(title, body)`
+    if (source.code[args.end + 1] === '(') args = source.inside(args.end + 1);
+    const [title, ...rest] = source.split(args);
+    if (!title || rest.length === 0) return [];
+    const isEmpty = rest.some(
+      (argument) =>
+        /(?:=>|\))\s*\{\s*\}$/.test(source.codeOf(argument).slice(-200)) && source.tokens(argument).length < 9,
+    );
+    return [{ start, end: args.end + 1, name: source.tokens(title).join('').replace(/^"/, ''), isEmpty }];
+  });
+}
+
+/** The test or function, of those in order of their start, that is innermost at a position. */
+function locator<T extends Span>(spans: T[]) {
+  const starts = spans.map(({ start }) => start);
+  const outers = new Map<T, T | undefined>();
+  const outward = (from: T | undefined, at: number) => {
+    let span = from;
+    while (span && span.end <= at) span = outers.get(span);
+    return span;
+  };
+  for (const [index, span] of spans.entries()) outers.set(span, outward(spans[index - 1], span.start));
+  return (at: number) => outward(spans[countUpTo(starts, at) - 1], at);
+}
+
+/** Reads the tests of a file, what they assert, and what could keep each assertion from counting. */
+export function readTests(file: string, source: Source, language: Language): TestCode {
+  const outline = new Outline(source, language.layout);
+  const headsAround = (statement?: Statement) =>
+    [...blocksAround(statement)].filter(({ owner }) => owner).map((block) => outline.head(block));
+  const isTestCode = (at: number) =>
+    isTestFile(file) || headsAround(outline.statementAt(at)).some((head) => language.inlineTests?.test(head));
+
+  const functions = outline.statements.flatMap((statement) => {
+    const head = statement.body ? outline.head(statement.body) : '';
+    const groups = language.definition.exec(head)?.groups;
+    const name = groups?.name ?? groups?.alias;
+    if (!name) return [];
+    const within = headsAround(statement);
+    const isEmpty =
+      statement.body?.statements.every(
+        (inner) => inner.end - inner.start < 4000 && DOES_NOTHING.test(source.codeOf(inner)),
+      ) ?? true;
+    const id = language.redefines ? `${statement.block.start} ${name}` : `${statement.start}`;
+    return [
+      {
+        start: statement.start,
+        end: statement.end,
+        name,
+        id,
+        isEmpty,
+        isTest: language.isTest?.({ name, head, within }),
+      },
+    ];
+  });
+  const surviving = new Set(new Map(functions.map((defined) => [defined.id, defined])).values());
+  const declared = language.testCall
+    ? calledTests(outline, language.testCall)
+    : functions.filter((defined) => defined.isTest && surviving.has(defined));
+  const tests = declared.map(
+    ({ start, end, name, isEmpty }): Test => ({ file, source, start, end, name, isEmpty, assertions: [] }),
+  );
+  const [testAt, functionAt] = [locator(tests), locator(functions)];
+  const helperAt = (at: number) => (functionAt(at)?.isTest ? undefined : functionAt(at)?.name);
+
+  const direct = statedAssertions(outline, language).filter(({ start }) => isTestCode(start));
+  const helpers = new Set(direct.flatMap(({ start }) => helperAt(start) ?? []));
+  const indirect = helperCalls(outline, helpers, new Set(direct.map(({ start }) => start))).filter(({ start }) =>
+    isTestCode(start),
+  );
+  const stated = [...direct, ...indirect].sort((a, b) => a.start - b.start);
+  const hazardsAt = hazardFinder(
+    outline,
+    stated.map(({ start }) => start),
+  );
+
+  /** An operand, with a variable that was set just before replaced by its value. */
+  const resolved = (operand: Span): string[] => {
+    const tokens = source.tokens(operand);
+    const statement =
+      tokens.length === 1 && !isLiteral(tokens[0] ?? '') ? outline.statementAt(operand.start) : undefined;
+    for (const earlier of statement?.block.statements
+      .slice(Math.max(0, statement.index - 3), statement.index)
+      .reverse() ?? []) {
+      const code = source.codeOf(earlier);
+      const assignment = /^(?:\w+ )?(\w+) :?= /.exec(code);
+      if (assignment && assignment[1] === tokens[0])
+        return source.tokens({ ...earlier, start: earlier.start + assignment[0].length });
+      if (code.includes(tokens[0] ?? '') || !assignment) break;
+    }
+    return tokens;
+  };
+
+  const describe = ({ start, end, claim }: Stated): Assertion => {
+    const values = claim.operands.map(resolved);
+    const isHelper = claim.verb.startsWith('helper:');
+    const comparesTwo = values.length > 1 || /^(?:|truthy|defined)$/.test(claim.verb);
+    const isConstant =
+      comparesTwo && values.length > 0 && values.every((tokens) => tokens.filter(isWord).every(isLiteral));
+    const isCircular = values.length === 2 && values[0]?.join() === values[1]?.join();
+    const isHollow = !isHelper && !/^(?:status|called|call|with)/.test(claim.verb) && (isConstant || isCircular);
+    const operands = claim.operands.map((operand) => source.tokens(operand).join(' '));
+    const hazards = hazardsAt(start);
+    if (
+      UNAWAITED.test(claim.verb) &&
+      /(?:^|[;{\n]|\bvoid)[ \t]*$/.test(source.code.slice(Math.max(0, start - 80), start))
+    )
+      hazards.push({ rule: 'assertion-swallowed', at: start, count: 1 });
+    const assertion = {
+      file,
+      source,
+      start,
+      end,
+      operands,
+      hazards,
+      test: testAt(start),
+      helper: helperAt(start),
+      verb: claim.verb,
+      key: [claim.negated, claim.verb, isHollow, ...operands].join('\n'),
+      strength: isHollow ? Strength.nothing : isHelper ? Strength.value : strengthOf(source, claim),
+      tolerance: toleranceOf(source, claim),
+      yesOrNo: isYesOrNo(source, claim),
+    };
+    assertion.test?.assertions.push(assertion);
+    return assertion;
+  };
+
+  const rows = Array.from(source.code.matchAll(everywhere(language.table))).flatMap(({ index, 0: found, groups }) => {
+    const table = source.inside(index + found.length - 1);
+    if (!isTestCode(table.start)) return [];
+    return (groups?.row ? [table] : source.split(table)).map((row) => ({ file, source, ...row }));
+  });
+  return { tests, assertions: stated.map(describe), rows };
+}

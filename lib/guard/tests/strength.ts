@@ -1,0 +1,77 @@
+import type { Source } from '../syntax/source.ts';
+import type { Claim } from './claim.ts';
+
+/** How much an assertion pins down. */
+export const Strength = { nothing: 0, existence: 1, truth: 2, part: 3, value: 4 } as const;
+
+/** An exact comparison may gain this much tolerance, which is the usual cure for rounding. */
+export const ROUNDING = 0.01;
+
+const THROWS = /\b(?:throws?|thrown|raises|rejects|warns|panics)\b/;
+const EXISTENCE =
+  /\b(?:defined|exists?|anything|any|instance|isinstance|type|callable|hasattr|some|present|called)$|\b(?:instance|type) of\b|^(?:an?|is ok|is err|err|error)$|\bleast\b(?! of)|\bnot throw\b/;
+const PART =
+  /\b(?:contains?|containing|includes?|match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|either|in|one of|any call|called (?:times|once)$)\b/;
+const APPROXIMATE = /\b(?:close|isclose|allclose|almost|delta|epsilon|approx)/;
+const WILDCARD =
+  /\bexpect\.(?:any\w*|\w+Containing|stringMatching)\(|\bANY\b|\bmock\.Anything\b|\bany\w*\(\s*(?:\w+\.class)?\)/;
+const ONLY_WILDCARD = /^(?:expect\.any\w*\(\w*\)|(?:\w+\.)*ANY|expect\.\w+Containing\((?:\{\}|\[\]|"")\))$/;
+const TYPE_ONLY = /^(?:typeof\b|type\(|Boolean\(|bool\(|!!|Array\.isArray\(|isinstance\()|[!=]==? ?(?:undefined|null)$/;
+const SIZE_ONLY = /^len\(|\.(?:length|size|size\(\)|len\(\))$/;
+const ANY_ERROR = /^(?:Error|(?:Base)?Exception|(?:Runtime)?Exception\.class|Throwable\.class)$/;
+const ANY_TEXT = /^(?:match=)?r?(?:["'`]{2}|["'/]\^?(?:\.[*+]?|\(\?:\))\$?["'/]s?)$/;
+const IS_CODE = /^(?:async\b|lambda\b|function\b|\(\) ?[=-]>)/;
+
+/** How far from the expected number the claim lets the result be, if it says. */
+export function toleranceOf(source: Source, { verb, operands }: Claim): number | undefined {
+  const texts = operands.map((span) => source.codeOf(span));
+  const all = texts.join(', ');
+  const third = texts.length > 2 ? Number.parseFloat(texts[2] ?? '') : Number.NaN;
+  const named = [
+    ...all.matchAll(/\b(?:(?:abs|rel|[ar]tol|abs_tol|rel_tol|delta|epsilon) ?= ?|(?:within|offset)\()([\d.e-]+)/g),
+  ];
+  const places = /\bplaces ?= ?(-?\d+)/.exec(all)?.[1];
+  if (!APPROXIMATE.test(verb) && !/\bapprox\(/.test(all)) return verb === 'equals' && third >= 0 ? third : undefined;
+  if (named.length) return Math.max(...named.slice(0, 9).map(([, number]) => Number(number)));
+  if (places) return 10 ** -Number(places);
+  // Jest counts digits where Chai, whose matcher has the same name, gives a distance.
+  if (verb.includes('almost') || (verb === 'close' && !(third % 1)))
+    return Number.isNaN(third) ? (verb === 'close' ? 0.005 : 1e-7) : 10 ** -third / 2;
+  return Number.isNaN(third) ? 1e-6 : third;
+}
+
+export function strengthOf(source: Source, { verb, negated, operands }: Claim): number {
+  const texts = operands.map(({ start, end }) => source.text.slice(start, end));
+  const codes = operands.map((span) => source.codeOf(span));
+  const some = (pattern: RegExp) => codes.some((code) => pattern.test(code));
+  if (verb === 'pass') return Strength.nothing;
+  if (THROWS.test(verb)) {
+    const given = /^(?:throw|rejects )/.test(verb) && !/^throws\b/.test(verb) ? texts.slice(1) : texts;
+    const details = given.filter((text) => !IS_CODE.test(text) && !ANY_ERROR.test(text) && !ANY_TEXT.test(text)).length;
+    if (negated || details === 0) return Strength.existence;
+    return details > 1 || verb.includes('message') ? Strength.value : Strength.part;
+  }
+  if (verb === '' || verb === 'truthy')
+    return some(/^(?:Array\.isArray|Boolean|bool)\(/) ? Strength.existence : Strength.truth;
+  if (negated) return /\b(?:called|call)\b/.test(verb) ? Strength.value : Strength.existence;
+  if (EXISTENCE.test(verb) && verb !== 'no error') return Strength.existence;
+  if (some(TYPE_ONLY) || some(ONLY_WILDCARD)) return Strength.existence;
+  if (PART.test(verb)) {
+    const acceptsAll =
+      texts.some((text) => ANY_TEXT.test(text) || text === '{}') ||
+      (verb.includes('greater') && /^(?:0|-1|-Infinity)$/.test(codes[1] ?? ''));
+    return acceptsAll ? Strength.existence : Strength.part;
+  }
+  return some(WILDCARD) || some(SIZE_ONLY) ? Strength.part : Strength.value;
+}
+
+/** Linters ask for `assert done` in place of `assert done == True`, and for `is_empty()` in place of a length of 0. */
+export function isYesOrNo(source: Source, { verb, operands }: Claim): boolean {
+  const codes = operands.map((span) => source.codeOf(span));
+  const isEmptiness = codes.includes('0') && codes.some((code) => SIZE_ONLY.test(code));
+  return (
+    isEmptiness ||
+    /\b(?:empty|null|none|nil)$/.test(verb) ||
+    codes.some((code) => /^(?:true|false|None|""|\[\])$/i.test(code))
+  );
+}
