@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
+import { notePackages, writeNotices } from './licenses.mjs';
 
 const common = {
   bundle: true,
@@ -13,6 +14,7 @@ const common = {
   banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
   minifySyntax: true,
   logLevel: 'warning',
+  plugins: [notePackages],
 };
 
 await rm('dist', { recursive: true, force: true });
@@ -52,4 +54,5 @@ await build({
   external: ['aws-cdk-lib', 'constructs', 'zod'],
 });
 
+await writeNotices('dist/THIRD-PARTY-NOTICES.txt');
 await declarations;
