@@ -50,7 +50,7 @@ export async function positionOf(repository: string, job: Job): Promise<Position
   return { branch: (checkedOut && branch) || 'detached', commit };
 }
 
-async function defaultBranchIn(repository: string): Promise<string | undefined> {
+export async function defaultBranchIn(repository: string): Promise<string | undefined> {
   const candidates = [
     `${ORIGIN}HEAD`,
     ...['refs/heads/', ORIGIN].flatMap((at) => USUAL_DEFAULTS.map((name) => at + name)),

@@ -1,7 +1,7 @@
 import { dollars } from '../core/text.ts';
 import type { Row } from './rows.ts';
 import type { Section, TrackerView } from './view.ts';
-import { counted, MODE_LABELS, span } from './words.ts';
+import { counted, MODE_LABELS, shortSpan } from './words.ts';
 
 export const present = (parts: (string | number | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
@@ -16,7 +16,7 @@ export function factsOf({ projects, slots, spend, landed }: TrackerView): [label
     `${landed.count} landed`,
     landed.count && `${landed.held} held`,
     landed.costPerFixUsd !== undefined && `${dollars(landed.costPerFixUsd)} each`,
-    landed.medianMs !== undefined && `${span(landed.medianMs)} to fix`,
+    landed.medianMs !== undefined && `${shortSpan(landed.medianMs)} to fix`,
   ]);
   return [
     ['Mode', projects.map((each) => (several ? `${each.project}: ` : '') + stateOf(each)).join('; ')],
@@ -25,6 +25,14 @@ export function factsOf({ projects, slots, spend, landed }: TrackerView): [label
     ['Fixes in 30 days', fixes],
   ];
 }
+
+export const rowFacts = (row: Row, showProject: boolean): string =>
+  present([
+    showProject && row.project,
+    row.failureCount && counted(row.failureCount, 'failing check'),
+    row.spentUsd && dollars(row.spentUsd),
+    row.owner && `owner ${row.owner}`,
+  ]);
 
 export const roundFacts = (round: Row['rounds'][number]): string =>
   present([

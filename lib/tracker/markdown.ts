@@ -1,8 +1,8 @@
 import { fenceFor } from '../github/markdown.ts';
-import { factsOf, present, roundFacts, unlistedFailures, unlistedFiles } from './facts.ts';
+import { factsOf, present, roundFacts, rowFacts, unlistedFailures, unlistedFiles } from './facts.ts';
 import type { Link, Row } from './rows.ts';
 import type { TrackerView } from './view.ts';
-import { count, counted, line, utc } from './words.ts';
+import { count, line, utc } from './words.ts';
 
 /** Markup, and what GitHub links unasked. An underscore inside a word is neither. */
 const MARKUP = /[\\`*[\]<>|~&$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
@@ -27,10 +27,8 @@ function failureLine({ kind, name, message, line: number }: Row['failures'][numb
 function rowLines(row: Row, showProject: boolean): string[] {
   const heading = present([
     code(row.file),
-    showProject && text(row.project),
     `**${row.label}** since ${utc(row.since)}`,
-    counted(row.failureCount, 'failing check'),
-    row.owner && `owner ${text(row.owner)}`,
+    text(rowFacts(row, showProject)),
     ...row.links.map(link),
   ]);
   const items = [

@@ -1,5 +1,4 @@
-import { dollars } from '../core/text.ts';
-import { present, roundFacts, unlistedFailures } from './facts.ts';
+import { present, roundFacts, rowFacts, unlistedFailures } from './facts.ts';
 import { command, type Html, html, time } from './html.ts';
 import type { Link, Row } from './rows.ts';
 import { commandLine, counted } from './words.ts';
@@ -70,12 +69,7 @@ export interface RowLayout {
 
 export function rowMarkup(row: Row, { urgent, showProject, hidden }: RowLayout): Html {
   const upFront = urgent ? row.commands.slice(0, 1) : [];
-  const facts = present([
-    showProject && row.project,
-    row.failureCount && counted(row.failureCount, 'failing check'),
-    row.spentUsd && dollars(row.spentUsd),
-    row.owner && `owner ${row.owner}`,
-  ]);
+  const facts = rowFacts(row, showProject);
   const next = [...upFront.map(command), ...row.links.map(link)];
   return html`<li class="row" data-status="${row.status}" data-kind="${row.kinds.join(' ')}" data-project="${row.project}"${hidden && ' hidden'}>
     <details>

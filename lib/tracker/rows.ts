@@ -107,19 +107,19 @@ const bytesOf = (row: Row): number => Buffer.byteLength(JSON.stringify(row));
 /** Lists as many entries as fit in brief, then spends the room that is left on the first of them in full. */
 export function rowsWithin(entries: Entry[], roomBytes: number): Row[] {
   const listed: { entry: Entry; row: Row; bytes: number }[] = [];
-  let left = roomBytes;
+  let used = 0;
   for (const entry of entries) {
     const row = rowOf(entry, 'brief');
     const bytes = bytesOf(row);
     // A tenth is kept back, so that the files at the top are whole however long the list is.
-    if (left - bytes < roomBytes / 10) break;
-    left -= bytes;
+    if (used + bytes > 0.9 * roomBytes) break;
+    used += bytes;
     listed.push({ entry, row, bytes });
   }
   for (const item of listed) {
     const row = rowOf(item.entry, 'full');
-    left -= bytesOf(row) - item.bytes;
-    if (left < 0) break;
+    used += bytesOf(row) - item.bytes;
+    if (used > roomBytes) break;
     item.row = row;
   }
   return listed.map(({ row }) => row);

@@ -1,5 +1,6 @@
 import type { Overview } from '../core/answers.ts';
-import { commandLine, line, span } from './words.ts';
+import { span } from '../core/text.ts';
+import { commandLine, line } from './words.ts';
 
 export interface Notice {
   level: 'error' | 'warning';

@@ -38,7 +38,8 @@ export const counted = (number: number, noun: string): string => `${count(number
 
 export const utc = (instant: string): string => `${instant.slice(0, 10)} ${instant.slice(11, 16)} UTC`;
 
-export function span(ms: number): string {
+/** Short enough for a tile or the end of a row. */
+export function shortSpan(ms: number): string {
   const minutes = Math.max(0, Math.round(ms / 60_000));
   if (minutes < 1) return 'under a minute';
   if (minutes < 90) return `${minutes} min`;

@@ -107,6 +107,7 @@ function verdictOn(result: Result, task: Task): Pick<Attempt, 'stopped' | 'fault
 
 export const claudeCode = (provider: Provider): Engine => ({
   name: provider.name,
+  program: 'claude',
   key: provider.key,
   async run(task) {
     const price = (...reports: Usage[]) => costOf(tokensOf(...reports), provider.prices);

@@ -44,6 +44,7 @@ model_providers.api = { name = "OpenAI", base_url = ${JSON.stringify(url)}, env_
 
 export const codex: Engine = {
   name: 'codex',
+  program: 'codex',
   key: 'CODEX_API_KEY',
   async run(task) {
     let answer = '';

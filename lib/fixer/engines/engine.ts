@@ -26,6 +26,8 @@ export interface Attempt {
 
 export interface Engine {
   name: string;
+  /** What must be installed. */
+  program: string;
   /** The variable that must hold its key. */
   key?: string;
   run(task: Task): Promise<Attempt>;

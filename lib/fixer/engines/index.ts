@@ -30,6 +30,7 @@ const BUILT_IN: Engine[] = [
 
 const ownEngine = (name: string, argv: string[]): Engine => ({
   name,
+  program: argv[0] ?? '',
   async run(task) {
     const budget = task.budgetUsd.toFixed(2);
     const { failed, stdout, stderr } = await task.run({ argv: fillIn(argv, { budget }), env: apiKeysOf(task.env) });
@@ -38,7 +39,11 @@ const ownEngine = (name: string, argv: string[]): Engine => ({
 });
 
 /** The job's engine, or its fallback where the key is missing. */
-export function chooseEngine(job: Assignment, settings: RepoSettings, env: NodeJS.ProcessEnv): Engine {
+export function chooseEngine(
+  job: Pick<Assignment, 'engine' | 'fallbackEngine'>,
+  settings: RepoSettings,
+  env: NodeJS.ProcessEnv,
+): Engine {
   const engines = [...Object.entries(settings.engines).map(([name, { argv }]) => ownEngine(name, argv)), ...BUILT_IN];
   const missing: string[] = [];
   for (const name of new Set([job.engine, job.fallbackEngine])) {

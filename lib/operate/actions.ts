@@ -1,0 +1,23 @@
+import type { ActionAnswer } from '../core/answers.ts';
+import type { Action } from '../core/requests.ts';
+import { gitMaybe } from '../system/git.ts';
+import { line, printable, STATUS_LABELS } from '../tracker/words.ts';
+import { ask, type Options } from './service.ts';
+import { printJson } from './terminal.ts';
+
+async function whoIsThis({ GITHUB_ACTOR, USER, USERNAME } = process.env): Promise<string | undefined> {
+  const name = GITHUB_ACTOR || (await gitMaybe('.', ['config', 'user.name'])) || USER || USERNAME;
+  return line(name ?? '', 100) || undefined;
+}
+
+function sentenceOf({ file, status, paused }: ActionAnswer): string {
+  if (file) return `${printable(file)}: ${status ? STATUS_LABELS[status].toLowerCase() : 'no longer tracked'}`;
+  return paused ? 'Paused. Running fixers finish, and no new one starts until `master-debt resume`.' : 'Resumed.';
+}
+
+export async function act(action: Action['action'], file: string | undefined, options: Options): Promise<void> {
+  const body = { action, file, by: await whoIsThis() };
+  const answer = await ask<ActionAnswer>(options.project, '/actions', { body });
+  if (options.json) printJson(answer);
+  else console.log(sentenceOf(answer));
+}

@@ -1,0 +1,27 @@
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+import { settingsSchema } from '../../lib/core/settings.ts';
+import { startHost } from '../../lib/embedded/index.ts';
+import { callApi } from '../../lib/system/api-client.ts';
+
+export const TOKENS = {
+  MASTER_DEBT_TOKEN: 'report-token-of-this-test',
+  MASTER_DEBT_ADMIN_TOKEN: 'admin-token-of-this-test',
+};
+
+const SILENT = { info() {}, warn() {}, error() {}, count() {} };
+
+/** The real service in this process, for one test. `env` is what a client needs to reach it. */
+export async function localService(box, settings) {
+  const host = await startHost({
+    settings: settingsSchema.parse({ enabled: true, confirmCount: 1, runsPerMinute: 100, ...settings }),
+    folder: path.join(box.dir, 'data'),
+    port: 0,
+    env: { ...box.env, ...TOKENS },
+    log: SILENT,
+  });
+  onTestFinished(host.close);
+  const call = (route, body, project) =>
+    callApi({ url: host.url, token: TOKENS.MASTER_DEBT_ADMIN_TOKEN, project }, route, { body });
+  return { host, call, env: { MASTER_DEBT_URL: host.url, ...TOKENS } };
+}
