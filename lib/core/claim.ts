@@ -29,6 +29,8 @@ export const coversOf = (debts: Debt[]): Claim['covers'] =>
   debts.map(({ check, fingerprint, episode }) => ({ check, fingerprint, episode }));
 
 export function branchOf(file: DebtFile, claim: Claim): string {
+  const known = claim.fix?.branch ?? file.strayBranch;
+  if (known) return known;
   const name = file.file.replace(/^.*\//, '').replace(/[^A-Za-z0-9]+/g, '-');
   return `${FIX_BRANCH_PREFIX}${`${name.slice(0, 40)}-${claim.id.slice(0, 8)}`.replace(/^-+/, '').replace(/--/g, '-')}`;
 }

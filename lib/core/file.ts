@@ -103,6 +103,8 @@ export const fileSchema = z.object({
   claim: claimSchema.optional(),
   job: jobSchema.optional(),
   pastJobs: z.array(pastJobSchema),
+  /** Where a fixer may have pushed before it died. The next one carries on there, so that one pull request results. */
+  strayBranch: z.string().optional(),
   /** Fixes whose pull request and branch are still to be cleared away. */
   retiring: z.array(z.object({ fix: fixSchema, reason: z.string(), dueAt: z.number() })),
   history: z.array(z.object({ at: z.number(), what: z.string(), by: z.string().optional() })),
@@ -169,4 +171,11 @@ export function retireFix(file: DebtFile, reason: string, dueAt: number): DebtFi
     claim: { ...claim, fix: { ...claim.fix, retired: true } },
     retiring: [...file.retiring, { fix, reason, dueAt }].slice(-10),
   };
+}
+
+/** Schedules the clearing away of whatever a dead fixer left. */
+export function retireStray(file: DebtFile, reason: string, dueAt: number): DebtFile {
+  if (!file.strayBranch) return file;
+  const fix = { branch: file.strayBranch, heads: [], since: 0, dropIds: [], excused: [] };
+  return { ...file, strayBranch: undefined, retiring: [...file.retiring, { fix, reason, dueAt }].slice(-10) };
 }

@@ -1,5 +1,5 @@
 import { type Books, fileKey, usd } from './books.ts';
-import { coversOf } from './claim.ts';
+import { branchOf, coversOf } from './claim.ts';
 import { type Claim, type DebtFile, inPhase, type Job, type Moment, noted, type Refusal, stopped } from './file.ts';
 import { needOf } from './queue.ts';
 import { applies, debtsOf } from './standing.ts';
@@ -55,6 +55,7 @@ export function ended(
     job: undefined,
     pastJobs: [...file.pastJobs, past].slice(-PAST_JOBS_KEPT),
     spentUsd: usd(file.spentUsd + costUsd),
+    strayBranch: job.worker && !claim.fix ? branchOf(file, claim) : file.strayBranch,
     claim: next({
       ...claim,
       costUsd: usd(claim.costUsd + costUsd),

@@ -1,4 +1,14 @@
-import { type DebtFile, inPhase, type Moment, noted, type OpenFix, type Refusal, retireFix, stopped } from './file.ts';
+import {
+  type DebtFile,
+  inPhase,
+  type Moment,
+  noted,
+  type OpenFix,
+  type Refusal,
+  retireFix,
+  retireStray,
+  stopped,
+} from './file.ts';
 import type { Drop } from './requests.ts';
 import { isLanding } from './standing.ts';
 import { clip, firstLine } from './text.ts';
@@ -103,7 +113,8 @@ export function withFixState(file: DebtFile, seen: OpenFix, state: FixState, mom
 
 /** Gives up a fix whose debt has gone by other means. */
 export function withoutMootFix(file: DebtFile, now: number): DebtFile {
-  const retired = retireFix(file, 'The debt that this fix was for has gone from the default branch.', now);
+  const reason = 'The debt that this fix was for has gone from the default branch.';
+  const retired = retireFix(retireStray(file, reason, now), reason, now);
   const { claim } = retired;
   return retired !== file && claim && isLanding(claim)
     ? { ...retired, claim: inPhase(claim, 'retired', now) }

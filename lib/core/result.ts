@@ -1,6 +1,16 @@
 import type { Round } from './answers.ts';
 import { branchOf } from './claim.ts';
-import { type Claim, type DebtFile, inPhase, type Job, type Moment, noted, type Refusal, stopped } from './file.ts';
+import {
+  type Claim,
+  type DebtFile,
+  inPhase,
+  type Job,
+  type Moment,
+  noted,
+  type Refusal,
+  retireStray,
+  stopped,
+} from './file.ts';
 import { ended, failedStart, OVER, runs } from './job.ts';
 import type { JobResult, RoundOutcome } from './requests.ts';
 import { handBackText, roundLines, stopRule } from './stop-rules.ts';
@@ -80,5 +90,11 @@ export function collect(file: DebtFile, id: string, result: JobResult, moment: M
     isRound(result)
       ? judged(file, claim, roundOf(file.job, claim.rounds, result), result, now)
       : inPhase(claim, 'nothing-to-fix', now);
-  return noted(ended(file, now, next, result), now, `The fixer reported ${result.outcome}`, result.engine);
+  const done = ended(file, now, next, result);
+  // This fixer has accounted for the branch: either it is the fix, or what an earlier one left there is of no use.
+  const isUseless = file.strayBranch !== undefined && !done.claim?.fix;
+  const tidied = isUseless
+    ? retireStray(done, 'A later fixer did not use this change.', now)
+    : { ...done, strayBranch: undefined };
+  return noted(tidied, now, `The fixer reported ${result.outcome}`, result.engine);
 }

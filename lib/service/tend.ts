@@ -13,7 +13,11 @@ const forForge = ({ branch, pullRequest, heads, since }: OpenFix): Fix => ({ bra
 /** The fix that the forge still has to be asked or told about. A running job has its branch to itself. */
 const openFixOf = ({ claim, job }: DebtFile) => (job || claim?.fix?.retired ? undefined : claim?.fix);
 
-export const needsTending = (file: DebtFile): boolean => openFixOf(file) !== undefined || file.retiring.length > 0;
+const hasMootStray = ({ strayBranch, status, job }: DebtFile) =>
+  strayBranch !== undefined && status === 'resolved' && !job;
+
+export const needsTending = (file: DebtFile): boolean =>
+  openFixOf(file) !== undefined || hasMootStray(file) || file.retiring.length > 0;
 
 /** Brings a file and its pull request in line with each other. Each step is recorded after it is done, and may repeat. */
 export async function tend(service: Service, project: Project, forge: Forge, start: DebtFile): Promise<void> {
@@ -37,7 +41,7 @@ export async function tend(service: Service, project: Project, forge: Forge, sta
   }
   await update((latest, moment) => {
     const over = isSettled(latest, moment) || (latest.claim?.fix?.closed && isStale(latest, moment));
-    return over && openFixOf(latest) ? withoutMootFix(latest, moment.now) : latest;
+    return over && (openFixOf(latest) || hasMootStray(latest)) ? withoutMootFix(latest, moment.now) : latest;
   });
 
   const fix = file.job ? undefined : file.claim?.fix;

@@ -86,7 +86,7 @@ test('the merge queue: the fix is to blame unless it was stacked on the same fai
     hub.enqueue(1);
     return hub.eject(1, options);
   };
-  hub.check(eject().group, { name: 'unit', log: 'boom' });
+  await eject({ tested: (group) => hub.check(group, { name: 'unit', log: 'boom' }) });
   expect(await drop()).toMatchObject({
     failure: 'CI / unit / Run tests',
     blamed: true,
@@ -97,16 +97,15 @@ test('the merge queue: the fix is to blame unless it was stacked on the same fai
   hub.check(base, { name: 'unit' });
   expect(await drop()).toMatchObject({ blamed: true, redOnBase: true });
 
-  const { group, parent } = eject({ behindAnother: true });
-  hub.check(group, { name: 'unit' });
+  await eject({ behindAnother: true, tested: (group) => hub.check(group, { name: 'unit' }) });
   expect((await drop()).blamed).toBe(true);
-  hub.check(parent, { name: 'unit' });
+  await eject({ behindAnother: true, tested: (...both) => both.map((sha) => hub.check(sha, { name: 'unit' })) });
   expect((await drop()).blamed).toBe(false);
 
-  eject({ reason: 'merge_conflict' });
+  await eject({ reason: 'merge_conflict' });
   expect(await drop()).toMatchObject({ failure: 'merge queue: merge_conflict', blamed: false });
   for (const reason of ['manual', 'merged', 'queue_cleared', null]) {
-    eject({ reason });
+    await eject({ reason });
     expect(await drop()).toBeUndefined();
   }
 });

@@ -46,7 +46,7 @@ describe('putting back', () => {
   test("re-enqueues what the queue dropped, when the new head's checks have passed", async () => {
     const { hub, push, fix, forge, pull } = await waitingPull();
     hub.enqueue(1, earlier());
-    hub.eject(1);
+    await hub.eject(1);
     const head = push(BRANCH, { more: '' }, BY_FIXER);
     const unit = hub.check(head, { name: 'unit', required: true, conclusion: null });
     const ready = { ...fix, heads: [...fix.heads, head], since: later() };
@@ -57,15 +57,17 @@ describe('putting back', () => {
   });
 
   test.for([
-    ['took it out', ({ hub }) => hub.eject(1, { reason: 'manual' })],
-    ['has pushed to it since', ({ hub, push }) => [hub.eject(1), push(BRANCH, { mine: '' })]],
+    ['took it out', 'manual', () => {}],
+    ['has pushed to it since', 'failed_checks', ({ push }) => push(BRANCH, { mine: '' })],
     [
       'has closed and reopened it',
-      ({ hub, pull }) => [hub.eject(1), hub.close(1), Object.assign(pull, { state: 'open' })],
+      'failed_checks',
+      ({ hub, pull }) => [hub.close(1), Object.assign(pull, { state: 'open' })],
     ],
-  ])('does not re-enqueue it if a person %s', async ([, act]) => {
+  ])('does not re-enqueue it if a person %s', async ([, reason, act]) => {
     const world = await waitingPull();
     world.hub.enqueue(1, earlier());
+    await world.hub.eject(1, { reason });
     act(world);
     expect([await world.forge.putBack({ ...world.fix, since: later() }), world.pull.queued]).toEqual([true, false]);
   });

@@ -68,6 +68,7 @@ export function createRepository(origin) {
   /** What people, CI and the merge queue do. */
   const actions = {
     check,
+    finish: (job, conclusion) => Object.assign(job, { conclusion, at: timestamp() }),
     open(fields) {
       pulls.push({ number: pulls.length + 1, base: 'main', state: 'open', comments: [], timeline: [], ...fields });
       sync();
@@ -100,15 +101,15 @@ export function createRepository(origin) {
       pull(number).queued = true;
       record(number, 'AddedToMergeQueueEvent', { createdAt: timestamp(at) });
     },
-    /** Takes it out of the merge queue. Returns the commit that the queue tested, and the one it was stacked on. */
-    eject(number, { reason = 'failed_checks', behindAnother = false, at } = {}) {
+    /** Takes it out of the merge queue, once `tested` has had the queue's commit and the one beneath it. */
+    async eject(number, { reason = 'failed_checks', behindAnother = false, tested } = {}) {
       sync();
       const { baseSha, head } = pull(number);
       const parent = behindAnother ? git('commit-tree', `${baseSha}^{tree}`, '-m', 'Ahead', '-p', baseSha) : baseSha;
       const group = git('commit-tree', mergedTree(parent, head), '-m', `Group ${nextId()}`, '-p', parent, '-p', head);
+      await tested?.(group, parent);
       pull(number).queued = false;
-      record(number, 'RemovedFromMergeQueueEvent', { reason, group, createdAt: timestamp(at) });
-      return { group, parent };
+      record(number, 'RemovedFromMergeQueueEvent', { reason, group });
     },
   };
 
