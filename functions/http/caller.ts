@@ -3,7 +3,7 @@ import type { Claims } from '../../lib/github/claims.ts';
 import { projectNamed, type Service, type WithSecrets } from '../../lib/service/context.ts';
 import { jobToken, matches } from '../../lib/service/tokens.ts';
 import { Rejection, type Request, unauthorized } from './exchange.ts';
-import { type WithGitHub, workflowClaims } from './workflow-caller.ts';
+import { isIdToken, verifiedClaims, type WithGitHub } from './workflow-caller.ts';
 
 export interface Caller {
   role: 'admin' | 'report';
@@ -20,10 +20,17 @@ export const bearerOf = ({ headers }: Request): string | undefined =>
 const only = (names: string[]) => (names.length === 1 ? names[0] : undefined);
 
 /** The token's repository decides the project. The request only chooses where several projects share it. */
-function workflowCaller(service: Service, claims: Claims, asked: string | undefined): Caller {
-  const names = service.projects
-    .filter(({ repositoryId }) => repositoryId === claims.repository_id)
-    .map(({ name }) => name);
+async function workflowCaller(
+  service: Service & WithGitHub,
+  token: string,
+  asked: string | undefined,
+): Promise<Caller> {
+  if (!service.projects.some(({ repositoryId }) => repositoryId))
+    throw unauthorized('No project has a "repositoryId", so CI cannot sign in by OIDC.');
+  const claims = await verifiedClaims(service, token);
+  const { repository, repository_id: id } = claims;
+  const names = service.projects.filter(({ repositoryId }) => repositoryId === id).map(({ name }) => name);
+  if (!names.length) throw unauthorized(`No project has the "repositoryId" of ${repository}, which is ${id}.`);
   const projectName = names.find((name) => name === asked) ?? only(names);
   return { role: 'report', projectName, project: projectNamed(service, projectName), claims };
 }
@@ -45,9 +52,8 @@ export async function authenticate(service: Service & WithSecrets & WithGitHub, 
     ? owners.includes(project.name) || (isShared && !Object.hasOwn(projectTokens, project.name))
     : isShared || owners.length > 0;
   if (opens) return { role: 'report', projectName, project };
-  const claims = await workflowClaims(service, token);
-  if (!claims) throw unauthorized();
-  return workflowCaller(service, claims, asked);
+  if (!isIdToken(token)) throw unauthorized();
+  return workflowCaller(service, token, asked);
 }
 
 export async function authenticateJob(service: WithSecrets, request: Request, job: string): Promise<void> {

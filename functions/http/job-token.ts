@@ -6,7 +6,7 @@ import { liveJob } from '../../lib/service/jobs.ts';
 import { jobToken } from '../../lib/service/tokens.ts';
 import { bearerOf } from './caller.ts';
 import { bodyOf, json, Rejection, type Request, type Response, unauthorized } from './exchange.ts';
-import { unavailable, type WithGitHub, workflowClaims } from './workflow-caller.ts';
+import { isIdToken, unavailable, verifiedClaims, type WithGitHub } from './workflow-caller.ts';
 
 /** Trades the ID token of the run that was dispatched for a job for that job's token. */
 export async function postJobToken(
@@ -14,10 +14,12 @@ export async function postJobToken(
   request: Request,
   job: string,
 ): Promise<Response> {
-  const claims = await workflowClaims(api, bearerOf(request));
-  if (!claims) throw unauthorized('This needs a GitHub Actions ID token.');
+  const token = bearerOf(request) ?? '';
+  if (!isIdToken(token)) throw unauthorized('This needs a GitHub Actions ID token.');
   const project = projectOfJob(api, job);
-  if (!project || !isFixerWorkflow(claims, project))
+  if (project?.runner?.type !== 'github-actions') throw unauthorized('This job does not run in GitHub Actions.');
+  const claims = await verifiedClaims(api, token);
+  if (!isFixerWorkflow(claims, project))
     throw new Rejection(
       403,
       "Only the project's fixer workflow, dispatched on its default branch, gets a job's token.",

@@ -36,11 +36,15 @@ export const vouchedFor = (report: Report, claims: Claims, project: Project): Re
 });
 
 /** Whether this is a dispatch of the project's fixer workflow, as it stands on the default branch. */
-export function isFixerWorkflow(claims: Claims, { repositoryId, runner, defaultBranch }: Project): boolean {
+export function isFixerWorkflow(claims: Claims, { name, repositoryId, runner, defaultBranch }: Project): boolean {
+  // A name can change hands, but here the run's id has to match as well.
+  const isOurs = repositoryId
+    ? claims.repository_id === repositoryId
+    : claims.repository.toLowerCase() === name.toLowerCase();
   const ref = `refs/heads/${defaultBranch}`;
   return (
     runner?.type === 'github-actions' &&
-    claims.repository_id === repositoryId &&
+    isOurs &&
     claims.event_name === 'workflow_dispatch' &&
     claims.ref === ref &&
     claims.workflow_ref === `${claims.repository}/.github/workflows/${runner.workflow}@${ref}`

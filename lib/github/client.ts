@@ -78,7 +78,7 @@ export class GitHubClient {
     return schema.parse(await (await this.send('POST', path, body)).json());
   }
 
-  send(method: 'GET' | 'POST' | 'PATCH', path: string, body?: object): Promise<Response> {
+  send(method: 'GET' | 'POST' | 'PATCH' | 'DELETE', path: string, body?: object): Promise<Response> {
     return this.#request(method, this.#access.apiUrl + path, body);
   }
 

@@ -4,7 +4,7 @@ import { patiently } from '../system/retry.ts';
 import { PATIENCE_MS, type Repository } from './client.ts';
 import { fitBody, prose } from './markdown.ts';
 
-const commentsSchema = z.array(z.object({ body: z.string().default('') }));
+const commentSchema = z.object({ id: z.number(), body: z.string().default('') });
 
 /** Posts plain text on a pull request, unless a comment with this id is there. */
 export function commentOnce(
@@ -12,11 +12,15 @@ export function commentOnce(
   pull: { number: number },
   { id, text }: { id: string; text: string },
 ): Promise<void> {
-  const path = `/repos/${name}/issues/${pull.number}/comments`;
+  const issues = `/repos/${name}/issues`;
+  const path = `${issues}/${pull.number}/comments`;
   const marker = `<!-- master-debt ${shortHash(id)} -->`;
+  const firstCopy = async () =>
+    (await client.list(path, z.array(commentSchema))).find(({ body }) => body.startsWith(marker));
   return patiently(PATIENCE_MS, async () => {
-    const comments = await client.list(path, commentsSchema);
-    if (!comments.some(({ body }) => body.startsWith(marker)))
-      await client.send('POST', path, { body: fitBody(`${marker}\n\n${prose(text)}`) });
+    if (await firstCopy()) return;
+    const mine = await client.post(path, { body: fitBody(`${marker}\n\n${prose(text)}`) }, commentSchema);
+    // Two passes can overlap, and then both post.
+    if (((await firstCopy()) ?? mine).id !== mine.id) await client.send('DELETE', `${issues}/comments/${mine.id}`);
   });
 }

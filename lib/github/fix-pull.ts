@@ -92,17 +92,14 @@ export interface FixOnGitHub {
   pull?: Pull;
 }
 
-/** Reads a fix's branch and pull request. The branch decides which that is, so a result cannot point us at another. */
+/** Reads a fix's branch and pull request. That is found by the branch, so a result cannot point us at another. */
 export async function readFix(repository: Repository, fix: Fix): Promise<FixOnGitHub> {
   const refs = { branch: fix.branch, head: `refs/heads/${fix.branch}`, base: `refs/heads/${repository.defaultBranch}` };
   const answer = await repository.client.query(QUERY, { ...ownerAndName(repository), ...refs }, answerSchema);
   const { id, head, base, pullRequests } = answer.repository;
   if (!base) throw new Error(`${repository.name} has no branch ${repository.defaultBranch}`);
   const own = pullRequests.filter((pull) => !pull.isCrossRepository);
-  const named = Number(fix.pullRequest?.split('/').at(-1));
-  const pull =
-    own.find(({ state }) => state === 'OPEN') ??
-    own.findLast(({ number, headRefOid }) => number >= named || fix.heads.includes(headRefOid));
+  const pull = own.find(({ state }) => state === 'OPEN') ?? own.at(-1);
   return { repositoryId: id, head: head ?? undefined, base, pull };
 }
 

@@ -1,3 +1,4 @@
+import { messageOf } from '../core/errors.ts';
 import { shortHash } from '../core/text.ts';
 import { isFixers } from '../runners/fix-branch.ts';
 import type { Fix } from '../service/ports.ts';
@@ -17,8 +18,11 @@ async function runAgain(repository: Repository, pull: Pull, checks: Check[]): Pr
   const restarted = new Set<number>();
   for (const run of new Set(checks.flatMap(({ actions }) => actions?.run ?? []))) {
     const path = `/repos/${repository.name}/actions/runs/${run}/rerun-failed-jobs`;
-    // A run that is over a month old is refused.
-    if (await repository.client.send('POST', path).catch(tolerate(403))) restarted.add(run);
+    // GitHub refuses a run that is over a month old, and one that somebody has just restarted.
+    const isRunning = await repository.client
+      .send('POST', path)
+      .catch((error) => tolerate(403)(error) ?? /already running/i.test(messageOf(error)));
+    if (isRunning) restarted.add(run);
   }
   const left = checks.filter(({ actions }) => !restarted.has(actions?.run ?? 0));
   if (!left.length) return;

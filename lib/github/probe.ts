@@ -31,8 +31,8 @@ async function probeSettings({ client, name }: Repository, project: Project): Pr
   return [
     finding(
       'GitHub repository id',
-      project.repositoryId === id,
-      `${name} has the id ${id}.`,
+      (project.repositoryId ?? id) === id,
+      `${name} has the id ${id}.${project.repositoryId ? '' : ' Set it as "repositoryId" to let CI sign in by OIDC.'}`,
       `Set the project's "repositoryId" to ${id}.`,
     ),
     finding(

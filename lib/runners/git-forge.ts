@@ -27,7 +27,10 @@ export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.Process
     });
   const has = (sha: string) => ask(['rev-parse', '--quiet', '--verify', `${sha}^{commit}`]);
   const mergedTree = (onto: string, head: string) => ask(['merge-tree', '--write-tree', '--no-messages', onto, head]);
+  /** By branch: its tip when we last looked. */
   const lastSeen = new Map<string, string>();
+  /** By head: the commit of the default branch up to which it had not landed. */
+  const searchedTo = new Map<string, string>();
 
   async function fetchTips(branch: string): Promise<{ base: string; tip?: string }> {
     const refs = [defaultBranch, branch].map((name) => `refs/heads/${name}`);
@@ -68,12 +71,20 @@ export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.Process
       .split('\0')
       .filter(Boolean);
     if (!paths.length) return undefined;
+    const unsearched = [
+      `^${head}`,
+      `^${searchedTo.get(head) ?? head}`,
+      '--no-commit-header',
+      '--format=%H %T',
+      '--stdin',
+    ];
     const touching = await lines(
-      [...mainline, `^${head}`, '--stdin'],
+      [...mainline, ...unsearched],
       `--\n${paths.map((path) => `:(top,literal)${path}\n`).join('')}`,
     );
-    for (const sha of touching)
-      if ((await mergedTree(sha, head)) === (await run(['rev-parse', `${sha}^{tree}`]))) return sha;
+    for (const [sha = '', tree] of touching.map((line) => line.split(' ')))
+      if ((await mergedTree(sha, head)) === tree) return sha;
+    searchedTo.set(head, base);
     return undefined;
   }
 
@@ -104,10 +115,22 @@ export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.Process
       const [first] = fix.heads;
       const unmerged = await commitsIn([`${base}..${tip}`]);
       // After a merge the default branch has them all, so also look at what followed the fixer's first push.
-      const sinceFirst = first && (await has(first)) ? await commitsIn(['--first-parent', `${first}..${tip}`]) : [];
+      const sinceFirst = await commitsIn(
+        first && (await has(first)) ? ['--first-parent', `${first}..${tip}`] : ['-1', tip],
+      );
       if (!mayDelete(fix, tip, [...unmerged, ...sinceFirst])) return;
       const ref = `refs/heads/${fix.branch}`;
-      await run(['push', '--no-verify', '--no-follow-tags', `--force-with-lease=${ref}:${tip}`, 'origin', `:${ref}`]);
+      await run([
+        'push',
+        '--no-verify',
+        '--no-follow-tags',
+        `--force-with-lease=${ref}:${tip}`,
+        'origin',
+        `:${ref}`,
+      ]).catch(async (error) => {
+        // It is no fault if somebody else has just deleted it, or pushed to it.
+        if ((await fetchTips(fix.branch)).tip === tip) throw error;
+      });
     },
   };
 }

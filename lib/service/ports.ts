@@ -70,8 +70,7 @@ export interface Runner {
 
 export interface Fix {
   branch: string;
-  /** Its URL or number, where the fixer named one. */
-  pullRequest?: string;
+
   /** The heads that fixers pushed, oldest first. */
   heads: string[];
   /** When we last decided to put it back, in epoch milliseconds. What failed before then has been dealt with. */

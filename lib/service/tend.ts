@@ -8,7 +8,7 @@ import { type Decide, named } from './commit.ts';
 import { momentOf, type Service } from './context.ts';
 import type { Fix, Forge } from './ports.ts';
 
-const forForge = ({ branch, pullRequest, heads, since }: OpenFix): Fix => ({ branch, pullRequest, heads, since });
+const forForge = ({ branch, heads, since }: OpenFix): Fix => ({ branch, heads, since });
 
 /** The fix that the forge still has to be asked or told about. A running job has its branch to itself. */
 const openFixOf = ({ claim, job }: DebtFile) => (job || claim?.fix?.retired ? undefined : claim?.fix);

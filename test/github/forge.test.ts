@@ -2,24 +2,24 @@ import { describe, expect, test } from 'vitest';
 import { LOST_ANSWER } from '../support/github/index.ts';
 import { BRANCH, BY_FIXER, later, waitingPull } from './world.ts';
 
-test("merging and closing are seen, and a fork's or another branch's pull request is not ours", async () => {
+test("merging and closing are seen, and a fork's pull request is not ours", async () => {
   const { hub, fix, forge } = await waitingPull();
   hub.open({ branch: BRANCH, fork: 'stranger' });
-  hub.git('branch', 'other', BRANCH);
-  hub.open({ branch: 'other' });
+
   hub.close(1);
-  expect(await forge.inspect({ ...fix, pullRequest: '3' })).toEqual({ state: 'closed' });
+  expect(await forge.inspect(fix)).toEqual({ state: 'closed' });
   hub.open({ branch: BRANCH });
-  expect(await forge.inspect({ ...fix, pullRequest: '1' })).toMatchObject({ state: 'open' });
-  const commitTime = Number(hub.git('log', '-1', '--format=%ct', hub.merge(4)));
+  expect(await forge.inspect(fix)).toMatchObject({ state: 'open' });
+  const commitTime = Number(hub.git('log', '-1', '--format=%ct', hub.merge(3)));
   expect(await forge.inspect(fix)).toEqual({ state: 'merged', commitTime });
 });
 
-test('a comment is posted once per id, as text, through paging and a lost answer', async () => {
+test('a comment is posted once per id, as text, through paging, a lost answer and a race', async () => {
   const { hub, fix, forge, pull } = await waitingPull();
   pull.comments.push('one', 'two', 'three');
   hub.fail('issues/create-comment', LOST_ANSWER);
-  for (const id of ['a', 'a', 'b']) await forge.comment(fix, { id, text: `<b>${id}</b>` });
+  const comment = (id) => forge.comment(fix, { id, text: `<b>${id}</b>` });
+  for (const ids of [['a'], ['a'], ['b', 'b']]) await Promise.all(ids.map(comment));
   expect(pull.comments.slice(3).map((body) => body.split('\n').at(-1))).toEqual([
     '\\<b\\>a\\</b\\>',
     '\\<b\\>b\\</b\\>',
@@ -38,7 +38,8 @@ describe('putting back', () => {
     const ready = { ...fix, since: Date.now() };
     expect(await forge.putBack(ready)).toBe(false);
     slow.conclusion = 'success';
-    expect([await forge.putBack(ready), await forge.putBack(ready)]).toEqual([true, true]);
+    expect(await Promise.all([forge.putBack(ready), forge.putBack(ready)])).toEqual([true, true]);
+    expect(await forge.putBack(ready)).toBe(true);
     expect([old.reruns, fresh.reruns, pull.queued]).toEqual([1, undefined, undefined]);
     expect(pull.comments).toEqual([expect.stringMatching(/run them again:\n- jenkins$/)]);
   });
@@ -82,6 +83,13 @@ describe('retiring', () => {
     await forge.retire(fix, 'The debt has gone.');
     expect(pull).toMatchObject({ state: 'closed', comments: [expect.stringContaining('The debt has gone.')] });
     expect(hub.tip(BRANCH)).toBeUndefined();
+  });
+
+  test("deletes no branch that is not a fixer's", async () => {
+    const { hub, head, fix, forge } = await waitingPull();
+    hub.git('branch', 'feature', head);
+    await forge.retire({ ...fix, branch: 'feature' }, 'Done.');
+    expect(hub.tip('feature')).toBe(head);
   });
 
   test('deletes the branch of a merged fix in silence', async () => {

@@ -106,8 +106,12 @@ test("a job's tokens go only to the run that was dispatched for it, while it is 
   expect((await ask({}, { push: true })).status).toBe(409);
 });
 
-test('a run whose id was never stored is known by its title', async () => {
-  const { hub, call } = await signedIn({ mode: 'auto', confirmCount: 1, projects: { 'acme/web': ACTIONS } });
+test('a run whose id was never stored is known by its title, and a fixer needs no repositoryId', async () => {
+  const { hub, service, call } = await signedIn({
+    mode: 'auto',
+    confirmCount: 1,
+    projects: { 'acme/web': { runner: ACTIONS.runner } },
+  });
   let release;
   hub.fail('actions/create-workflow-dispatch', {
     status: 502,
@@ -116,11 +120,25 @@ test('a run whose id was never stored is known by its title', async () => {
       release = resolve;
     }),
   });
-  await call({}, '/triage', red('a.js'));
+  expect((await call({}, '/triage', red('a.js'))).status).toBe(401);
+  await service.admin('/triage', red('a.js'));
   const run = await vi.waitUntil(() => hub.runs[0], 20_000);
   hub.runs.push({ ...run, id: 9999 });
   const statusFor = async (id) =>
     (await call(hub.oidc.claimsOf({ ...run, id }), `/jobs/${run.inputs.job}/token`, {})).status;
   expect([await statusFor(run.id), await statusFor(9999)]).toEqual([200, 409]);
+  expect(
+    (
+      await call(
+        {
+          ...hub.oidc.claimsOf(run),
+          repository: 'other/web',
+          workflow_ref: 'other/web/.github/workflows/master-debt-fix.yml@refs/heads/main',
+        },
+        `/jobs/${run.inputs.job}/token`,
+        {},
+      )
+    ).status,
+  ).toBe(403);
   release();
 });

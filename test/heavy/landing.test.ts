@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { BROKEN, FILE, MEND, MENDED, put, SOURCE } from '../fixer/world.ts';
 import { journey } from '../github/journey.ts';
@@ -104,6 +105,8 @@ test('a fix that only shared a broken batch is put back once, with no round', as
   hub.enqueue(1);
   await hub.eject(1, { behindAnother: true, tested });
   await eventually(() => expect(pull.queued).toBe(true));
+  // GitHub's clock shows whole seconds, and no queue is faster than that.
+  await sleep(1000);
   await hub.eject(1, { behindAnother: true, tested });
   await service.pass();
   expect([pull.queued, (await reaches('ready', 'fixed')).reason]).toEqual([false, expect.stringContaining('put back')]);

@@ -39,6 +39,7 @@ test.for([
   const at = (time) => Object.assign(box.env, { GIT_COMMITTER_DATE: `${time} +0000` });
   repo.git('checkout', 'main');
   if (how !== 'fast-forward') push('main', { other: '' });
+  await forge.inspect(fix);
   repo.git(...command);
   at(2_000_000_000);
   const landed = how === 'fast-forward' ? head : repo.commit({});
@@ -48,7 +49,7 @@ test.for([
     state: 'merged',
     commitTime: Number(repo.git('log', '-1', '--format=%ct', landed)),
   });
-  await forge.retire(fix, '');
+  await Promise.all([forge.retire(fix, ''), forge.retire(fix, '')]);
   await forge.retire(fix, '');
   expect(isPushed()).toBe(false);
 });

@@ -125,7 +125,10 @@ export async function startGitHub({ origin, repository: name = 'acme/web' }) {
       return answerGit(origin, request, url, bytes, allows(token, 'contents:write'));
     if (url.pathname.startsWith('/logs/'))
       return [200, Buffer.from(repository.checks.find(({ id }) => url.pathname === `/logs/${id}`).log)];
-    if (request.headers['x-github-api-version'] !== '2022-11-28') throw new Error('The API version is not pinned');
+    // Another test's process may still be calling a port that has since become ours.
+    if (request.headers['user-agent'] !== 'master-debt') return [403, { message: 'Unknown user agent' }];
+    if (request.headers['x-github-api-version'] !== '2022-11-28')
+      throw new Error(`${url.pathname}: the API version is not pinned`);
     const body = bytes.length ? JSON.parse(bytes) : undefined;
     repository.sync();
     if (url.pathname === '/graphql')

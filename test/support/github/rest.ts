@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { timestamp } from './repository.ts';
 
+const commentId = (pull, index) => pull * 1000 + index;
 const NOT_FOUND = [404, { message: 'Not Found' }];
 
 /** By operation id: the permission that it needs, and how it answers. `page` cuts a list and sets the Link header. */
@@ -88,13 +89,23 @@ export function restRoutes(hub, repository) {
     ],
     'issues/list-comments': [
       'pull_requests:read',
-      ({ issue_number, page }) => [200, page(pull(issue_number).comments).map((body) => ({ body }))],
+      ({ issue_number, page }) => [
+        200,
+        page(pull(issue_number).comments.map((body, index) => ({ id: commentId(issue_number, index), body }))),
+      ],
     ],
     'issues/create-comment': [
       'pull_requests:write',
       ({ issue_number }, { body }) => {
-        pull(issue_number).comments.push(body);
-        return [201, { body }];
+        const id = commentId(issue_number, pull(issue_number).comments.push(body) - 1);
+        return [201, { id, body }];
+      },
+    ],
+    'issues/delete-comment': [
+      'pull_requests:write',
+      ({ comment_id }) => {
+        pull(Math.floor(comment_id / 1000)).comments.splice(comment_id % 1000, 1);
+        return [204];
       },
     ],
     'actions/get-workflow': [
