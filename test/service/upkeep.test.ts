@@ -1,0 +1,218 @@
+import { describe, expect, it } from 'vitest';
+import { fileKey } from '../../lib/core/books.ts';
+import { filesNamed, story as storyOn, useDynalite } from '../support/story.ts';
+
+const storeOf = useDynalite();
+const story = (settings) => storyOn(storeOf(), settings);
+const [A, B] = filesNamed('ab');
+
+async function corrupt(s, key) {
+  await s.store.put({ ...key, version: 'corrupt', data: '{"file":' }, (await s.store.get(key)).version);
+}
+
+/** A store that counts its calls, and refuses the writes that `refuses` picks. */
+function spied() {
+  const spy = { calls: [], refuses: () => false };
+  const wrap = ([name, method]) => [
+    name,
+    (...args) => {
+      spy.calls.push(name);
+      return name === 'put' && spy.refuses(args[0]) ? Promise.reject(new Error('The process died.')) : method(...args);
+    },
+  ];
+  return Object.assign(spy, { store: Object.fromEntries(Object.entries(storeOf()).map(wrap)) });
+}
+
+describe('orphan', () => {
+  it('dispatches a job whose message was lost', async () => {
+    const s = story();
+    s.holdMessages = true;
+    await s.confirm([A]);
+    Object.assign(s, { holdMessages: false, messages: [] });
+    await s.pass('5m');
+    expect(s.runs).toHaveLength(1);
+  });
+
+  it('releases one that was never dispatched, and charges no attempt', async () => {
+    const s = story({ maxSpawnAttempts: 1 });
+    s.holdMessages = true;
+    await s.confirm([A]);
+    const [{ message }] = s.messages;
+    await s.pass('10m');
+    s.holdMessages = false;
+    await s.deliver();
+    expect(s.runs.map(({ id }) => id === message.job)).toEqual([false]);
+    expect((await s.overview()).budget).toMatchObject({ spentTodayUsd: 0, reservedTodayUsd: 2 });
+  });
+
+  it('frees a slot that a dead process took and never used', async () => {
+    const spy = spied();
+    const s = storyOn(spy.store, { maxInFlight: 1, confirmCount: 1 });
+    spy.refuses = ({ data }) => String(data).includes('"job":{');
+    expect((await s.call('/triage', { body: { v: 1, failures: [A] } })).code).toBe(500);
+    spy.refuses = () => false;
+    await s.pass('5m');
+    expect(s.runs).toHaveLength(0);
+    await s.pass('5m');
+    expect(s.runs).toHaveLength(1);
+  });
+});
+
+describe('stalled', () => {
+  it('is a fixer that died without a result, charged at its reservation', async () => {
+    const s = story({ maxInFlight: 1 });
+    await s.confirm([A, B]);
+    const run = Object.assign(await s.take(1), { alive: false });
+    await s.pass();
+    expect([await s.status(run.file), s.runs.length, (await s.overview()).budget.spentTodayUsd]).toEqual([
+      'stalled',
+      2,
+      2,
+    ]);
+    expect((await s.call(`/jobs/${run.id}/result`, { body: { outcome: 'fixed' }, token: run.token })).code).toBe(409);
+  });
+
+  it('is a fixer past stallAfter over all its rounds, whose slot is kept until it is cancelled', async () => {
+    const s = story();
+    await s.confirm([A]);
+    const { branch } = await s.take(1);
+    await s.wait('20h');
+    await s.finish(1, { outcome: 'fixed' });
+    await s.drop({ branch, failure: 'ci' });
+    await s.take(2);
+    s.cancelFails = true;
+    await s.pass('4h');
+    expect(await s.overview()).toMatchObject({ slots: { used: 1 }, files: [{ status: 'fixing' }] });
+    s.cancelFails = false;
+    await s.pass();
+    expect(await s.overview()).toMatchObject({ slots: { used: 0 }, files: [{ status: 'stalled' }] });
+    expect(s.runs[1].cancelled).toBe(true);
+  });
+});
+
+describe('prune', () => {
+  it('forgets resolved claims and debt that stopped recurring, votes included', async () => {
+    const s = story({ mode: 'ask' });
+    await s.confirm([A]);
+    await s.report([B]);
+    await s.report([B]);
+    await s.pass('6d');
+    expect(await s.statuses()).toEqual(['resolved', 'watching']);
+    await s.pass('2d');
+    expect(await s.statuses()).toEqual([]);
+    expect((await s.report([B])).files).toMatchObject([{ seen: 1 }]);
+  });
+
+  it('keeps a block and a mute while the file is red', async () => {
+    const s = story();
+    await s.confirm([A]);
+    await s.finish(1, { outcome: 'handback' });
+    await s.report([A, B]);
+    await s.act('mute', B.file);
+    for (let week = 0; week < 4; week++) {
+      await s.pass('6.9d');
+      await s.report([A, B]);
+    }
+    expect([await s.statuses(), s.runs.length]).toEqual([['handed-back', 'muted'], 1]);
+    await s.pass('8d');
+    expect(await s.statuses()).toEqual([]);
+  });
+
+  it('never prunes an open fix', async () => {
+    const s = story();
+    await s.confirm([A]);
+    await s.finish(1, { outcome: 'fixed' });
+    await s.pass('60d');
+    expect(await s.statuses()).toEqual(['ready']);
+  });
+});
+
+describe('bad row', () => {
+  it("replaces a file's row, and stops no other file", async () => {
+    const s = story({ mode: 'ask' });
+    await s.confirm([A, B]);
+    await corrupt(s, { pk: `file#${s.name}`, sk: fileKey(A.file) });
+    await s.pass('10m');
+    expect([await s.statuses(), s.logged[0]]).toEqual([['awaiting-approval'], 'warn: A ledger row cannot be read']);
+    await s.report([A, B]);
+    expect(await s.statuses()).toEqual(['awaiting-approval', 'awaiting-approval']);
+  });
+
+  it('stops and pays for the fixer of a lost row before it starts another', async () => {
+    const s = story();
+    await s.confirm([A]);
+    await s.take(1);
+    await corrupt(s, { pk: `file#${s.name}`, sk: fileKey(A.file) });
+    await s.report([A]);
+    expect(s.runs).toHaveLength(1);
+    await s.pass('10m');
+    expect([s.runs[0].cancelled, s.runs.length, (await s.overview()).budget.spentTodayUsd]).toEqual([true, 2, 2]);
+  });
+
+  it('still resolves a file whose evidence cannot be read', async () => {
+    const s = story({ mode: 'ask' });
+    await s.confirm([A]);
+    await corrupt(s, { pk: `evidence#${s.name}#default`, sk: fileKey(A.file) });
+    await s.report([]);
+    expect(await s.status(A.file)).toBe('resolved');
+  });
+
+  it("stops starts and raises the alarm for the project's row, until resume rebuilds it", async () => {
+    const s = story();
+    await s.confirm([A]);
+    await s.finish(1, { outcome: 'fixed', costUsd: 1 });
+    await corrupt(s, { pk: 'books', sk: s.name });
+    await s.confirm([A, B]);
+    await s.pass();
+    expect([s.runs.length, s.logged.some((line) => line.startsWith('error'))]).toEqual([1, true]);
+    await s.act('resume');
+    expect([s.runs.length, (await s.overview()).budget.spentTodayUsd]).toEqual([2, 1]);
+  });
+});
+
+describe('tracker', () => {
+  it('is rebuilt on every pass, with the fixes that landed and whether they held', async () => {
+    const s = story();
+    await s.confirm([A]);
+    await s.finish(1, { outcome: 'fixed', costUsd: 0.25 });
+    await s.report([]);
+    await s.pass();
+    await s.confirm([A]);
+    await s.pass();
+    expect(s.trackers.map(({ landed }) => landed)).toMatchObject([[{ costUsd: 0.25, held: true }], [{ held: false }]]);
+  });
+});
+
+describe('the pass', () => {
+  it('finishes a report whose process died between two rows', async () => {
+    const spy = spied();
+    const s = storyOn(spy.store);
+    spy.refuses = ({ pk }) => pk.startsWith('file#');
+    await s.call('/triage', { body: { v: 1, failures: [A] } });
+    spy.refuses = () => false;
+    await s.pass();
+    expect(await s.statuses()).toEqual(['watching']);
+  });
+
+  it('publishes, once, the changes that the bus missed', async () => {
+    const s = story({ mode: 'ask' });
+    s.busIsDown = true;
+    await s.confirm([A]);
+    s.busIsDown = false;
+    await s.pass();
+    await s.pass();
+    expect(s.events.flatMap(({ to }) => to ?? [])).toEqual(['queued', 'awaiting-approval']);
+  });
+
+  it('writes nothing per file when there is nothing to do, nor does a report that repeats itself', async () => {
+    const spy = spied();
+    const s = storyOn(spy.store, { mode: 'ask' });
+    await s.confirm(filesNamed('abcdefghijklmnop'));
+    spy.calls = [];
+    await s.report(filesNamed('abcdefghijklmnop'));
+    expect(spy.calls.length).toBeLessThanOrEqual(9);
+    spy.calls = [];
+    await s.pass();
+    expect(spy.calls.filter((call) => call === 'put' || call === 'delete')).toEqual(['put']);
+  });
+});

@@ -1,0 +1,134 @@
+import { createHmac } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { expect, it, onTestFinished } from 'vitest';
+import { slackHandler } from '../../functions/slack.ts';
+import { connectSlack } from '../../lib/slack/index.ts';
+import { failure, useStories } from '../support/story.ts';
+
+const story = useStories();
+const A = failure('a.test.ts');
+const SECRETS = { slackBotToken: 'xoxb-test', slackSigningSecret: 'signing' };
+const buttonsOf = (message) => message.blocks.find((block) => block.type === 'actions')?.elements ?? [];
+const wordsOf = (message) => JSON.stringify(message.blocks);
+
+/** A story in ask mode, with a stand-in for Slack's Web API. */
+async function withSlack(settings) {
+  const slack = { calls: [], error: undefined };
+  const server = createServer(async (request, response) => {
+    const raw = await text(request);
+    const body = raw.startsWith('{') ? JSON.parse(raw) : Object.fromEntries(new URLSearchParams(raw));
+    const call = {
+      ts: `1.${slack.calls.length}`,
+      ...body,
+      blocks: JSON.parse(body.blocks ?? '[]'),
+      method: request.url.slice(1),
+    };
+    if (!slack.error) slack.calls.push(call);
+    response.end(
+      JSON.stringify({ ok: !slack.error, error: slack.error, channel: 'C1', ts: call.ts, user: 'bot', team: 'Acme' }),
+    );
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  const url = `http://127.0.0.1:${server.address().port}/`;
+  const { chat, probe } = connectSlack(async () => SECRETS, url);
+  const s = story({
+    mode: 'ask',
+    chat,
+    secrets: () => SECRETS,
+    project: { slack: { channel: 'C1', approvers: ['U1'] } },
+    ...settings,
+  });
+
+  async function click(card, action, { user = 'U1', secret = 'signing', age = 0 } = {}) {
+    const actions = buttonsOf(card).filter((button) => button.action_id === action);
+    const payload = {
+      type: 'block_actions',
+      user: { id: user, username: 'approver' },
+      response_url: `${url}reply`,
+      actions,
+    };
+    const body = `${new URLSearchParams({ payload: JSON.stringify(payload) })}`;
+    const time = `${Math.floor(s.service.now() / 1000) - age}`;
+    const signature = `v0=${createHmac('sha256', secret).update(`v0:${time}:${body}`).digest('hex')}`;
+    const headers = { 'x-slack-request-timestamp': time, 'x-slack-signature': signature };
+    const answer = await slackHandler(s.service)({ headers, body: btoa(body), isBase64Encoded: true }, {});
+    await s.deliver();
+    return answer.statusCode;
+  }
+  const sent = (method) => slack.calls.filter((call) => call.method === method);
+  return { s, slack, probe, click, sent, posts: () => sent('chat.postMessage') };
+}
+
+it('posts one card with the failures, the evidence and the most it can cost, and edits it in place', async () => {
+  const { s, click, posts, sent } = await withSlack();
+  await s.confirm([A, { ...A, name: 'second' }]);
+  const [card] = posts();
+  expect(card.text).toBe('Fix master-branch debt in a.test.ts (2 failing checks)');
+  expect(wordsOf(card)).toMatch(
+    /second: a.test.ts is broken.*3 separate runs: run-1, run-2, run-3.*at most \$10.00.*\/tracker\?/,
+  );
+  await click(card, 'approve');
+  await s.finish(1, { outcome: 'fixed', pullRequest: 'https://example.com/pull/1' });
+  await s.pass();
+  const last = sent('chat.update').at(-1);
+  expect([posts().length, last.ts, buttonsOf(last)]).toEqual([1, card.ts, []]);
+  expect(wordsOf(last)).toMatch(/Ready to merge.*Approved by approver \(U1\).*example.com\/pull\/1/);
+});
+
+it('refuses a wrong or old signature, and tells a bystander privately', async () => {
+  const { s, click, posts, sent } = await withSlack();
+  await s.confirm([A]);
+  const codes = [];
+  for (const how of [{ secret: 'other' }, { age: 301 }, { age: -302 }, { user: 'U2' }])
+    codes.push(await click(posts()[0], 'approve', how));
+  expect([codes, s.runs.length]).toEqual([[401, 401, 401, 200], 0]);
+  expect(sent('reply')).toMatchObject([{ response_type: 'ephemeral', replace_original: false }]);
+});
+
+it('withdraws the card of debt that changed, and its buttons do nothing to the next one', async () => {
+  const { s, click, posts, sent } = await withSlack();
+  await s.confirm([A]);
+  await s.confirm([{ ...A, name: 'other' }]);
+  await click(posts()[0], 'approve');
+  expect([posts().length, s.runs.length]).toEqual([2, 0]);
+  expect(wordsOf(sent('chat.update').at(-1))).toMatch(/Withdrawn/);
+});
+
+it('posts later what it could not post while Slack was down', async () => {
+  const { s, slack, posts } = await withSlack();
+  slack.error = 'service_unavailable';
+  await s.confirm([A]);
+  slack.error = undefined;
+  await s.pass();
+  await s.pass();
+  expect(posts()).toHaveLength(1);
+});
+
+it.each(['ask', 'auto'])('says once, in %s mode, what to do about a file that needs a person', async (mode) => {
+  const { s, posts } = await withSlack({ mode });
+  await s.confirm([A]);
+  await s.act('approve', A.file);
+  await s.finish(1, { outcome: 'unchanged' });
+  await s.pass();
+  expect(posts()).toHaveLength(mode === 'ask' ? 2 : 1);
+  expect(wordsOf(posts().at(-1))).toMatch(/Stop rule.*Round 1: unchanged.*master-debt retry a.test.ts/);
+});
+
+it("keeps report text from mentioning anyone, and within Slack's limits", async () => {
+  const { s, posts } = await withSlack();
+  const hostile = { kind: 'test', file: '<!here>.ts', message: `<@U9> ${'&'.repeat(5000)}` };
+  await s.confirm(Array.from({ length: 30 }, (_, index) => ({ ...hostile, name: `<!channel> ${index}` })));
+  const [card] = posts();
+  expect(card.text + wordsOf(card)).not.toMatch(/<[!@]/);
+  expect(Math.max(...card.blocks.map((block) => block.text?.text.length ?? 0))).toBeLessThanOrEqual(3000);
+});
+
+it('tells the doctor whether the token works', async () => {
+  const { s, slack, probe } = await withSlack();
+  expect(await probe(s.service.projects[0])).toMatchObject([{ ok: true }]);
+  slack.error = 'invalid_auth';
+  expect(await probe(s.service.projects[0])).toMatchObject([{ ok: false, detail: 'invalid_auth' }]);
+});
