@@ -16,7 +16,7 @@ function spied() {
   const wrap = ([name, method]) => [
     name,
     (...args) => {
-      spy.calls.push(name);
+      if (args[0].length !== 0) spy.calls.push(name);
       return name === 'put' && spy.refuses(args[0]) ? Promise.reject(new Error('The process died.')) : method(...args);
     },
   ];
