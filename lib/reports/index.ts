@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
 import { InputError, messageOf } from '../core/errors.ts';
 import { gitBytes } from '../system/git.ts';
@@ -31,10 +31,21 @@ export async function trackedFiles(repository: string): Promise<string[]> {
   return (await gitBytes(repository, ['ls-files', '-z'])).toString().split('\0').slice(0, -1);
 }
 
+/** Nothing else is waiting to run, and a stream's hand-offs between threads cost as much as the reading does. */
+function* piecesOf(file: string): Generator<Uint8Array> {
+  const handle = openSync(file, 'r');
+  const buffer = Buffer.alloc(32 * 1024);
+  try {
+    for (let size = readSync(handle, buffer); size; size = readSync(handle, buffer)) yield buffer.subarray(0, size);
+  } finally {
+    closeSync(handle);
+  }
+}
+
 /** Reads one report of any known format, and finds the file of each check in it. */
 export async function readReport(source: Source, options: ReadOptions): Promise<Reading> {
   const { repository, root = '', tracked, cases = false, env = process.env } = options;
-  const { name, bytes } = typeof source === 'string' ? { name: source, bytes: createReadStream(source) } : source;
+  const { name, bytes } = typeof source === 'string' ? { name: source, bytes: piecesOf(source) } : source;
   const inRepository = (folder: string) => path.relative(repository, folder).replaceAll(path.sep, '/');
   const locator = new Locator(tracked, {
     repository,

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { InputError, messageOf } from '../core/errors.ts';
 import { HttpError, patiently } from './retry.ts';
 
@@ -31,31 +32,48 @@ export function connectionFrom(env: NodeJS.ProcessEnv, token = env.MASTER_DEBT_T
   return { url, token: token.trim(), project: project || undefined };
 }
 
+interface Answer {
+  status: number;
+  retryAfter?: string;
+  text: string;
+}
+
+/** Loading fetch takes longer than all the rest of a small `report`. */
+async function exchange(url: string, body: string | undefined, headers: Record<string, string>): Promise<Answer> {
+  const { request } = url.startsWith('https:') ? await import('node:https') : await import('node:http');
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    const options = {
+      method: body === undefined ? 'GET' : 'POST',
+      headers: { 'accept-encoding': 'gzip', ...headers },
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    };
+    request(url, options, resolve).on('error', reject).end(body);
+  });
+  const bytes = Buffer.concat(await response.toArray());
+  const plain = response.headers['content-encoding'] === 'gzip' ? (await import('node:zlib')).gunzipSync(bytes) : bytes;
+  return { status: response.statusCode ?? 0, retryAfter: response.headers['retry-after'], text: plain.toString() };
+}
+
 async function callOnce<T>({ url, token, project }: Connection, route: string, { body, headers }: Call): Promise<T> {
   const base = url.replace(/(\/master-debt)?\/?$/, '/master-debt');
-  let response: Response;
-  let text: string;
+  let response: Answer;
   try {
-    response = await fetch(base + route, {
-      method: body === undefined ? 'GET' : 'POST',
-      headers: {
-        authorization: `Bearer ${token}`,
-        'content-type': 'application/json',
-        ...(project && { 'x-master-debt-project': project }),
-        ...headers,
-      },
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+    response = await exchange(base + route, JSON.stringify(body), {
+      authorization: `Bearer ${token}`,
+      'content-type': 'application/json',
+      ...(project && { 'x-master-debt-project': project }),
+      ...headers,
     });
-    text = await response.text();
   } catch (error) {
-    const cause = messageOf((error as Error).cause ?? error).replaceAll(token, '…');
+    // Where a host has two addresses and both refuse, the error has only a code.
+    const { cause: timeout, code } = error as NodeJS.ErrnoException;
+    const cause = (messageOf(timeout ?? error) || String(code)).replaceAll(token, '…');
     throw new ApiError(`Cannot reach the service at ${url}: ${cause}`);
   }
-  const answer = jsonOrNothing(text);
-  if (response.ok && answer) return answer as T;
+  const answer = jsonOrNothing(response.text);
+  if (response.status < 300 && answer) return answer as T;
   const message = answer?.error?.message ?? `${url} does not answer like a master-debt service`;
-  const retryAfterMs = Number(response.headers.get('retry-after')) * 1000 || undefined;
+  const retryAfterMs = Number(response.retryAfter) * 1000 || undefined;
   throw new ApiError(`${message} (HTTP ${response.status})`, response.status, retryAfterMs);
 }
 

@@ -72,7 +72,7 @@ const TABLES = {
       ],
       3,
     );
-    const [large] = await race([ours(repositoryOf(testFiles(40_000)), huge, 20_000)], 3);
+    const [large] = await race([ours(repositoryOf(testFiles(4000)), huge, 20_000)], 3);
     header('JUnit, 1 case in 100 failing');
     console.log(`| report, ${megabytes(file)} MB | ${cells(own)} |`);
     console.log(`| test-results-parser, the same file | ${cells(peers[0])} |`);

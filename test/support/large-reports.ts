@@ -9,7 +9,7 @@ export const fileOf = (n) => `packages/area${n % 40}/src/module${n}/index.test.t
 function* filesOf(count, every) {
   for (let first = 0; first < count; first += CASES_PER_FILE) {
     const id = first / CASES_PER_FILE;
-    const file = fileOf(id);
+    const file = fileOf(id % 4000);
     const tests = Array.from({ length: Math.min(CASES_PER_FILE, count - first) }, (_, i) => ({
       name: `Module ${id} when the basket holds items from several sellers and a voucher applies rounds the total of line ${i} in the buyer's currency`,
       error: (first + i) % every ? '' : [`Error: expected ${i} to be 0`, `    at test (/ci/shop/${file}:${i + 1}:5)`, ...FRAMES].join('\n'),

@@ -27,7 +27,9 @@ export class Locator {
     this.#go = new GoPackages(place);
     this.#titles = new Titles(place);
     this.#atPath = remembering((path) => filesAt(place, path));
-    this.#named = remembering((name) => filesNamed(place, name));
+    const named = remembering((name) => filesNamed(place, name));
+    // Most are sentences, each met once.
+    this.#named = (name) => (name.includes(' ') && !name.includes('.') ? NONE : named(name));
     this.#inFrame = remembering((frame) => filesInFrame(place, frame));
     const steps = where.reportFolder.split('/');
     this.#nearby = [where.root, ...steps.map((_, index) => posix.join(...steps.slice(0, steps.length - index)))];

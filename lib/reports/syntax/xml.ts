@@ -1,9 +1,8 @@
 import { decodeXML } from 'entities/decode';
-import { Parser } from 'htmlparser2';
 import { Damaged, type Format } from '../format.ts';
+import { type Attributes, XmlScanner } from './xml-scanner.ts';
 
-/** As written: most are never looked at, so `attribute` resolves entities only on demand. */
-export type Attributes = Record<string, string | undefined>;
+export type { Attributes };
 
 export interface XmlReader {
   /** Returns true to be given the element's text when it closes, in place of its children. */
@@ -23,44 +22,40 @@ export function attribute(attributes: Attributes, name: string): string | undefi
   return value ? decodeXML(value) : undefined;
 }
 
-/**
- * Tools write control characters and stray markup that XML forbids, so the parser is a forgiving one. It expands no
- * entity that a document declares. The one thing insisted on is that the document ends.
- */
+/** It forgives stray markup, as tools write some. The one thing that it insists on is that the document ends. */
 export async function readXml(pieces: AsyncIterable<string>, readerFor: (root: string) => XmlReader): Promise<void> {
+  const opened: string[] = [];
   let reader: XmlReader | undefined;
-  let depth = 0;
-  let textDepth = 0;
-  let text = '';
-  let escaped = '';
-  const settle = (decode: (raw: string) => string) => {
-    text += decode(escaped);
-    escaped = '';
+  let collecting = false;
+  // An entity may be cut in two between pieces, so escaped text waits here until it is whole.
+  let [plain, escaped] = ['', ''];
+
+  const text = (piece: string, isEscaped: boolean) => {
+    if (!collecting || plain.length + escaped.length > MAX_TEXT_LENGTH) return;
+    if (isEscaped) escaped += piece;
+    else [plain, escaped] = [plain + decodeXML(escaped) + piece, ''];
   };
-  const parser = new Parser(
-    {
-      onopentag(name, attributes) {
-        if (++depth > MAX_DEPTH + 100 * textDepth) throw new Damaged(`is nested over ${MAX_DEPTH} levels deep`);
-        reader ??= readerFor(name);
-        if (!textDepth && reader.open(name, attributes)) textDepth = depth;
-      },
-      ontext(piece) {
-        if (textDepth && text.length + escaped.length < MAX_TEXT_LENGTH) escaped += piece;
-      },
-      oncdatastart: () => settle(decodeXML),
-      oncdataend: () => settle(String),
-      onclosetag(name) {
-        if (depth-- === textDepth) {
-          settle(decodeXML);
-          reader?.close(name, text);
-          textDepth = 0;
-          text = '';
-        } else if (!textDepth) reader?.close(name, '');
-      },
+  const closeInnermost = () => {
+    reader?.close(opened.pop() ?? '', collecting ? plain + decodeXML(escaped) : '');
+    collecting = false;
+    plain = escaped = '';
+  };
+  const scanner = new XmlScanner({
+    text,
+    open(name, attributes, empty, source) {
+      if (collecting) return text(source, true);
+      if (opened.push(name) > MAX_DEPTH) throw new Damaged(`is nested over ${MAX_DEPTH} levels deep`);
+      reader ??= readerFor(name);
+      collecting = reader.open(name, attributes);
+      if (empty) closeInnermost();
     },
-    { xmlMode: true, decodeEntities: false },
-  );
-  for await (const piece of pieces) parser.write(piece);
-  if (depth || !reader) throw new Damaged('is cut off: its XML does not end');
+    close(name, source) {
+      const depth = opened.lastIndexOf(name);
+      if (depth < 0) return text(source, true);
+      while (opened.length > depth) closeInnermost();
+    },
+  });
+  for await (const piece of pieces) scanner.write(piece);
+  if (!scanner.end() || opened.length || !reader) throw new Damaged('is cut off: its XML does not end');
   reader.end?.();
 }
