@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { type Fields, fields, text } from '../reports/syntax/json.ts';
+import { type Fields, fields, text } from '../reports/syntax/fields.ts';
 import type { Job, Shard } from './job.ts';
 
 const SHARD_KEY = /^(?:test[_-]?)?(?:shard|split|chunk|partition|ci_node(?=_))s?[_-]?(?:index|id|number|num)?$/i;

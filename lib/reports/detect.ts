@@ -39,8 +39,8 @@ export async function detectAndRead(
     if (XML_START.test(start)) {
       await readXml(text, (root) => open(XML_FORMATS, root) ?? raise(unknown()));
     } else if (JSON_START.test(start) && !isJsonLines(start)) {
-      const document = await readJson(text);
-      open(JSON_FORMATS, document)?.(document);
+      const entries = JSON_FORMATS.flatMap((format) => format.entries);
+      await readJson(text, entries, (document) => open(JSON_FORMATS, document));
     } else {
       let reader: LineReader | undefined;
       let blank = true;

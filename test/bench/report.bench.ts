@@ -27,7 +27,13 @@ function repositoryOf(files) {
   git(['init', '-q', '-b', 'main']);
   git(['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', 'commit', '-q', '--allow-empty', '-m', 'Start']);
   const blob = git(['hash-object', '-w', '--stdin'], '');
-  git(['update-index', '--index-info'], files.sort().map((file) => `100644 ${blob}\t${file}\n`).join(''));
+  git(
+    ['update-index', '--index-info'],
+    files
+      .sort()
+      .map((file) => `100644 ${blob}\t${file}\n`)
+      .join(''),
+  );
   return cwd;
 }
 const testFiles = (count) => Array.from({ length: count }, (_, n) => fileOf(n));
@@ -45,11 +51,21 @@ async function race(entrants, rounds) {
       const ms = performance.now() - start;
       assert.ok(stdout.startsWith(says), `expected "${says}", got "${stdout.slice(0, 100)}"`);
       const usage = JSON.parse(fs.readFileSync(usageFile, 'utf8'));
-      samples[index].push({ ms, cpu: (usage.userCPUTime + usage.systemCPUTime) / 1000, mb: usage.maxRSS / 1024, stdout });
+      samples[index].push({
+        ms,
+        cpu: (usage.userCPUTime + usage.systemCPUTime) / 1000,
+        mb: usage.maxRSS / 1024,
+        stdout,
+      });
     }
   }
   const median = (runs, key) => Math.round(runs.map((run) => run[key]).sort((a, b) => a - b)[runs.length >> 1]);
-  return samples.map((runs) => ({ ...runs[0], ms: median(runs, 'ms'), cpu: median(runs, 'cpu'), mb: median(runs, 'mb') }));
+  return samples.map((runs) => ({
+    ...runs[0],
+    ms: median(runs, 'ms'),
+    cpu: median(runs, 'cpu'),
+    mb: median(runs, 'mb'),
+  }));
 }
 
 const megabytes = (file) => (fs.statSync(file).size / 1e6).toFixed(0);
@@ -64,7 +80,10 @@ const TABLES = {
     const [own, ...peers] = await race(
       [
         ours(repositoryOf(testFiles(4000)), file, 2000),
-        script(`import p from 'test-results-parser'; console.log(p.parse({ type: 'junit', files: [${quoted}] }).failed)`, '2000'),
+        script(
+          `import p from 'test-results-parser'; console.log(p.parse({ type: 'junit', files: [${quoted}] }).failed)`,
+          '2000',
+        ),
         script(
           `import { parse } from 'junit2json'; import fs from 'node:fs'; console.log((await parse(fs.readFileSync(${quoted}, 'utf8'))).testsuite.length)`,
           '4000',
@@ -80,8 +99,12 @@ const TABLES = {
     console.log(`| report, ${megabytes(huge)} MB | ${cells(large)} |`);
     const [faster] = peers.sort((a, b) => a.ms - b.ms);
     const ratio = (a, b) => (a / b).toFixed(2);
-    console.log(`\nBeside the faster peer: ${ratio(faster.ms, own.ms)} times the speed, ${ratio(own.mb, faster.mb)} of the memory.`);
-    console.log(`At ten times the size: ${ratio(large.ms, own.ms)} times the time, ${ratio(large.mb, own.mb)} times the memory.`);
+    console.log(
+      `\nBeside the faster peer: ${ratio(faster.ms, own.ms)} times the speed, ${ratio(own.mb, faster.mb)} of the memory.`,
+    );
+    console.log(
+      `At ten times the size: ${ratio(large.ms, own.ms)} times the time, ${ratio(large.mb, own.mb)} times the memory.`,
+    );
   },
 
   async small() {
@@ -99,12 +122,20 @@ const TABLES = {
   async resolve() {
     const large = repositoryOf(testFiles(200_000));
     const frame = (n) => `at test (/ci/shop/${fileOf(n * 20)}:3:5)`;
-    const cases = Array.from({ length: 10_000 }, (_, n) => `<testcase name="t${n}"><failure>Error\n ${frame(n)}</failure></testcase>`);
+    const cases = Array.from(
+      { length: 10_000 },
+      (_, n) => `<testcase name="t${n}"><failure>Error\n ${frame(n)}</failure></testcase>`,
+    );
     fs.writeFileSync(at('traces.xml'), `<testsuite>${cases.join('\n')}</testsuite>`);
-    const results = await race([ours(repositoryOf([]), at('traces.xml'), 10_000), ours(large, at('traces.xml'), 10_000)], 5);
+    const results = await race(
+      [ours(repositoryOf([]), at('traces.xml'), 10_000), ours(large, at('traces.xml'), 10_000)],
+      5,
+    );
     assert.ok(!results[1].stdout.includes('Unattributed'));
     header('10,000 failures, placed by their stack traces');
-    console.log(`| no tracked files | ${cells(results[0])} |\n| 200,000 tracked files of one name | ${cells(results[1])} |`);
+    console.log(
+      `| no tracked files | ${cells(results[0])} |\n| 200,000 tracked files of one name | ${cells(results[1])} |`,
+    );
   },
 
   async formats() {

@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 
 const CASES_PER_FILE = 50;
-const FRAMES = Array.from({ length: 12 }, (_, i) => `    at step${i} (/ci/shop/node_modules/runner/lib/run.js:${i + 1}:9)`);
+const FRAMES = Array.from(
+  { length: 12 },
+  (_, i) => `    at step${i} (/ci/shop/node_modules/runner/lib/run.js:${i + 1}:9)`,
+);
 
 export const fileOf = (n) => `packages/area${n % 40}/src/module${n}/index.test.ts`;
 
@@ -12,7 +15,10 @@ function* filesOf(count, every) {
     const file = fileOf(id % 4000);
     const tests = Array.from({ length: Math.min(CASES_PER_FILE, count - first) }, (_, i) => ({
       name: `Module ${id} when the basket holds items from several sellers and a voucher applies rounds the total of line ${i} in the buyer's currency`,
-      error: (first + i) % every ? '' : [`Error: expected ${i} to be 0`, `    at test (/ci/shop/${file}:${i + 1}:5)`, ...FRAMES].join('\n'),
+      error:
+        (first + i) % every
+          ? ''
+          : [`Error: expected ${i} to be 0`, `    at test (/ci/shop/${file}:${i + 1}:5)`, ...FRAMES].join('\n'),
     }));
     yield { id, file, tests, failed: tests.filter((test) => test.error) };
   }
@@ -39,7 +45,8 @@ export const WRITERS = {
     head: '<TestRun><Results>',
     part: ({ id, tests }) =>
       each(tests, ({ name, error }, i) => {
-        const output = error && `<Output><ErrorInfo><Message>wrong</Message><StackTrace>${error}</StackTrace></ErrorInfo></Output>`;
+        const output =
+          error && `<Output><ErrorInfo><Message>wrong</Message><StackTrace>${error}</StackTrace></ErrorInfo></Output>`;
         return `<UnitTestResult testId="${id}-${i}" testName="${name}" outcome="${error ? 'Failed' : 'Passed'}">${output}</UnitTestResult>`;
       }),
     tail: '</Results></TestRun>',
@@ -50,20 +57,33 @@ export const WRITERS = {
     part: ({ file, tests }) =>
       json({
         name: `/ci/shop/${file}`,
-        assertionResults: tests.map(({ name, error }) => ({ title: name, status: error ? 'failed' : 'passed', failureMessages: [error] })),
+        assertionResults: tests.map(({ name, error }) => ({
+          title: name,
+          status: error ? 'failed' : 'passed',
+          failureMessages: [error],
+        })),
       }),
     tail: ']}',
   },
   ctrf: {
     head: '{"results":{"tests":[',
     glue: ',',
-    part: ({ file, tests }) => each(tests, ({ name, error }) => json({ name, filePath: file, status: error ? 'failed' : 'passed', message: error }), ','),
+    part: ({ file, tests }) =>
+      each(
+        tests,
+        ({ name, error }) => json({ name, filePath: file, status: error ? 'failed' : 'passed', message: error }),
+        ',',
+      ),
     tail: ']}}',
   },
   tap: {
     head: 'TAP version 13\n',
     part: ({ tests }) =>
-      each(tests, ({ name, error }) => `${error && 'not '}ok - ${name}\n  ---\n  duration_ms: 4\n${error && `  stack: |-\n    ${error}\n`}  ...`),
+      each(
+        tests,
+        ({ name, error }) =>
+          `${error && 'not '}ok - ${name}\n  ---\n  duration_ms: 4\n${error && `  stack: |-\n    ${error}\n`}  ...`,
+      ),
     tail: (count) => `\n1..${count}\n`,
   },
   'go-test-json': {
@@ -71,7 +91,11 @@ export const WRITERS = {
       const event = (Action, more) => json({ Action, Package: `example.com/shop/module${id}`, ...more });
       const events = ({ error }, i) => {
         const Test = `TestTotal/line_${i}`;
-        return [event('run', { Test }), event('output', { Test, Output: `${error}\n` }), event(error ? 'fail' : 'pass', { Test })].join('\n');
+        return [
+          event('run', { Test }),
+          event('output', { Test, Output: `${error}\n` }),
+          event(error ? 'fail' : 'pass', { Test }),
+        ].join('\n');
       };
       return `${each(tests, events)}\n${event('pass')}`;
     },
@@ -80,13 +104,18 @@ export const WRITERS = {
     findings: true,
     head: '[',
     glue: ',',
-    part: ({ file, tests }) => json({ filePath: `/ci/shop/${file}`, messages: tests.map(({ name }, line) => ({ ruleId: 'eqeqeq', severity: 2, message: name, line })) }),
+    part: ({ file, tests }) =>
+      json({
+        filePath: `/ci/shop/${file}`,
+        messages: tests.map(({ name }, line) => ({ ruleId: 'eqeqeq', severity: 2, message: name, line })),
+      }),
     tail: ']',
   },
   checkstyle: {
     findings: true,
     head: '<checkstyle>',
-    part: ({ file, tests }) => `<file name="${file}">${each(tests, ({ name }, i) => `<error line="${i}" severity="error" message="${name}" source="rule"/>`)}</file>`,
+    part: ({ file, tests }) =>
+      `<file name="${file}">${each(tests, ({ name }, i) => `<error line="${i}" severity="error" message="${name}" source="rule"/>`)}</file>`,
     tail: '</checkstyle>',
   },
   sarif: {
@@ -94,16 +123,35 @@ export const WRITERS = {
     head: '{"version":"2.1.0","runs":[{"results":[',
     glue: ',',
     part: ({ file, tests }) =>
-      each(tests, ({ name }) => json({ ruleId: 'rule', level: 'error', message: { text: name }, locations: [{ physicalLocation: { artifactLocation: { uri: file } } }] }), ','),
+      each(
+        tests,
+        ({ name }) =>
+          json({
+            ruleId: 'rule',
+            level: 'error',
+            message: { text: name },
+            locations: [{ physicalLocation: { artifactLocation: { uri: file } } }],
+          }),
+        ',',
+      ),
     tail: ']}]}',
   },
-  tsc: { findings: true, part: ({ file, tests }) => each(tests, ({ name }, i) => `${file}(${i + 1},1): error TS2322: ${name}`) },
-  'gcc-style': { findings: true, part: ({ file, tests }) => each(tests, ({ name }, i) => `${file}:${i + 1}:1: error: ${name}`) },
+  tsc: {
+    findings: true,
+    part: ({ file, tests }) => each(tests, ({ name }, i) => `${file}(${i + 1},1): error TS2322: ${name}`),
+  },
+  'gcc-style': {
+    findings: true,
+    part: ({ file, tests }) => each(tests, ({ name }, i) => `${file}:${i + 1}:1: error: ${name}`),
+  },
   'cargo-json': {
     findings: true,
     part: ({ file, tests }) =>
       each(tests, ({ name }, i) =>
-        json({ reason: 'compiler-message', message: { level: 'error', message: name, spans: [{ is_primary: true, file_name: file, line_start: i + 1 }] } }),
+        json({
+          reason: 'compiler-message',
+          message: { level: 'error', message: name, spans: [{ is_primary: true, file_name: file, line_start: i + 1 }] },
+        }),
       ),
     tail: '\n{"reason":"build-finished","success":false}\n',
   },

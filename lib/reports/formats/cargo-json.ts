@@ -1,5 +1,5 @@
 import { Damaged, lineNumber } from '../format.ts';
-import { type Fields, fields, parseJson, records, text } from '../syntax/json.ts';
+import { type Fields, fields, parseJsonLine, records, text } from '../syntax/fields.ts';
 import type { LineFormat } from '../syntax/lines.ts';
 
 const SUMMARY = /^aborting due to/;
@@ -16,7 +16,7 @@ export const cargoJson: LineFormat = {
     return {
       line(line) {
         if (!line.startsWith('{"')) return;
-        const event = fields(parseJson(line));
+        const event = parseJsonLine(line);
         finished = event.reason === 'build-finished' || (finished && !event.reason);
         if (event.success === false) sink.saysFailed();
         const { level, message, code, spans, rendered } = fields(event.message);

@@ -1,13 +1,14 @@
 import { lineNumber, nested } from '../format.ts';
-import { fields, items, type JsonFormat, records, text } from '../syntax/json.ts';
+import { fields, items, text } from '../syntax/fields.ts';
+import type { JsonFormat } from '../syntax/json.ts';
 
 export const ctrf: JsonFormat = {
   name: 'ctrf',
   listsTests: true,
+  entries: ['$.results.tests.*'],
   claims: (document) => Array.isArray(fields(fields(document).results).tests),
-  open: (sink) => (document) => {
-    const { tests, summary } = fields(fields(document).results);
-    for (const test of records(tests)) {
+  open: (sink) => ({
+    entry(test) {
       const status = test.status === 'passed' || test.status === 'failed' ? test.status : 'skipped';
       const suites = text(test.suite)?.split(' > ') ?? items(test.suite).map(text);
       const [title = '', message, trace] = [text(test.name), text(test.message), text(test.trace)];
@@ -20,7 +21,9 @@ export const ctrf: JsonFormat = {
         message: [message, trace].join('\n'),
         line: lineNumber(test.line),
       });
-    }
-    if (Number(fields(summary).failed) > 0) sink.saysFailed();
-  },
+    },
+    end({ results }) {
+      if (Number(fields(fields(results).summary).failed) > 0) sink.saysFailed();
+    },
+  }),
 };

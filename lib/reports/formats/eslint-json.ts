@@ -1,28 +1,31 @@
 import { lineNumber } from '../format.ts';
-import { fields, type JsonFormat, records, text } from '../syntax/json.ts';
+import { type Fields, fields, items, records, text } from '../syntax/fields.ts';
+import type { JsonFormat } from '../syntax/json.ts';
 
 const ERROR = 2;
 
 export const eslintJson: JsonFormat = {
   name: 'eslint-json',
   listsTests: false,
+  entries: ['$.*', '$.results.*'],
   claims(document) {
     const results = Array.isArray(document) ? document : fields(document).results;
-    return (
-      Array.isArray(results) && records(results).every(({ filePath, messages }) => filePath && Array.isArray(messages))
-    );
+    const isResult = ({ filePath, messages }: Fields) => filePath && Array.isArray(messages);
+    // Many tools have an empty list of results.
+    if (results !== document && !fields(document).metadata && !items(results).length) return false;
+    return Array.isArray(results) && records(results).every(isResult);
   },
-  open: (sink) => (document) => {
-    for (const { filePath, messages } of records(fields(document).results ?? document)) {
+  open: (sink) => ({
+    entry({ filePath, messages }) {
       const clues = { paths: [text(filePath)] };
       const findings = records(messages);
-      if (findings.some(({ ruleId, message }) => !ruleId && text(message)?.startsWith('File ignored'))) continue;
+      if (findings.some(({ ruleId, message }) => !ruleId && text(message)?.startsWith('File ignored'))) return;
       sink.add({ kind: 'lint', status: 'passed', clues });
       for (const { severity, ruleId, message, line } of findings) {
         if (severity !== ERROR) continue;
         const name = text(ruleId);
         sink.add({ kind: 'lint', status: 'failed', clues, name, message: text(message), line: lineNumber(line) });
       }
-    }
-  },
+    },
+  }),
 };

@@ -1,5 +1,5 @@
 import { Damaged, type Sink, type Status } from '../format.ts';
-import { fields, parseJson, text } from '../syntax/json.ts';
+import { parseJsonLine, text } from '../syntax/fields.ts';
 import type { LineFormat, LineReader } from '../syntax/lines.ts';
 import { goCrashed, goMessage } from './go-output.ts';
 
@@ -47,7 +47,7 @@ class GoReader implements LineReader {
   }
 
   #event(line: string): void {
-    const event = fields(parseJson(line));
+    const event = parseJsonLine(line);
     const [importPath, test, output] = [text(event.Package), text(event.Test), text(event.Output)];
     const status = STATUSES.get(event.Action);
     if (event.Action === 'build-fail') this.#sink.saysFailed();

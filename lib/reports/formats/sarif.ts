@@ -1,18 +1,30 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import { lineNumber, type Sink } from '../format.ts';
-import { type Fields, fields, items, type JsonFormat, records, text } from '../syntax/json.ts';
+import { type Fields, fields, items, records, text } from '../syntax/fields.ts';
+import type { JsonFormat } from '../syntax/json.ts';
 
 export const sarif: JsonFormat = {
   name: 'sarif',
   listsTests: false,
+  // A result may need a rule that comes after it, so a run is read whole.
+  entries: ['$.runs.*'],
   claims(document) {
-    const { runs, version, $schema } = fields(document);
-    return Array.isArray(runs) && (/^2\./.test(text(version) ?? '') || /sarif/i.test(text($schema) ?? ''));
+    const { runs, version } = fields(document);
+    return (
+      Array.isArray(runs) && (/^2\./.test(text(version) ?? '') || records(runs).some(({ tool }) => fields(tool).driver))
+    );
   },
-  open: (sink) => (document) => {
-    const runs = records(fields(document).runs);
-    if (!runs.length) sink.stoppedEarly('no tool ran');
-    for (const run of runs) readRun(run, sink);
+  open(sink) {
+    let ran = false;
+    return {
+      entry(run) {
+        ran = true;
+        readRun(run, sink);
+      },
+      end() {
+        if (!ran) sink.stoppedEarly('no tool ran');
+      },
+    };
   },
 };
 

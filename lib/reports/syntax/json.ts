@@ -1,34 +1,46 @@
-import { messageOf } from '../../core/errors.ts';
 import { Damaged, type Format } from '../format.ts';
+import { type Fields, fields } from './fields.ts';
 
-/** It is given the whole document. */
-export type JsonFormat = Format<unknown, (document: unknown) => void>;
-
-export type Fields = Record<string, unknown>;
-
-const MAX_LENGTH = 400 * 2 ** 20;
-
-// A schema library would take longer to load than a small report takes to read.
-export const fields = (value: unknown): Fields => (typeof value === 'object' && value ? (value as Fields) : {});
-export const items = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-export const records = (value: unknown): Fields[] => items(value).map(fields);
-export const text = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
-
-export function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch (error) {
-    // The engine's message may quote the report, secrets and all.
-    const position = /position \d+/.exec(messageOf(error));
-    throw new Damaged(`is cut off, or is not JSON${position ? ` at ${position[0]}` : ''}`);
-  }
+export interface JsonReader {
+  /** Takes one entry of the document's main list. `start` is as much of the document as came before. */
+  entry?(entry: Fields, start: Fields): void;
+  /** Takes what is left of the document without those entries. */
+  end?(rest: Fields): void;
 }
 
-export async function readJson(pieces: AsyncIterable<string>): Promise<unknown> {
-  let json = '';
-  for await (const piece of pieces) {
-    json += piece;
-    if (json.length > MAX_LENGTH) throw new Damaged('is a JSON document of over 400 MB: have the tool write XML');
-  }
-  return parseJson(json);
+/** It is recognised by the document up to the first entry of its main list, whose paths are `entries`. */
+export type JsonFormat = Format<unknown, JsonReader> & { entries: string[] };
+
+const MAX_DEPTH = 1000;
+
+export async function readJson(
+  pieces: AsyncIterable<string>,
+  entries: string[],
+  readerFor: (document: unknown) => JsonReader | undefined,
+): Promise<void> {
+  const { JSONParser, TokenType } = await import('@streamparser/json');
+  const parser = new JSONParser({ paths: ['$', ...entries] });
+  let reader: JsonReader | undefined;
+  let foreign = false;
+  let depth = 0;
+  parser.onToken = ({ token }) => {
+    if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth++;
+    else if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
+    if (depth > MAX_DEPTH) throw new Damaged(`is nested over ${MAX_DEPTH} levels deep`);
+  };
+  parser.onValue = ({ value, parent, stack }) => {
+    if (!stack.length && !foreign) (reader ?? readerFor(value))?.end?.(fields(value));
+    if (!Array.isArray(parent)) return;
+    const start = stack[1]?.value ?? parent;
+    if (!foreign) reader ??= readerFor(start);
+    foreign = !reader;
+    reader?.entry?.(fields(value), fields(start));
+    parent.length = 0;
+  };
+  parser.onError = (error) => {
+    // The library's message may quote the report, secrets and all.
+    throw error instanceof Damaged ? error : new Damaged('is not valid JSON', { cause: error });
+  };
+  for await (const piece of pieces) parser.write(piece);
+  if (!parser.isEnded) throw new Damaged('is cut off: its JSON does not end');
 }

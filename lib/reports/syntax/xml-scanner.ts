@@ -57,7 +57,11 @@ export class XmlScanner {
     const xml = this.#unread;
     let at = 0;
     for (let next = 0; at < xml.length; at = next) {
-      next = this.#closer ? this.#section(xml, at, this.#closer) : xml[at] === '<' ? this.#tag(xml, at) : this.#text(xml, at);
+      next = this.#closer
+        ? this.#section(xml, at, this.#closer)
+        : xml[at] === '<'
+          ? this.#tag(xml, at)
+          : this.#text(xml, at);
       if (next === at) break;
     }
     this.#unread = xml.slice(at);
