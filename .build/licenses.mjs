@@ -27,7 +27,8 @@ async function noticeOf(folder) {
   const by = author ? ` by ${author.name ?? author}` : '';
   return {
     title: `${name} ${version} (${license ?? 'see below'})`,
-    text: texts.join('\n').trim() || `Published${by} with no licence file, under https://spdx.org/licenses/${license}.html`,
+    text:
+      texts.join('\n').trim() || `Published${by} with no licence file, under https://spdx.org/licenses/${license}.html`,
   };
 }
 

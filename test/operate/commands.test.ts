@@ -94,8 +94,14 @@ test('dropped sends a fix back, and is harmless for any other branch', async () 
   expect((await run(['dropped', '--branch', 'feature'])).output).toMatch(/^Ignored: /);
   await expect(run(['dropped', '--branch', branch, '--log', 'nothing.log'])).rejects.toThrow('Cannot read the log');
   await expect(run(['dropped', '--branch', branch, '--head', 'xyz'])).rejects.toThrow('head: expected a commit SHA');
-  expect(await json(['dropped', '--branch', branch, '--failure', 'e2e', '--log', log])).toEqual({ file: 'a.ts' });
-  await expect.poll(async () => (await json(['status'])).files[0].rounds.at(1)?.failure, SOON).toBe('e2e');
+  expect(
+    await json(['dropped', '--branch', branch, '--failure', 'e2e: hunter2hunter2', '--log', log], {
+      DB_PASSWORD: 'hunter2hunter2',
+    }),
+  ).toEqual({ file: 'a.ts' });
+  await expect
+    .poll(async () => (await json(['status'])).files[0].rounds.at(1)?.failure, SOON)
+    .toMatch(/^e2e: (?!hunter)/);
 });
 
 test('open prints a link that needs no token', async () => {

@@ -1,0 +1,128 @@
+import { execFileSync } from 'node:child_process';
+import { transformSync } from 'esbuild';
+import { parse as shellWords } from 'shell-quote';
+import { describe, expect, test } from 'vitest';
+import YAML from 'yaml';
+import * as z from 'zod';
+import { program } from '../../lib/cli/program.ts';
+import { parse, parseJson } from '../../lib/core/parse.ts';
+import { reportSchema } from '../../lib/core/requests.ts';
+import { settingsSchema } from '../../lib/core/settings.ts';
+import { repoSettingsSchema } from '../../lib/fixer/repo-settings.ts';
+import { parseSettings } from '../../lib/system/settings-file.ts';
+import { PAGES, tokensOf } from './pages.ts';
+
+/** An example with one of these keys at its top is held to that schema. */
+const SCHEMA_BY_KEY = {
+  checks: repoSettingsSchema,
+  projects: settingsSchema,
+  enabled: settingsSchema,
+  v: reportSchema,
+};
+
+function checkValue(value) {
+  const key = Object.keys(SCHEMA_BY_KEY).find((name) => name in value);
+  if (key) parse(SCHEMA_BY_KEY[key], value, 'The example');
+}
+
+/** What a mention in running text may leave out. */
+const LEFT_OUT = [
+  'commander.missingArgument',
+  'commander.missingMandatoryOptionValue',
+  'commander.optionMissingArgument',
+];
+
+function checkArguments(args, tolerated) {
+  const root = program();
+  const silence = { writeOut() {}, writeErr() {} };
+  for (const command of root.configureOutput(silence).commands) command.configureOutput(silence).action(() => {});
+  try {
+    root.parse(args, { from: 'user' });
+  } catch (error) {
+    if (error.exitCode !== 0 && !tolerated.includes(error.code)) throw error;
+  }
+}
+
+/** Where a command starts: on a line, after a prompt, an operator, a YAML key, or whatever launches it. */
+const COMMAND =
+  /(?:^ *(?:\$ |- )?|[|;&] +|\$\(|run: |npx (?:--?\S+ )*|\b[A-Z_]+=\S+ |dist\/)master-debt(?:\.js)? (.+)/gm;
+
+function checkCommands(text, tolerated = []) {
+  const joined = text.replace(/\\\n\s*/g, '').replace(/\$\{\{.*?\}\}/g, '1');
+  for (const [, rest] of joined.matchAll(COMMAND)) {
+    const words = shellWords(rest.replace(/ \d>.*/, ''), () => '1').map((word) => word.pattern ?? word);
+    const end = words.findIndex((word) => typeof word !== 'string');
+    checkArguments(end < 0 ? words : words.slice(0, end), tolerated);
+  }
+}
+
+function checkShell(text) {
+  execFileSync('bash', ['-n'], { input: text, stdio: 'pipe' });
+  checkCommands(text);
+}
+
+function checkYaml(text) {
+  YAML.parse(text, { logLevel: 'error' });
+  checkCommands(text);
+}
+
+const CHECKS = {
+  json: (text) => checkValue(parseJson(z.unknown(), text, 'The example')),
+  jsonc: (text) => checkValue(parseSettings(z.unknown(), Buffer.from(text), 'The example')),
+  yaml: checkYaml,
+  yml: checkYaml,
+  sh: checkShell,
+  bash: checkShell,
+  console: (text) => checkCommands(text.replace(/^(?!\$ ).*/gm, '')),
+  ts: (text) => transformSync(text, { loader: 'ts' }),
+  mention: (text) => checkCommands(text, LEFT_OUT),
+};
+
+function faultOf(language, text) {
+  try {
+    CHECKS[language]?.(text);
+    return [];
+  } catch (error) {
+    return [`${error.message}\nin: ${text.slice(0, 200)}`];
+  }
+}
+
+test.each(PAGES)('the examples of %s parse', (page) => {
+  const faults = tokensOf(page).flatMap(({ type, info, content }) => {
+    if (type === 'fence') return faultOf(info.trim(), content);
+    return type === 'code_inline' ? faultOf('mention', content) : [];
+  });
+  expect(faults).toEqual([]);
+});
+
+describe.each(program().commands.map((command) => [command.name(), command]))('the help of %s', (name, command) => {
+  test('has an example that parses', () => {
+    let help = '';
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    const examples = help.slice(help.search(/^Examples?:/m));
+    expect(examples).toContain(`master-debt ${name}`);
+    expect(
+      faultOf(
+        'sh',
+        examples
+          .split('\n')
+          .filter((line) => line.includes(`master-debt ${name}`))
+          .join('\n'),
+      ),
+    ).toEqual([]);
+  });
+});
+
+test.each([
+  ['json', '{"a": 1,}'],
+  ['jsonc', '{"enabled": true, "mood": "ask"}'],
+  ['json', '{"checks": {"unit": {"run": "npm test"}}}'],
+  ['yaml', 'a: [1'],
+  ['yaml', '- run: master-debt status --jason'],
+  ['sh', 'npx master-debt aprove a.ts'],
+  ['sh', 'master-debt approve'],
+  ['sh', 'echo "open'],
+  ['mention', 'master-debt pause --now'],
+])('the %s example %s would be caught', (language, text) => {
+  expect(faultOf(language, text)).toHaveLength(1);
+});
