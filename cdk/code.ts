@@ -12,7 +12,7 @@ const BUNDLES = fileURLToPath(new URL('../dist/lambda', import.meta.url));
 
 /** One asset for all the functions: the prebuilt bundles and the settings, which so change together. */
 export function packCode(scope: Construct, settings: Settings): Code {
-  const folder = path.resolve(Stage.of(scope)?.outdir ?? 'cdk.out', `master-debt.${scope.node.addr}`);
+  const folder = path.resolve(Stage.of(scope)?.outdir ?? 'cdk.out', `master-debt-${scope.node.addr}`);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   cpSync(BUNDLES, folder, { recursive: true });

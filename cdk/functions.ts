@@ -56,11 +56,7 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
     logs.grantWrite(role);
     // The policy names secrets by pattern, so nothing else would make CloudFormation create them first.
     role.node.addDependency(secrets);
-    acknowledge(
-      role,
-      'IAM5',
-      "Wildcards cover the stack's own trackers and secrets, and BatchGetSecretValue, which takes no resource.",
-    );
+    acknowledge(role, 'IAM5', "Wildcards cover only the stack's own trackers and secrets.");
     acknowledge(home, 'L1', 'The bundles are built for Node 24 and tested on it.');
     return new lambda.Function(home, 'Function', {
       runtime: lambda.Runtime.NODEJS_24_X,
@@ -71,7 +67,7 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
       memorySize: 1024,
       environment,
       role,
-      initialPolicy: [useLedger, ...statements, ...secrets.readStatements(SECRETS_OF[name])],
+      initialPolicy: [useLedger, ...statements, secrets.allowReading(SECRETS_OF[name])],
       logGroup: logs,
       loggingFormat: lambda.LoggingFormat.JSON,
       ...options,

@@ -38,6 +38,7 @@ export class MasterDebt extends Construct {
     const settings = parse(awsSettingsSchema, input, `The configuration of ${this.node.path}`);
     const reconcileEvery = Duration.minutes(settings.timing.reconcileEvery / MINUTE_MS);
     const deployment = deploymentName(this);
+    const projects = Object.keys(settings.projects);
 
     const messaging = new Messaging(this, 'Messaging');
     this.bus = messaging.bus;
@@ -53,7 +54,7 @@ export class MasterDebt extends Construct {
       spawnQueue: messaging.spawnQueue,
       bus: this.bus,
       bucket: this.trackerBucket,
-      secrets: new SecretStore(this, deployment, Object.keys(settings.projects)),
+      secrets: new SecretStore(this, deployment, projects),
     });
 
     routeTo(this.api, this.functions.api);
@@ -67,16 +68,17 @@ export class MasterDebt extends Construct {
       deadLetters: messaging.deadLetters,
       reconcileEvery,
     });
-    this.#addOutputs(deployment);
+    this.#addOutputs(deployment, projects[0]);
   }
 
-  #addOutputs(deployment: string): void {
+  #addOutputs(deployment: string, firstProject: string | undefined): void {
     const stack = Stack.of(this);
     const output = (id: string, value: string, description: string) => new CfnOutput(this, id, { value, description });
     const readAdminToken = [
       `aws secretsmanager get-secret-value --region ${stack.region}`,
       `--secret-id ${secretName(deployment, 'admin-token')} --query SecretString --output text`,
     ].join(' ');
+    const doctor = `npx --no-install master-debt doctor${firstProject ? ` --project ${firstProject}` : ''}`;
 
     output('ApiUrl', this.url, 'MASTER_DEBT_URL, for CI and the command line.');
     output('TrackerUrl', `${this.url}/master-debt/tracker`, '`master-debt open` signs a browser in to it.');
@@ -89,7 +91,7 @@ export class MasterDebt extends Construct {
     output('TrackerBucket', this.trackerBucket.bucketName, 'Trackers and exports. Kept when the stack is deleted.');
     output(
       'NextCommand',
-      `export MASTER_DEBT_URL=${this.url} MASTER_DEBT_TOKEN="$(${readAdminToken})" && npx --no-install master-debt doctor`,
+      `export MASTER_DEBT_URL=${this.url} MASTER_DEBT_TOKEN="$(${readAdminToken})" && ${doctor}`,
       'Checks the deployment, and says what is left to set up.',
     );
   }

@@ -30,7 +30,7 @@ export class SecretStore extends Construct {
     acknowledge(this, 'SMG4', 'CI, Slack and GitHub hold copies, so a person rotates these. That needs no deploy.');
   }
 
-  readStatements(kinds: SecretKind[]): PolicyStatement[] {
+  allowReading(kinds: SecretKind[]): PolicyStatement {
     const arnOf = (kind: SecretKind) =>
       Stack.of(this).formatArn({
         service: 'secretsmanager',
@@ -42,10 +42,6 @@ export class SecretStore extends Construct {
             ? secretName(this.#deployment, kind, '*')
             : `${secretName(this.#deployment, kind)}-??????`,
       });
-    return [
-      new PolicyStatement({ actions: ['secretsmanager:GetSecretValue'], resources: kinds.map(arnOf) }),
-      // This action takes no resource. It returns only what the statement above allows.
-      new PolicyStatement({ actions: ['secretsmanager:BatchGetSecretValue'], resources: ['*'] }),
-    ];
+    return new PolicyStatement({ actions: ['secretsmanager:GetSecretValue'], resources: kinds.map(arnOf) });
   }
 }

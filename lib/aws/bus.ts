@@ -1,6 +1,6 @@
 import { EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge';
 import pMap from 'p-map';
-import { chunksOf } from '../core/chunks.ts';
+import { chunksOf } from '../core/lists.ts';
 import type { Bus, DebtEvent } from '../service/ports.ts';
 import { CLIENT_OPTIONS } from './client-options.ts';
 import { EVENT_SOURCE } from './deployment.ts';

@@ -1,13 +1,12 @@
-import { BatchGetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
+import { GetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
+import pMap from 'p-map';
 import * as z from 'zod';
-import { chunksOf } from '../core/chunks.ts';
 import type { Log, Secrets } from '../service/ports.ts';
 import { CLIENT_OPTIONS } from './client-options.ts';
 import { type SecretKind, secretName } from './deployment.ts';
 
 /** How long a rotated value takes to reach a warm function. */
 const CACHE_MS = 60_000;
-const MAX_BATCH = 20;
 /** Never given a value, or deleted. Any other fault may pass, and must not be taken for "not set". */
 const UNSET = ['ResourceNotFoundException', 'InvalidRequestException'];
 
@@ -51,15 +50,15 @@ export function secretsManager(
       : [secretName(deployment, kind)],
   );
 
-  async function load(): Promise<Secrets> {
-    const answers = await Promise.all(
-      chunksOf(names, MAX_BATCH).map((SecretIdList) => client.send(new BatchGetSecretValueCommand({ SecretIdList }))),
-    );
-    const fault = answers.flatMap(({ Errors = [] }) => Errors).find(({ ErrorCode = '' }) => !UNSET.includes(ErrorCode));
-    if (fault) throw new Error(`Cannot read the secret ${fault.SecretId}: ${fault.ErrorCode}`);
-    const values = answers.flatMap(({ SecretValues = [] }) => SecretValues);
-    return secretsFrom(new Map(values.map(({ Name, SecretString = '' }) => [Name, SecretString])), source);
+  async function fetchSecret(name: string): Promise<[string, string | undefined]> {
+    try {
+      return [name, (await client.send(new GetSecretValueCommand({ SecretId: name }))).SecretString ?? ''];
+    } catch (error) {
+      if (error instanceof Error && UNSET.includes(error.name)) return [name, undefined];
+      throw error;
+    }
   }
+  const load = async () => secretsFrom(new Map(await pMap(names, fetchSecret, { concurrency: 25 })), source);
 
   let cached: { secrets: Promise<Secrets>; until: number } | undefined;
   return () => {
@@ -73,12 +72,13 @@ export function secretsManager(
   };
 }
 
-function secretsFrom(texts: Map<string | undefined, string>, { deployment, projects, log }: SecretsSource): Secrets {
+function secretsFrom(texts: Map<string, string | undefined>, { deployment, projects, log }: SecretsSource): Secrets {
   /** A badly pasted value raises the alarm and counts as not set, so that it stops only what needs it. */
   function read<T>({ schema, shape }: { schema: z.ZodType<T>; shape: string }, kind: SecretKind, project?: string) {
     const name = secretName(deployment, kind, project);
-    if (!texts.has(name)) return undefined;
-    const { data } = schema.safeParse(texts.get(name));
+    const text = texts.get(name);
+    if (text === undefined) return undefined;
+    const { data } = schema.safeParse(text);
     if (!data) log.error(`The secret ${name} is ignored: it must be ${shape}`);
     return data;
   }

@@ -10,6 +10,7 @@ import {
   UpdateCommand,
 } from '@aws-sdk/lib-dynamodb';
 import pMap from 'p-map';
+import { chunksOf } from '../core/lists.ts';
 import type { Item, Key, Range, Store } from './store.ts';
 
 const KEYS_PER_BATCH = 100;
@@ -73,10 +74,7 @@ export function dynamoStore(client: DynamoDBClient, TableName: string): Store {
     },
 
     async getMany(keys) {
-      const batches = Array.from({ length: Math.ceil(keys.length / KEYS_PER_BATCH) }, (_, index) =>
-        keys.slice(index * KEYS_PER_BATCH, (index + 1) * KEYS_PER_BATCH),
-      );
-      return (await pMap(batches, getBatch, { concurrency: 4 })).flat();
+      return (await pMap(chunksOf(keys, KEYS_PER_BATCH), getBatch, { concurrency: 4 })).flat();
     },
 
     async query(pk, range = {}) {

@@ -7,8 +7,8 @@ import type { Ledger, Stream } from '../service/ledger.ts';
 import { assertKnownFormat, type Backing, FORMAT } from './rows.ts';
 import type { Item } from './store.ts';
 
-/** A body may be 1 MB and an item only 400 KB. Nearly every report compresses into one chunk. */
-const CHUNK_BYTES = 350_000;
+/** A body may be 1 MB and an item only 400 KB, which moto counts in base64. Nearly every report fits one chunk. */
+const CHUNK_BYTES = 290_000;
 
 /** CI lets a run be re-run for about a month, and a branch's base can be as old. */
 export const REPORT_DAYS = 35;

@@ -6,19 +6,14 @@ afterEach(() => vi.useRealTimers());
 
 const token = (name) => `${name}-0123456789abcdef`;
 
-/** A stored value is a string; `{ErrorCode}` stands for a fault. */
+const fault = (name) => Object.assign(new Error(name), { name });
+
 function setUp(stored = {}, source = {}) {
   const values = { 'Ci/admin-token': token('admin'), 'Ci/signing-key': token('key'), ...stored };
-  const send = vi.fn(async ({ input: { SecretIdList } }) => {
-    if (SecretIdList.length > 20) throw new Error('ValidationException');
-    const found = SecretIdList.filter((name) => typeof values[name] === 'string');
-    return {
-      SecretValues: found.map((Name) => ({ Name, SecretString: values[Name] })),
-      Errors: SecretIdList.filter((name) => !found.includes(name)).map((SecretId) => ({
-        SecretId,
-        ErrorCode: values[SecretId]?.ErrorCode ?? 'ResourceNotFoundException',
-      })),
-    };
+  const send = vi.fn(async ({ input: { SecretId } }) => {
+    const value = values[SecretId] ?? fault('ResourceNotFoundException');
+    if (value instanceof Error) throw value;
+    return { SecretString: value };
   });
   const log = { error: vi.fn() };
   const secrets = secretsManager({ deployment: 'Ci', kinds: SECRETS_OF.api, projects: [], log, ...source }, { send });
@@ -48,14 +43,13 @@ it('reads values as people store them from files', async () => {
 it('has a token for each of many projects', async () => {
   const projects = Array.from({ length: 45 }, (_, index) => `acme/${index}`);
   const stored = Object.fromEntries(projects.map((name) => [`Ci/report-token/${name}`, token(name)]));
-  const { secrets, send } = setUp(stored, { projects });
+  const { secrets } = setUp(stored, { projects });
   expect((await secrets()).projectTokens).toEqual(Object.fromEntries(projects.map((name) => [name, token(name)])));
-  expect(send).toHaveBeenCalledTimes(3);
 });
 
 it('asks once a minute, and so picks up a rotated token', async () => {
   vi.useFakeTimers();
-  const { secrets, values, send } = setUp();
+  const { secrets, values, send } = setUp({}, { kinds: ['admin-token'] });
   await Promise.all([secrets(), secrets()]);
   values['Ci/admin-token'] = token('rotated');
   vi.advanceTimersByTime(59_000);
@@ -66,8 +60,8 @@ it('asks once a minute, and so picks up a rotated token', async () => {
 });
 
 it('neither caches a passing fault nor takes it for an unset secret', async () => {
-  const { secrets, values } = setUp({ 'Ci/github': { ErrorCode: 'InternalServiceError' } });
-  await expect(secrets()).rejects.toThrow('Cannot read the secret Ci/github: InternalServiceError');
+  const { secrets, values } = setUp({ 'Ci/github': fault('InternalServiceError') });
+  await expect(secrets()).rejects.toThrow('InternalServiceError');
   values['Ci/github'] = '{"appId": "1", "privateKey": "k"}';
   expect((await secrets()).githubAppId).toBe('1');
 });

@@ -99,13 +99,12 @@ describe('the stack', () => {
 });
 
 describe('roles', () => {
-  it('gives each function its own, with no managed policy and no wildcard action', () => {
+  it('gives each function its own, with no managed policy and nothing allowed on everything', () => {
     expect(new Set(all('Lambda::Function').map(({ Role }) => JSON.stringify(Role))).size).toBe(5);
     template.allResourcesProperties('AWS::IAM::Role', { ManagedPolicyArns: Match.absent() });
     const statements = Object.keys(debt.functions).flatMap(statementsOf);
     expect(statements.flatMap(({ Action }) => Action).filter((action) => /\*|Scan/.test(action))).toEqual([]);
-    const onEverything = statements.filter(({ Resource }) => Resource === '*').map(({ Action }) => Action);
-    expect(new Set(onEverything)).toEqual(new Set(['secretsmanager:BatchGetSecretValue']));
+    expect(statements.flatMap(({ Resource }) => Resource)).not.toContain('*');
   });
 
   it('lets only the API read the tokens, and keeps the GitHub key from the Slack endpoint', () => {

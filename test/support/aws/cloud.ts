@@ -62,7 +62,9 @@ export async function startCloud(env) {
       await stopFunctions();
       project.configure(settings);
       if (!template) await project.cdk('bootstrap', `aws://${ACCOUNT}/${REGION}`);
-      await project.cdk('deploy', '--require-approval', 'never');
+      // moto executes only the first change set of a stack, and forgets its parameters.
+      const again = template ? ['--method', 'direct', '--no-previous-parameters'] : [];
+      await project.cdk('deploy', '--require-approval', 'never', ...again);
       template = await (await fetch(`${moto.endpoint}/resolved/MasterDebt`)).json();
       cloud.outputs = Object.fromEntries(Object.entries(template.Outputs).map(([key, { Value }]) => [key, Value]));
       const host = { assembly: `${project.dir}/cdk.out`, endpoint: gate.url, env };

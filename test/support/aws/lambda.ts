@@ -12,7 +12,8 @@ export function lambda({ Properties, PhysicalId }, { assembly, endpoint, env }) 
   let output = '';
   let child;
 
-  const reply = async () => (await child.getOneMessage().catch(() => child)) ?? child;
+  // A process that died has more to say than the channel that closed.
+  const reply = () => child.getOneMessage().catch(async () => Promise.reject(await child.catch((error) => error)));
 
   async function coldStart() {
     child = execaNode(fileURLToPath(new URL('lambda-runtime.mjs', import.meta.url)), {

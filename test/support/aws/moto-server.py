@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import secrets
+import warnings
 
 from moto.cloudformation.models import cloudformation_backends
 from moto.cloudformation.parsing import clean_json
@@ -74,7 +75,9 @@ def app(environ, start_response):
     return [json.dumps(template, default=str).encode()]
 
 
-logging.getLogger("werkzeug").setLevel(logging.ERROR)
+# It warns of each type that it skips.
+logging.disable(logging.WARNING)
+warnings.simplefilter("ignore")
 # With threads, moto lets two conditional writes both win.
 server = make_server("127.0.0.1", 0, app, threaded=False)
 print(server.port, flush=True)

@@ -18,6 +18,7 @@ export const awsEnv = (endpoint, accessKeyId = 'test') => ({
 export async function startMoto(env = {}) {
   const server = execa('python3', [fileURLToPath(new URL('moto-server.py', import.meta.url))], {
     extendEnv: false,
+    stderr: ['pipe', 'inherit'],
     env: { PATH: process.env.PATH, AWS_EC2_METADATA_DISABLED: 'true', ...env },
   });
   // Rejects with Python's own words where moto is not installed.

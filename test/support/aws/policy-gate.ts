@@ -21,11 +21,7 @@ function permissionsFor(service, request, body) {
       action,
       arn(service, `table/${table}${input.IndexName ? `/index/${input.IndexName}` : ''}`),
     ]);
-  if (action === 'secretsmanager:BatchGetSecretValue')
-    return [
-      [action, '*'],
-      ...input.SecretIdList.map((name) => ['secretsmanager:GetSecretValue', arn(service, `secret:${name}-a1B2c3`)]),
-    ];
+  if (service === 'secretsmanager') return [[action, arn(service, `secret:${input.SecretId}-a1B2c3`)]];
   return [[action, 'a resource that this gate cannot work out']];
 }
 
@@ -46,10 +42,10 @@ export const allows = (statements, action, resource) =>
 
 /**
  * Stands between the functions and moto, and refuses what IAM would. A caller's access key id names it to
- * `statementsOf`. Set `outage` to a service's name to make it answer 500.
+ * `statementsOf`. The services listed in `outages` answer 500.
  */
 export async function startPolicyGate(motoEndpoint, statementsOf) {
-  const gate = { calls: [], outage: undefined };
+  const gate = { calls: [], outages: [] };
   const server = await listen(async (request, response) => {
     const body = await buffer(request);
     const [, caller, service] = /Credential=([^/]+)\/\d+\/[^/]+\/([^/]+)/.exec(request.headers.authorization);
@@ -62,7 +58,7 @@ export async function startPolicyGate(motoEndpoint, statementsOf) {
     }));
     gate.calls.push(...calls);
     if (calls.some(({ allowed }) => !allowed)) return response.writeHead(403).end('{"__type":"AccessDeniedException"}');
-    if (service === gate.outage) return response.writeHead(500).end('{"__type":"InternalFailure"}');
+    if (gate.outages.includes(service)) return response.writeHead(500).end('{"__type":"InternalFailure"}');
 
     const { method, headers } = request;
     const forwarded = http.request(motoEndpoint + request.url, { method, headers }, (answer) => {
