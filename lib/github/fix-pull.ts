@@ -14,7 +14,10 @@ const QUERY = `
           mergeCommit { committedDate }
           timelineItems(
             last: 2
-            itemTypes: [ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT, CLOSED_EVENT, CONVERT_TO_DRAFT_EVENT]
+            itemTypes: [
+              ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT,
+              CLOSED_EVENT, CONVERT_TO_DRAFT_EVENT, HEAD_REF_FORCE_PUSHED_EVENT
+            ]
           ) {
             nodes {
               __typename
@@ -55,7 +58,7 @@ const removalSchema = z.object({
 const eventSchema = z.discriminatedUnion('__typename', [
   removalSchema,
   z.object({ __typename: z.literal('AddedToMergeQueueEvent'), createdAt: instant }),
-  z.object({ __typename: z.enum(['ClosedEvent', 'ConvertToDraftEvent']) }),
+  z.object({ __typename: z.enum(['ClosedEvent', 'ConvertToDraftEvent', 'HeadRefForcePushedEvent']) }),
 ]);
 
 const pullSchema = z.object({

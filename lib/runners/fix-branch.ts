@@ -23,7 +23,9 @@ export const isFixers = (fix: Fix, { sha, message }: Commit): boolean =>
 
 /** Whether a branch that ends at `tip` and holds `commits` is the work of fixers alone. */
 export function mayDelete(fix: Fix, tip: string, commits: Commit[]): boolean {
-  // An amended commit keeps its trailer, so the tip must be a reported head, unless the fixer died before it reported.
+  // An amended commit keeps its trailer, so every reported head must still be there, and one of them be the tip.
+  const isIntact = fix.heads.every((head) => commits.some(({ sha }) => sha.startsWith(head)));
   const tipIsFixers = fix.heads.length ? wasReported(fix, tip) : commits.some(({ sha }) => sha === tip);
-  return fix.branch.startsWith(FIX_BRANCH_PREFIX) && tipIsFixers && commits.every((commit) => isFixers(fix, commit));
+  const onlyFixers = isIntact && tipIsFixers && commits.every((commit) => isFixers(fix, commit));
+  return onlyFixers && fix.branch.startsWith(FIX_BRANCH_PREFIX);
 }

@@ -114,9 +114,9 @@ export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.Process
       if (!tip) return;
       const [first] = fix.heads;
       const unmerged = await commitsIn([`${base}..${tip}`]);
-      // After a merge the default branch has them all, so also look at what followed the fixer's first push.
+      // After a merge the default branch has them all, so also look at the fixer's first push and what followed.
       const sinceFirst = await commitsIn(
-        first && (await has(first)) ? ['--first-parent', `${first}..${tip}`] : ['-1', tip],
+        first && (await has(first)) ? ['--first-parent', tip, '--not', `${first}^@`] : ['-1', tip],
       );
       if (!mayDelete(fix, tip, [...unmerged, ...sinceFirst])) return;
       const ref = `refs/heads/${fix.branch}`;

@@ -136,13 +136,6 @@ export async function world({ files = {}, settings = {}, job = {} } = {}) {
     /** The files that the fix changes. */
     changed: () => onOrigin('diff', '--name-only', '-z', `main...${BRANCH}`).split('\0').filter(Boolean),
     scratchFolders: () => fs.readdirSync(box.dir).filter((name) => name.startsWith('master-debt-fix-')),
-    /** A person's commit on a branch of origin. */
-    push(branch, changes) {
-      repo.git('fetch', 'origin');
-      repo.git('checkout', '--detach', `origin/${branch}`);
-      const sha = repo.commit(changes);
-      repo.git('push', 'origin', `HEAD:${branch}`);
-      return sha;
-    },
+    push: repo.pushTo,
   };
 }

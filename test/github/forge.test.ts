@@ -59,6 +59,7 @@ describe('putting back', () => {
 
   test.for([
     ['took it out', 'manual', () => {}],
+    ['has amended it since', 'failed_checks', ({ amend }) => amend()],
     ['has pushed to it since', 'failed_checks', ({ push }) => push(BRANCH, { mine: '' })],
     [
       'has closed and reopened it',

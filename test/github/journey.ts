@@ -86,14 +86,7 @@ export async function journey({ on = 'github', agents, files }) {
         return file;
       }),
 
-    /** A person's commit on a branch of origin. */
-    push(branch, changes) {
-      repo.git('fetch', 'origin');
-      repo.git('checkout', '--detach', `origin/${branch}`);
-      const sha = repo.commit(changes);
-      repo.git('push', 'origin', `HEAD:${branch}`);
-      return sha;
-    },
+    push: repo.pushTo,
 
     /** CI on the default branch: runs the tests and reports them, by OIDC where there is a GitHub. */
     async buildMain() {

@@ -19,7 +19,9 @@ test('a token is refused for its signature, issuer, audience, age or repository'
   const refusal = async (answer) => `${(await answer).status} ${(await answer).error?.message}`;
   hub.fail('oidc');
   expect(await refusal(call({}, '/status'))).toMatch(/^503 Cannot get the keys/);
-  expect((await call({}, '/status')).status).toBe(200);
+  expect((await call({}, '/doctor')).findings).toContainEqual(
+    expect.objectContaining({ check: 'GitHub App', ok: true }),
+  );
 
   const otherKey = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey;
   expect(await refusal(service.call(await hub.oidc.sign({ aud: service.url }, otherKey), '/status'))).toMatch(

@@ -23,7 +23,14 @@ export function pushedFix() {
   };
   repo.git('branch', BRANCH);
   const head = push(BRANCH, { 'sum.js': 'a + b\n' }, BY_FIXER);
-  return { box, repo, origin, push, head, fix: { branch: BRANCH, heads: [head], since: 0 } };
+  /** A person changes the fixer's commit, which keeps its trailer. */
+  const amend = () => {
+    repo.write({ amended: '' });
+    repo.git('add', '.');
+    repo.git('commit', '--amend', '--no-edit');
+    repo.git('push', '--force', 'origin', BRANCH);
+  };
+  return { box, repo, origin, push, amend, head, fix: { branch: BRANCH, heads: [head], since: 0 } };
 }
 
 export async function onGitHub() {

@@ -75,12 +75,10 @@ test('an origin that cannot be reached is an error, not a closed fix', async () 
 });
 
 test("a branch is kept for a person's amendment or commit, merged or not", async () => {
-  const { repo, push, fix, forge, isPushed } = watched();
-  repo.write({ mine: '' });
-  repo.git('add', '.');
-  repo.git('commit', '--amend', '--no-edit');
-  repo.git('push', '--force', 'origin', BRANCH);
+  const { repo, push, amend, fix, forge, isPushed } = watched();
+  amend();
   await forge.retire(fix, '');
+  await forge.retire({ ...fix, heads: [...fix.heads, push(BRANCH, { more: '' }, BY_FIXER)] }, '');
   expect(isPushed()).toBe(true);
 
   repo.git('reset', '--hard', fix.heads[0]);

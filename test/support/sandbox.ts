@@ -62,9 +62,17 @@ export function sandbox() {
       git('fetch', 'origin');
       return origin;
     };
+    /** A person's commit on a branch of origin. */
+    const pushTo = (branch, changes) => {
+      git('fetch', 'origin');
+      git('checkout', '--detach', `origin/${branch}`);
+      const sha = commit(changes);
+      git('push', 'origin', `HEAD:${branch}`);
+      return sha;
+    };
     git('init', '-b', 'main');
     commit(files, 'Start');
-    return { dir: root, git, write, commit, addOrigin };
+    return { dir: root, git, write, commit, addOrigin, pushTo };
   };
 
   return { dir, env, cli, repo };

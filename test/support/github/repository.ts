@@ -34,7 +34,10 @@ export function createRepository(origin) {
     for (const open of pulls.filter(({ state }) => state === 'open')) {
       const head = tip(open.branch);
       if (!head) open.state = 'closed';
-      else if (!open.lagging) Object.assign(open, { head, baseSha: tip(open.base) });
+      if (!head || open.lagging) continue;
+      if (open.head && open.head !== head && git('merge-base', open.head, head) !== open.head)
+        record(open.number, 'HeadRefForcePushedEvent');
+      Object.assign(open, { head, baseSha: tip(open.base) });
     }
   }
 
