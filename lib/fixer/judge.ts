@@ -65,15 +65,17 @@ async function refusalsOf(bench: Bench, commit: string): Promise<string[]> {
 
 /** Checks `tree` out afresh, has the guard read it, and runs the checks. */
 export async function judge(bench: Bench, yardsticks: Yardstick[], tree: string): Promise<Judgement> {
-  const { job, repository, start } = bench.context;
+  const { job, repository, start, say } = bench.context;
   const commit = await repository.commit(tree, [start.commit], 'Work in progress');
   await bench.checkOut(commit);
   const problems = await refusalsOf(bench, commit);
   if (problems.length) return { tree, commit, problems, runs: [], harmless: false };
+  say('The guard found no weakened check');
   const measured = await measure(bench, yardsticks);
   // What passed would not be what is pushed.
   if ((await bench.worktree.modified()).includes(job.file))
     return { tree, commit, problems: [`Setup or a check rewrote ${job.file}.`], runs: [], harmless: false };
+  say(`Ran the checks again on a fresh copy: ${measured.problems.length ? 'not good enough' : 'green'}`);
   return { tree, commit, ...measured };
 }
 

@@ -1,6 +1,6 @@
 import { describe } from 'vitest';
+import { useDynalite } from '../support/dynalite.ts';
 import { memoryStore } from '../support/memory-store.ts';
-import { useDynalite } from '../support/story.ts';
 import { ledgerContract } from './contract.ts';
 
 describe('the ledger on dynalite', () => ledgerContract(useDynalite()));

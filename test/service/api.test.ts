@@ -1,6 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { failure, START, useStories } from '../support/story.ts';
+import { useStories } from '../support/dynalite.ts';
+import { failure, START } from '../support/story.ts';
 
 const story = useStories();
 const A = failure('a.test.ts');

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { commit, failure, useStories } from '../support/story.ts';
+import { useStories } from '../support/dynalite.ts';
+import { commit, failure } from '../support/story.ts';
 
 const story = useStories();
 const A = failure('a.test.ts');

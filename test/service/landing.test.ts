@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { commit, filesNamed, useStories } from '../support/story.ts';
+import { useStories } from '../support/dynalite.ts';
+import { commit, filesNamed } from '../support/story.ts';
 
 const story = useStories();
 const [A, B] = filesNamed('ab');

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { fileKey } from '../../lib/core/books.ts';
-import { filesNamed, story as storyOn, useDynalite } from '../support/story.ts';
+import { useDynalite } from '../support/dynalite.ts';
+import { filesNamed, story as storyOn } from '../support/story.ts';
 
 const storeOf = useDynalite();
 const story = (settings) => storyOn(storeOf(), settings);

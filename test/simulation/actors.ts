@@ -142,9 +142,15 @@ export function actors(w) {
   }
 
   function mergeGate() {
-    const [branch, pull] = random.pick([...w.pulls].filter(([, { state }]) => state === 'open')) ?? [];
-    if (!branch) return false;
-    const fate = random.pick(['drop', 'drop', 'merged', 'closed']);
+    const [branch, pull] =
+      random.pick(
+        [...w.pulls].filter(
+          ([name, { state }]) =>
+            state === 'open' && !w.runs.some((run) => run.alive && run.assignment?.branch === name),
+        ),
+      ) ?? [];
+    if (!branch || (pull.drop && random.chance(0.8))) return false;
+    const fate = random.pick(['drop', 'drop', 'drop', 'drop', 'merged', 'merged', 'closed']);
     if (fate === 'drop') {
       const drop = { id: `drop-${pull.head}`, failure: random.pick(['x', 'y']), blamed: random.chance(0.8) };
       w.pulls.set(branch, { ...pull, drop });

@@ -3,17 +3,18 @@ import assert from 'node:assert/strict';
 const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const add = (counts, key, amount = 1) => counts.set(key, (counts.get(key) ?? 0) + amount).get(key);
+const isSpending = (run) => run.assignment && run.alive && !run.result;
 const contentOf = (item) => item && JSON.parse(item.data);
 
 /**
  * Checks the promises at every write and every outside effect. It judges by what CI, people and workers really did,
  * and shares no logic with the service.
  */
-export function referee(w) {
-  const { project } = w;
+export function referee(w, project) {
   const { budget } = project;
   const jobs = new Map();
   const dispatched = new Set();
+  const freedSlots = new Set();
   const approvals = new Map();
   const startedClaims = new Map();
   const allowances = new Map();
@@ -77,7 +78,14 @@ export function referee(w) {
     for (const { id } of after.unpublished) owedEvents.add(id);
   }
 
-  function onBooks({ holds, spentByDay }) {
+  function onBooks(before, { holds, spentByDay }) {
+    for (const [day, usd] of Object.entries(before?.spentByDay ?? {}))
+      assert(spentByDay[day] >= usd, 'spending was forgotten');
+    for (const id of Object.keys(before?.holds ?? {}).filter((held) => !holds[held])) {
+      assert(!w.runs.some((run) => run.job === id && isSpending(run)), 'a running fixer lost its slot');
+      if (before.holds[id].kind === 'slot') freedSlots.add(id);
+    }
+    assert(!Object.keys(holds).some((id) => freedSlots.has(id) && jobs.has(id)), 'a settled slot came back');
     const slots = Object.values(holds).filter((hold) => hold.kind === 'slot');
     assert(slots.length <= project.maxInFlight, 'more slots are held than the cap');
     for (const day of new Set(slots.map((slot) => dayOf(slot.at)))) {
@@ -125,7 +133,7 @@ export function referee(w) {
 
     onWrite(kind, before, after) {
       if (kind === 'file') onFile(contentOf(before), contentOf(after));
-      if (kind === 'books') onBooks(contentOf(after));
+      if (kind === 'books') onBooks(contentOf(before), contentOf(after));
       if (kind === 'rate') assert(after.members.size <= project.runsPerMinute, 'too many runs were admitted');
       if (kind === 'run') assert(!before || before.arrival === after.arrival, 'a stored report was changed');
       if (kind === 'newest')
@@ -142,7 +150,7 @@ export function referee(w) {
 
     onTaken({ job, assignment: { file } }) {
       const paid = w.runs.filter((run) => run.assignment);
-      const spending = paid.filter((run) => run.alive && !run.result);
+      const spending = paid.filter(isSpending);
       assert.equal(paid.filter((run) => run.job === job).length, 1, 'two workers took one job');
       assert.equal(spending.filter((run) => run.assignment.file === file).length, 1, `two workers are on ${file}`);
       assert(spending.length <= project.maxInFlight, 'more fixers are running than the cap');

@@ -29,7 +29,7 @@ export async function simulate(seed, options) {
     [work, 9],
     [deliverEvent, 4],
     [person, 2],
-    [mergeGate, 2],
+    [mergeGate, 6],
     [tick, 0.4],
     [wait, 0.8],
     [outage, w.faulty ? 0.5 : 0],

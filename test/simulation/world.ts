@@ -18,12 +18,22 @@ function settingsFrom(random) {
   });
 }
 
-/** Everything outside the service. `without` names a ledger condition that the store then ignores. */
+/** The limits that the ledger's rows guard, each lifted behind the referee's back. */
+export const LIMITS_LIFTED = {
+  'the cap': () => ({ maxInFlight: 99 }),
+  'the daily budget': ({ budget }) => ({ budget: { ...budget, perDayUsd: 999 } }),
+  'the file budget': ({ budget }) => ({ budget: { ...budget, perFileUsd: 999 } }),
+  'the three runs': () => ({ confirmCount: 1 }),
+  'the approval': () => ({ mode: 'auto' }),
+};
+
+/** Everything outside the service. `without` names a limit, or a write whose condition the store then ignores. */
 export function world(seed, { without, trace } = {}) {
   const random = seeded(seed);
   const clock = scheduler(random, trace);
   const settings = settingsFrom(random);
-  const projects = projectsOf(settings);
+  const [agreed] = projectsOf(settings);
+  const projects = [{ ...agreed, ...LIMITS_LIFTED[without]?.(agreed) }];
   const store = memoryStore();
   let ids = 0;
   const newId = () => (++ids).toString(16).padStart(8, '0');
@@ -43,7 +53,7 @@ export function world(seed, { without, trace } = {}) {
     down: new Set(),
     troubles: [],
   };
-  w.referee = referee(w);
+  w.referee = referee(w, agreed);
 
   const kindOf = ({ pk }) => pk.split('#')[0];
   const expectation = (operation, key, expected) =>

@@ -5,7 +5,8 @@ import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
 import { slackHandler } from '../../functions/slack.ts';
 import { connectSlack } from '../../lib/slack/index.ts';
-import { failure, useStories } from '../support/story.ts';
+import { useStories } from '../support/dynalite.ts';
+import { failure } from '../support/story.ts';
 
 const story = useStories();
 const A = failure('a.test.ts');

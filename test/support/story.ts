@@ -1,10 +1,8 @@
+import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import ms from 'ms';
-import { afterAll, beforeAll, expect } from 'vitest';
 import { apiHandler } from '../../functions/api.ts';
 import { projectsOf, settingsSchema } from '../../lib/core/settings.ts';
-import { openDatabase } from '../../lib/embedded/database.ts';
-import { dynamoStore } from '../../lib/ledger/dynamo-store.ts';
 import { ledgerOn, randomId } from '../../lib/ledger/index.ts';
 import { consume } from '../../lib/service/consume.ts';
 import { notify } from '../../lib/service/notify.ts';
@@ -23,22 +21,7 @@ export const failure = (file, more = {}) => ({
 export const commit = (number) => ({ sha: number.toString(16).padStart(40, '0'), time: START / 1000 - 9000 + number });
 export const filesNamed = (letters) => [...letters].map((letter) => failure(`${letter}.test.ts`));
 
-/** One dynalite for the test file. Returns a function that gives its store. */
-export function useDynalite() {
-  let database;
-  beforeAll(async () => {
-    database = await openDatabase();
-  });
-  afterAll(() => database.close());
-  return () => dynamoStore(database.client, database.table);
-}
-
-/** Returns a maker of services: the real handlers and ledger, on a clock and with runners that the test controls. */
-export function useStories() {
-  const storeOf = useDynalite();
-  return (settings) => story(storeOf(), settings);
-}
-
+/** The real handlers and ledger, on a clock and with runners that the caller controls. */
 export function story(store, { project: own = {}, forge, chat, secrets, others = {}, ...given } = {}) {
   const name = `acme/${randomId()}`;
   let clock = START;
@@ -136,7 +119,7 @@ export function story(store, { project: own = {}, forge, chat, secrets, others =
 
     async ok(route, options) {
       const { code, body, json } = await s.call(route, options);
-      expect(code, body).toBe(200);
+      assert.equal(code, 200, body);
       return json;
     },
 

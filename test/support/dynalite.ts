@@ -1,0 +1,19 @@
+import { afterAll, beforeAll } from 'vitest';
+import { openDatabase } from '../../lib/embedded/database.ts';
+import { dynamoStore } from '../../lib/ledger/dynamo-store.ts';
+import { story } from './story.ts';
+
+/** One dynalite for the test file. Returns a function that gives its store. */
+export function useDynalite() {
+  let database;
+  beforeAll(async () => {
+    database = await openDatabase();
+  });
+  afterAll(() => database.close());
+  return () => dynamoStore(database.client, database.table);
+}
+
+export function useStories() {
+  const storeOf = useDynalite();
+  return (settings) => story(storeOf(), settings);
+}
