@@ -1,17 +1,15 @@
 import { withoutClaim } from './claim.ts';
-import { type DebtFile, inPhase, type Moment, NEEDS_A_PERSON, noted, type Refusal } from './file.ts';
+import { type DebtFile, inPhase, type Moment, needsAPerson, noted, type Refusal } from './file.ts';
 import { FILE_ACTIONS, type FileAction } from './requests.ts';
 import { debtsOf, isCovered } from './standing.ts';
 
-export const needsAPerson = (status: string | null): boolean => NEEDS_A_PERSON.some((stop) => stop === status);
-
-function isOpen(file: DebtFile, action: FileAction, { project }: Moment): boolean {
+function isOpen(file: DebtFile, action: FileAction): boolean {
   const { status, claim, muted } = file;
   switch (action) {
     case 'approve':
     case 'reject':
     case 'dismiss':
-      return status === 'awaiting-approval' || (status === 'queued' && project.mode === 'ask' && !claim?.approved);
+      return status === 'awaiting-approval';
     case 'retry': {
       // Where we cannot see a merge, a fix whose file now fails differently would otherwise keep it for ever.
       const outlived = status === 'ready' && claim && !debtsOf(file).some((debt) => isCovered(claim, debt));
@@ -24,8 +22,7 @@ function isOpen(file: DebtFile, action: FileAction, { project }: Moment): boolea
   }
 }
 
-export const actionsOpen = (file: DebtFile, moment: Moment): FileAction[] =>
-  FILE_ACTIONS.filter((action) => isOpen(file, action, moment));
+export const actionsOpen = (file: DebtFile): FileAction[] => FILE_ACTIONS.filter((action) => isOpen(file, action));
 
 export interface Decision {
   action: FileAction;
@@ -48,7 +45,7 @@ export function decide(stored: DebtFile, { action, by, card }: Decision, moment:
   if (card !== undefined && (card !== claim?.id || status !== 'awaiting-approval')) {
     return { refused: 'This card is no longer open.' };
   }
-  if (!isOpen(stored, action, moment)) {
+  if (!isOpen(stored, action)) {
     return { refused: `Cannot ${action} ${stored.file}: it is ${status ?? 'not tracked'}.` };
   }
   const { now } = moment;
@@ -60,7 +57,7 @@ export function decide(stored: DebtFile, { action, by, card }: Decision, moment:
     case 'dismiss':
       return { ...file, claim: claim && inPhase(claim, 'dismissed', now, `${PAST_TENSE[action]} by ${by}.`) };
     case 'retry':
-      return { ...withoutClaim(file, 'A person asked for a fresh attempt.', moment), spentUsd: 0 };
+      return { ...withoutClaim(file, 'A person asked for a fresh attempt.', moment), spentUsd: 0, blocks: [] };
     case 'mute':
     case 'unmute':
       return { ...file, muted: action === 'mute' };

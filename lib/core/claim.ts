@@ -1,29 +1,13 @@
 import { usd } from './books.ts';
-import type { Listing } from './evidence.ts';
+import { hasGoneQuiet } from './evidence.ts';
 import { FIX_BRANCH_PREFIX } from './failure.ts';
-import { SET_BYTES, withinBytes } from './failure-set.ts';
-import { type Claim, type DebtFile, inPhase, type Moment, noted, retireFix, stopped } from './file.ts';
-import { applies, continues, type Debt, debtsOf, durableDebts, isCovered, isLanding, statusOf } from './standing.ts';
+import { type Claim, type DebtFile, inPhase, type Moment, needsAPerson, noted, retireFix, stopped } from './file.ts';
+import { MAX_CHECKS } from './listings.ts';
+import { applies, type Debt, debtsOf, durableDebts, isCovered, isLanding, statusOf } from './standing.ts';
 import { clip, dollars, firstLine, shortHash } from './text.ts';
 
-/** With these two limits a file's row fits in a ledger item, whatever CI sends. */
-const MAX_CHECKS = 60;
 const MAX_UNPUBLISHED = 20;
-
-/** Copies a check's evidence onto the file, unless the file already has a later revision. */
-export function withListing(file: DebtFile, listing: Listing): DebtFile {
-  if (file.listings.some(({ check, revision }) => check === listing.check && revision >= listing.revision)) return file;
-  const listings = [...file.listings.filter(({ check }) => check !== listing.check), listing]
-    .sort((a, b) => Number(!a.debt) - Number(!b.debt) || b.revision - a.revision)
-    .slice(0, MAX_CHECKS);
-  const share = Math.min(SET_BYTES, (1.5 * SET_BYTES) / listings.filter(({ debt }) => debt).length);
-  return {
-    ...file,
-    listings: listings
-      .map(({ debt, ...rest }) => ({ ...rest, debt: debt && { ...debt, failures: withinBytes(debt.failures, share) } }))
-      .sort((a, b) => a.check.localeCompare(b.check)),
-  };
-}
+const MAX_BLOCKS = 4;
 
 export const coversOf = (debts: Debt[]): Claim['covers'] =>
   debts.map(({ check, fingerprint, episode }) => ({ check, fingerprint, episode }));
@@ -58,8 +42,20 @@ function claimed(file: DebtFile, debt: Debt, moment: Moment): DebtFile {
     costUsd: 0,
     rounds: [],
   };
-  const released = withoutClaim(file, 'The debt that this fix was for has gone or changed.', moment);
-  return noted({ ...released, claim }, now, `Confirmed by ${debt.check}`);
+  const old = file.claim;
+  const stop =
+    old && needsAPerson(old.phase)
+      ? [{ covers: old.covers.slice(0, 10), phase: old.phase, reason: old.reason ?? '' }]
+      : [];
+  const block = file.blocks.find((earlier) => isCovered(earlier, debt));
+  const next = {
+    ...withoutClaim(file, 'The debt that this fix was for has gone or changed.', moment),
+    claim: block ? stopped(claim, block.phase, now, block.reason) : claim,
+    blocks: [...file.blocks.filter((earlier) => earlier !== block), ...stop].slice(-MAX_BLOCKS),
+    // A merge takes a person or the repository's rules, so a fresh budget after one cannot run away.
+    spentUsd: old?.phase === 'merged' ? 0 : file.spentUsd,
+  };
+  return noted(next, now, `Confirmed by ${debt.check}`);
 }
 
 /** Lets a claim take in what is the same debt: a check that shows it too, or anything at all before the work starts. */
@@ -82,10 +78,12 @@ function widened(file: DebtFile, claim: Claim, moment: Moment): Claim {
 function unclaimedDebt(file: DebtFile, moment: Moment): Debt | undefined {
   const { claim, job, muted } = file;
   if (job || muted || moment.project.mode === 'watch') return undefined;
-  const durable = durableDebts(file, moment.project);
+  const { project, now } = moment;
+  const durable = durableDebts(file, project).filter(
+    (debt) => !hasGoneQuiet(debt.reportedAt, now, project.timing.pruneAfter),
+  );
   if (!claim || !applies(file, claim, moment)) return durable[0];
-  if (isLanding(claim) || claim.phase === 'dismissed') return undefined;
-  return durable.find((debt) => !isCovered(claim, debt));
+  return isLanding(claim) ? undefined : durable.find((debt) => !isCovered(claim, debt));
 }
 
 /** The steps that follow from the evidence, the settings and the time alone. */
@@ -99,7 +97,15 @@ function progressed(file: DebtFile, claim: Claim, moment: Moment): Claim {
   }
   if (!inForce || project.mode === 'watch') return claim;
 
-  const confirmedAgain = durableDebts(file, project).some((debt) => continues(claim, debt));
+  const confirmedAgain = durableDebts(file, project).some((debt) => isCovered(claim, debt));
+  if (claim.phase === 'retired') {
+    return stopped(
+      { ...claim, fix: undefined },
+      'handed-back',
+      now,
+      'Its fix was closed when the check passed, but a late job of that run still failed.',
+    );
+  }
   if (claim.phase === 'nothing-to-fix' && confirmedAgain) {
     const reason = 'Not reproducible: the fixer found the check passing, yet CI has confirmed the failure again.';
     return stopped(claim, 'handed-back', now, reason);

@@ -10,10 +10,10 @@ const entrySchema = z.object({
   /** The id of its failure set, or null where the file passed. */
   set: z.string().nullable(),
   /**
-   * `report`: the default branch's word. `branch`: only a vote. `skip`: the failing tests were skipped, so no vote.
-   * `late`: a pass that was outdated when it came, so the debt never ended.
+   * `report`: the default branch's word. `vote`: a branch's or an outdated run's, which decides nothing.
+   * `skip`: the failing tests were skipped, so no vote. `late`: a pass that a later red run had overtaken.
    */
-  role: z.enum(['report', 'branch', 'skip', 'late']),
+  role: z.enum(['report', 'vote', 'skip', 'late']),
   owner: z.string().optional(),
 });
 export type Entry = z.output<typeof entrySchema>;
@@ -48,8 +48,16 @@ export const listingSchema = z.object({
   debt: failureSetSchema
     .extend({ episode: z.string(), openedAt: z.number(), votes: z.array(voteSchema), owner: z.string().optional() })
     .optional(),
+  /** The episode that the clearing ended, by which its undoing is recognised. */
+  ended: z.object({ episode: z.string(), at: z.number() }).optional(),
 });
 export type Listing = z.output<typeof listingSchema>;
+
+/** An unchanged report is not written down, so `reportedAt` may be behind by this share of `pruneAfter`. */
+export const REPORTED_AT_SLACK = 1 / 8;
+
+export const hasGoneQuiet = (reportedAt: number, now: number, pruneAfter: number): boolean =>
+  now >= reportedAt + pruneAfter * (1 + REPORTED_AT_SLACK);
 
 /** Sets earlier votes aside: only runs that came later, and at a commit no older, count. */
 export interface Recount {
@@ -62,7 +70,7 @@ export const countVotes = (votes: Vote[], recount?: Recount): number =>
     ? votes.filter(({ at, time }) => at > recount.after && (time === 0 || time >= (recount.commitTime ?? 0))).length
     : votes.length;
 
-export const isVerdict = (entry: Entry): boolean => entry.role !== 'branch';
+export const isVerdict = (entry: Entry): boolean => entry.role !== 'vote';
 
 export const setOf = (evidence: Evidence, entry: Entry | undefined): FailureSet | undefined =>
   entry?.set ? evidence.sets[entry.set] : undefined;
@@ -82,7 +90,7 @@ export function votesOf(evidence: Evidence): Entry[] {
 export function episodeAfter(start: Episode, entries: Entry[]): Episode {
   let episode = start;
   for (const { set, role, run, at } of entries) {
-    if (role === 'branch' || role === 'late') continue;
+    if (role === 'vote' || role === 'late') continue;
     if (set && episode.openedAt === undefined) episode = { id: episode.id, openedAt: at };
     if (!set && episode.openedAt !== undefined) episode = { id: `after ${run}` };
   }

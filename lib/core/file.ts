@@ -33,6 +33,10 @@ export type OpenFix = z.output<typeof fixSchema>;
 export const NEEDS_A_PERSON = ['stalled', 'gave-up', 'handed-back'] as const;
 export type Stop = (typeof NEEDS_A_PERSON)[number];
 
+export const needsAPerson = (status: string | null): status is Stop => NEEDS_A_PERSON.some((stop) => stop === status);
+
+const coversSchema = z.array(z.object({ check: z.string(), fingerprint: z.string(), episode: z.string() }));
+
 /**
  * Our work on one debt. A clearing report leaves it untouched, and only the file's status changes, so that undoing the
  * clearing brings the claim back as it was.
@@ -42,7 +46,7 @@ const claimSchema = z.object({
   /** Its place in the queue. */
   createdAt: z.number(),
   owner: z.string().optional(),
-  covers: z.array(z.object({ check: z.string(), fingerprint: z.string(), episode: z.string() })),
+  covers: coversSchema,
   phase: z.enum([
     'waiting',
     'offered',
@@ -98,9 +102,13 @@ export const fileSchema = z.object({
   status,
   since: z.number(),
   muted: z.boolean(),
-  /** Over all its claims, until a person says `retry` or the row is pruned. */
+  /** The longest that a clearing has stood before a slower job of the same run undid it. */
+  slowestUndoMs: z.number().optional(),
+  /** Over all its claims, until one is seen to land, a person says `retry` or the row is pruned. */
   spentUsd: z.number(),
   claim: claimSchema.optional(),
+  /** Earlier claims that stopped. Each still blocks its debt, should the file go back to failing that way. */
+  blocks: z.array(z.object({ covers: coversSchema, phase: z.enum(NEEDS_A_PERSON), reason: z.string() })),
   job: jobSchema.optional(),
   pastJobs: z.array(pastJobSchema),
   /** Where a fixer may have pushed before it died. The next one carries on there, so that one pull request results. */
@@ -133,6 +141,7 @@ export const untracked = (file: string, now: number): DebtFile => ({
   since: now,
   muted: false,
   spentUsd: 0,
+  blocks: [],
   pastJobs: [],
   retiring: [],
   history: [],

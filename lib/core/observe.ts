@@ -5,21 +5,19 @@ import {
   episodeAfter,
   isVerdict,
   openSet,
+  REPORTED_AT_SLACK,
   type Recount,
   setOf,
   votesOf,
 } from './evidence.ts';
 import type { Failure } from './failure.ts';
 import { nameSet, skippedAmong } from './failure-set.ts';
-import { compareOrder, type JudgedRun, sightingOf } from './run.ts';
+import { compareOrder, type JudgedRun, ranWhole, sightingOf } from './run.ts';
 import type { Project } from './settings.ts';
 
 /** Entries kept beyond those that confirm the debt, so that runs which overlap can still correct themselves. */
 const SPARE_ENTRIES = 8;
 const MAX_SETS = 3;
-
-/** An unchanged report is not written down, so `reportedAt` may be behind by this share of `pruneAfter`. */
-export const REPORTED_AT_SLACK = 1 / 8;
 
 export interface Occasion {
   file: string;
@@ -55,7 +53,7 @@ export function observeBranch(
   const agrees =
     preExisting.length > 0 && nameSet(preExisting, []).build().fingerprint === openSet(evidence)?.fingerprint;
   const vote: Entry | undefined =
-    agrees && latest ? { ...entryOf(run), time: latest.time, set: latest.set, role: 'branch' } : undefined;
+    agrees && latest ? { ...entryOf(run), time: latest.time, set: latest.set, role: 'vote' } : undefined;
   return keepIfNews(evidence, withEntry(evidence, run.run, vote), run, agrees, occasion);
 }
 
@@ -88,20 +86,27 @@ function record(evidence: Evidence, run: JudgedRun, outdated: boolean): Evidence
   const previous = verdicts.findLast((entry) => compareOrder(entry, run) < 0);
   // A re-run that skips what its first attempt failed has not passed it either.
   const known = setOf(evidence, previous) ?? setOf(evidence, own);
-  const carried = skippedAmong(known, run.skipped.get(evidence.file), run.skipped.get(undefined));
+  const skips = [run.skipped.get(evidence.file), run.skipped.get(undefined)];
+  // A run that stopped early may have stopped within this file.
+  const carried = ranWhole(run, evidence.file) ? skippedAmong(known, ...skips) : (known?.failures ?? []);
 
   if (failures.length === 0 && carried.length === 0) {
+    // The skipped tests may be among the failures that were too many to keep.
+    if (known && known.count > known.failures.length && skips.some(Boolean)) return without;
     if (own?.set === null) return withEntry(evidence, run.run, { ...own, ...entryOf(run) });
-    if (outdated || evidence.entries.length === 0) return without;
+    if (outdated) return without;
     const role = previous === verdicts.at(-1) ? 'report' : 'late';
     return withEntry(evidence, run.run, { ...entryOf(run), set: null, role });
   }
 
   const { id, build } = nameSet(failures, carried);
   const set = evidence.sets[id] ?? build();
-  if (outdated && !own && set.fingerprint !== openSet(evidence)?.fingerprint) return evidence;
-  const entry: Entry = { ...entryOf(run), set: id, role: failures.length > 0 ? 'report' : 'skip' };
-  return withEntry({ ...evidence, sets: { ...evidence.sets, [id]: set } }, run.run, entry);
+  // While the newer run looks green, the vote lies dormant: that run's red job may be still to come.
+  const mayCount = verdicts.at(-1)?.set === null || set.fingerprint === openSet(evidence)?.fingerprint;
+  const onlyVotes = outdated && !own;
+  if (onlyVotes && !(mayCount && failures.length > 0)) return evidence;
+  const role = onlyVotes ? 'vote' : failures.length > 0 ? 'report' : 'skip';
+  return withEntry({ ...evidence, sets: { ...evidence.sets, [id]: set } }, run.run, { ...entryOf(run), set: id, role });
 }
 
 /** Most reports repeat what is known. Returning the stored evidence for those is what makes them free of writes. */
@@ -112,7 +117,9 @@ function keepIfNews(
   reported: boolean,
   { project, now, recount }: Occasion,
 ): Evidence | undefined {
-  if (!stored) return openSet(next) && { ...next, revision: now };
+  const ownEntry = (evidence: Evidence | undefined) => evidence?.entries.find((entry) => entry.run === run);
+  const dormant = !openSet(next) && ownEntry(next)?.role === 'vote' && !ownEntry(stored);
+  if (!stored) return openSet(next) || dormant ? { ...next, revision: now } : undefined;
 
   const gist = (evidence: Evidence) => {
     const set = evidence.entries.findLast(isVerdict)?.set;
@@ -120,10 +127,9 @@ function keepIfNews(
     const votes = Math.min(countVotes(votesOf(evidence), recount), project.confirmCount);
     return `${set} ${votes} ${episodeAfter(evidence.before.episode, evidence.entries).id}`;
   };
-  const ownEntry = (evidence: Evidence) => evidence.entries.find((entry) => entry.run === run);
   const corrected = ownEntry(stored) !== undefined && ownEntry(stored)?.set !== ownEntry(next)?.set;
   const aged = reported && now - stored.reportedAt >= project.timing.pruneAfter * REPORTED_AT_SLACK;
-  if (!corrected && !aged && gist(stored) === gist(next)) return stored;
+  if (!corrected && !dormant && !aged && gist(stored) === gist(next)) return stored;
 
   return {
     ...trim(next, project.confirmCount + SPARE_ENTRIES),

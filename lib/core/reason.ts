@@ -50,9 +50,11 @@ export function reasonOf(file: DebtFile, around: Surroundings): string {
   const { project } = around;
   if (status === 'muted') return 'Muted: it is tracked, and nothing is offered or started for it.';
   if (status === 'watching' || !claim) {
-    return durableDebts(file, project).length > 0
+    if (durableDebts(file, project).length === 0)
+      return `Seen in ${mostSeen(file)} of the ${project.confirmCount} runs that confirm it.`;
+    return project.mode === 'watch'
       ? 'Confirmed. The project is in watch mode, so nothing is offered or started.'
-      : `Seen in ${mostSeen(file)} of the ${project.confirmCount} runs that confirm it.`;
+      : 'Not reported for too long to act on (pruneAfter). It is taken up if it is reported again.';
   }
   switch (status) {
     case 'queued':

@@ -127,6 +127,8 @@ export function judgeRun(parts: Part[], now: number, patienceMs: number): Judged
   };
 }
 
+export const ranWhole = (run: JudgedRun, file: string): boolean => run.complete || run.passed.has(file);
+
 /** The failures that a run shows in a file: none where it passed, undefined where the run cannot tell. */
 export const sightingOf = (run: JudgedRun, file: string): Failure[] | undefined =>
-  run.failures.get(file) ?? (run.complete || run.passed.has(file) ? [] : undefined);
+  run.failures.get(file) ?? (ranWhole(run, file) ? [] : undefined);

@@ -23,10 +23,10 @@ export const durableDebts = (file: DebtFile, project: Project): Debt[] =>
   debtsOf(file).filter((debt) => seenOf(file, debt) >= project.confirmCount);
 
 /** The check has been red ever since the claim was made, though perhaps in another way. */
-export const continues = (claim: Claim, debt: Debt): boolean =>
+export const continues = (claim: Pick<Claim, 'covers'>, debt: Debt): boolean =>
   claim.covers.some(({ check, episode }) => check === debt.check && episode === debt.episode);
 
-export const isCovered = (claim: Claim, debt: Debt): boolean =>
+export const isCovered = (claim: Pick<Claim, 'covers'>, debt: Debt): boolean =>
   continues(claim, debt) &&
   claim.covers.some(({ check, fingerprint }) => check === debt.check && fingerprint === debt.fingerprint);
 
@@ -36,10 +36,8 @@ export const isLanding = (claim: Claim): boolean =>
 
 /** Whether the claim is about the debt that the file has now. */
 export function applies(file: DebtFile, claim: Claim, { project, now }: Moment): boolean {
-  const unbroken = debtsOf(file).some((debt) => continues(claim, debt));
-  if (isLanding(claim) || claim.phase === 'nothing-to-fix') return unbroken;
-  if (claim.phase === 'dismissed') return unbroken && now < claim.phaseAt + project.timing.reofferAfter;
-  if (claim.phase === 'retired') return false;
+  if (isLanding(claim)) return debtsOf(file).some((debt) => continues(claim, debt));
+  if (claim.phase === 'dismissed' && now >= claim.phaseAt + project.timing.reofferAfter) return false;
   const unstarted = claim.phase === 'waiting' || claim.phase === 'offered';
   return (unstarted ? durableDebts(file, project) : debtsOf(file)).some((debt) => isCovered(claim, debt));
 }

@@ -1,12 +1,12 @@
 import { type Books, costOf, type Entries, fileKey, holdsOf } from './books.ts';
+import { hasGoneQuiet } from './evidence.ts';
 import type { DebtFile, Moment } from './file.ts';
 import { failedStart, released, stalled, type Working } from './job.ts';
-import { REPORTED_AT_SLACK } from './observe.ts';
 import { span } from './text.ts';
 
-/** The file has been resolved for a whole pass, so a report that would undo the clearing has had time to come. */
+/** A report that would undo the clearing has had time to come: a whole pass, and twice what the slowest has taken. */
 export const isSettled = (file: DebtFile, { project, now }: Moment): boolean =>
-  file.status === 'resolved' && now >= file.since + project.timing.reconcileEvery;
+  file.status === 'resolved' && now >= file.since + project.timing.reconcileEvery + 2 * (file.slowestUndoMs ?? 0);
 
 export type Lapse = 'orphan' | 'untaken' | 'overdue' | 'moot' | 'dead';
 
@@ -61,5 +61,5 @@ export function isStale(file: DebtFile, { project, now }: Moment): boolean {
   const { pruneAfter } = project.timing;
   if (file.status === 'queued' || holdsOf(file).size > 0) return false;
   const reportedAt = Math.max(0, ...file.listings.map((listing) => listing.reportedAt));
-  return now >= file.since + pruneAfter && now >= reportedAt + pruneAfter * (1 + REPORTED_AT_SLACK);
+  return now >= file.since + pruneAfter && hasGoneQuiet(reportedAt, now, pruneAfter);
 }

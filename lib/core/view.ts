@@ -58,7 +58,7 @@ export function viewOf(file: DebtFile, around: Surroundings): FileView {
       reportedAt: iso(debt.reportedAt),
     })),
     reason: reasonOf(file, around),
-    actions: actionsOpen(file, around),
+    actions: actionsOpen(file),
     owner: claim ? claim.owner : debts.find((debt) => debt.owner)?.owner,
     since: iso(file.since),
     claim: claim?.id,

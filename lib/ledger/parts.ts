@@ -20,7 +20,14 @@ const runKey = (project: string, run: string) => `run#${project}#${shortHash(run
 const streamKey = ({ check, onBranch }: Stream) => `${shortHash(check)}#${onBranch ? 'branch' : 'default'}#`;
 
 /** Reports as they arrived. A sort key is `stream#part#chunk#chunks`, and a part is named by its content. */
-export function partsIn({ store, log, now, newId }: Backing): Pick<Ledger, 'addPart' | 'partsOf' | 'knowsRun'> {
+export function partsIn({
+  store,
+  log,
+  now,
+  newId,
+}: Backing): Pick<Ledger, 'addPart' | 'addPage' | 'partsOf' | 'knowsRun'> {
+  const expiryOf = ({ onBranch }: Stream) => inDays(now(), onBranch ? BRANCH_REPORT_DAYS : REPORT_DAYS);
+
   function assemble(chunks: Item[]): Part[] {
     const [first] = chunks;
     if (!first || Number(first.sk.split('#').at(-1)) !== chunks.length) return [];
@@ -47,10 +54,17 @@ export function partsIn({ store, log, now, newId }: Backing): Pick<Ledger, 'addP
           format: FORMAT,
           arrival: JSON.stringify(arrival),
           data: body.subarray(chunk * CHUNK_BYTES, (chunk + 1) * CHUNK_BYTES),
-          expiresAt: inDays(now(), stream.onBranch ? BRANCH_REPORT_DAYS : REPORT_DAYS),
+          expiresAt: expiryOf(stream),
         };
         await store.put(item, undefined);
       }
+    },
+    async addPage(stream, { run, report: { attempt, shard, page } }) {
+      if (!page || page.total === 1) return true;
+      const pk = runKey(stream.project, run);
+      const prefix = `page#${streamKey(stream)}${attempt}#${shard?.index}#${shard?.total}#${page.total}#`;
+      await store.put({ pk, sk: `${prefix}${page.index}`, version: newId(), expiresAt: expiryOf(stream) }, undefined);
+      return (await store.query(pk, { prefix })).length === page.total;
     },
     async partsOf(stream, run) {
       const items = await store.query(runKey(stream.project, run), { prefix: streamKey(stream) });

@@ -57,7 +57,11 @@ export function commandRunner({ argv, cwd }: { argv: string[]; cwd?: string }, h
         throw new Error(`Cannot start ${program}: ${cause}.`);
       });
       writeFileSync(recordOf(id), `${child.pid} ${await startOf(Number(child.pid))}`);
-      exit.then(() => host.onExit(id));
+      exit.then(() => {
+        // What it started must not go on spending once its slot is freed.
+        signalGroup(Number(child.pid), 'SIGKILL');
+        host.onExit(id);
+      });
       return { handle: String(child.pid) };
     },
 

@@ -2,13 +2,13 @@ import { fileKey } from '../core/books.ts';
 import { openSet } from '../core/evidence.ts';
 import type { Failure } from '../core/failure.ts';
 import type { Report } from '../core/requests.ts';
-import { judgeRun, sightingOf } from '../core/run.ts';
+import { judgeRun, ranWhole } from '../core/run.ts';
 import type { Project } from '../core/settings.ts';
 import { classifyPage, hashOf, type Tally, tallyOf } from '../core/whose-fault.ts';
 import type { Service } from './context.ts';
 
-/** How many reports are tried, back from the base, for one that ran the file. */
-const REPORTS_TRIED = 8;
+/** How many reports are tried, back from the base, for one that ran the whole file. */
+const REPORTS_TRIED = 40;
 const LATEST = 10 ** 14;
 
 /** The failures that `files` had in their newest report at or before the base. */
@@ -17,24 +17,21 @@ async function atBase(
   project: Project,
   { check, commit }: Report,
   files: Set<string>,
-): Promise<Tally> {
+): Promise<Tally[]> {
   const history = await service.ledger.history(project.name, check, commit?.time ?? LATEST, REPORTS_TRIED);
   // Commits can share a second, and then only the SHA tells the base from its successor.
   const exact = history.filter((ref) => commit && ref.sha === commit.sha);
   const open = new Set(files);
-  const hashes: string[] = [];
+  const tallies: Tally[] = [];
   for (const name of new Set([...exact, ...history].map((ref) => ref.run))) {
     const parts = await service.ledger.partsOf({ project: project.name, check, onBranch: false }, name);
     const run = judgeRun(parts, service.now(), project.timing.orphanAfter);
-    for (const file of open) {
-      const failures = run && sightingOf(run, file);
-      if (!failures) continue;
-      for (const failure of failures) hashes.push(hashOf(failure));
-      open.delete(file);
-    }
+    if (!run) continue;
+    tallies.push(tallyOf([...open].flatMap((file) => run.failures.get(file) ?? []).map(hashOf)));
+    for (const file of open) if (ranWhole(run, file)) open.delete(file);
     if (open.size === 0) break;
   }
-  return tallyOf(hashes);
+  return tallies;
 }
 
 /** What the default branch is known to have of `failures`: now, and where that does not excuse them all, at the base. */
@@ -48,5 +45,5 @@ export async function knownDebt(
   const rows = await service.ledger.evidence(project.name, report.check).getMany(keys);
   const now = tallyOf(rows.flatMap(({ value }) => (value && openSet(value)?.failures.map(({ hash }) => hash)) ?? []));
   const unexcused = new Set(classifyPage({ failures, page: report.page }, now).new.map((failure) => failure.file));
-  return unexcused.size === 0 ? [now] : [now, await atBase(service, project, report, unexcused)];
+  return unexcused.size === 0 ? [now] : [now, ...(await atBase(service, project, report, unexcused))];
 }

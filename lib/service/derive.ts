@@ -1,8 +1,8 @@
 import pMap from 'p-map';
 import { fileKey } from '../core/books.ts';
-import { withListing } from '../core/claim.ts';
 import { type Evidence, listingOf, openSet } from '../core/evidence.ts';
 import type { DebtFile } from '../core/file.ts';
+import { withListing } from '../core/listings.ts';
 import { type Occasion, observe, observeBranch } from '../core/observe.ts';
 import type { RunRef } from '../core/records.ts';
 import { compareOrder, type JudgedRun, judgeRun, type Part } from '../core/run.ts';
@@ -25,6 +25,13 @@ export interface Derivation {
   pointer?: Row<RunRef>;
   /** Called before the first row is written. */
   onFirstWrite(): Promise<unknown>;
+}
+
+export interface Derived {
+  /** Shards or pages are still expected. */
+  waiting: boolean;
+  /** The rows of the run's files, unless the queue has moved some on since they were read. */
+  rows?: Map<string, Row<DebtFile>>;
 }
 
 type Observer = (evidence: Evidence | undefined, occasion: Occasion) => Evidence | undefined;
@@ -103,8 +110,8 @@ async function apply(service: Service, project: Project, derivation: Derivation,
     const listing = evidence
       ? listingOf(stream.check, evidence, project.confirmCount)
       : { check: stream.check, revision: service.now(), reportedAt: listed?.reportedAt ?? 0 };
-    const committed = await commit(service, project, { row: fileRow, create: file }, (current) =>
-      withListing(current, listing),
+    const committed = await commit(service, project, { row: fileRow, create: file }, (current, moment) =>
+      withListing(current, listing, moment),
     );
     return { ...committed, wrote: true };
   };
@@ -118,10 +125,10 @@ async function apply(service: Service, project: Project, derivation: Derivation,
  * Makes the rows agree with all that is stored of one run. It is safe to repeat, and to race: whoever writes a row
  * looks at the run and the pointer once more afterwards, and starts again if either has moved.
  */
-export async function derive(service: Service, project: Project, derivation: Derivation) {
+export async function derive(service: Service, project: Project, derivation: Derivation): Promise<Derived> {
   const { stream } = derivation;
   let { parts, run } = await judge(service, project, stream, derivation.run);
-  if (!run || run.silent) return { waiting: run?.waiting === true, moved: false };
+  if (!run || run.silent) return { waiting: run?.waiting === true };
 
   const commits: Commit[] = [];
   let newer = stream.onBranch ? undefined : await place(service, derivation, run);
@@ -143,5 +150,8 @@ export async function derive(service: Service, project: Project, derivation: Der
   }
   await followUp(service, project, commits);
   const moved = commits.some((commit) => commit.changes.some((change) => change.to === 'queued'));
-  return { waiting: run?.waiting === true, moved, rows: new Map(commits.map(({ row }) => [row.key, row])) };
+  return {
+    waiting: run?.waiting === true,
+    rows: moved ? undefined : new Map(commits.map(({ row }) => [row.key, row])),
+  };
 }

@@ -59,6 +59,8 @@ export interface Ledger {
 
   /** Stores a part once: a repeat keeps the first arrival. */
   addPart(stream: Stream, part: Part): Promise<void>;
+  /** Notes that a page has come, and says whether its report has all of them, without reading any. */
+  addPage(stream: Stream, part: Part): Promise<boolean>;
   partsOf(stream: Stream, run: string): Promise<Part[]>;
   knowsRun(project: string, run: string): Promise<boolean>;
 

@@ -70,7 +70,6 @@ export interface Runner {
 
 export interface Fix {
   branch: string;
-
   /** The heads that fixers pushed, oldest first. */
   heads: string[];
   /** When we last decided to put it back, in epoch milliseconds. What failed before then has been dealt with. */

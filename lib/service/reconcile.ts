@@ -3,6 +3,7 @@ import type { Books } from '../core/books.ts';
 import { messageOf } from '../core/errors.ts';
 import type { DebtFile, Moment } from '../core/file.ts';
 import { runs } from '../core/job.ts';
+import { withoutDeadChecks } from '../core/listings.ts';
 import { groupBy } from '../core/lists.ts';
 import type { Project } from '../core/settings.ts';
 import { withPass } from '../core/stats.ts';
@@ -112,9 +113,10 @@ async function reconcileProject(service: Reconciler, project: Project): Promise<
     row.value?.unpublished.length ? [{ row, changes: row.value.unpublished }] : [],
   );
   if (unsent.length > 0) await publish(service, project, unsent);
-  const refreshed = await pMap(rows, (row) => commit(service, project, { row }, (file) => file), {
-    concurrency: WRITES_AT_ONCE,
-  });
+  const newest = new Map((await service.ledger.newest(project.name).list()).map(({ key, value }) => [key, value]));
+  const refresh = (row: Row<DebtFile>) =>
+    commit(service, project, { row }, (file, at) => withoutDeadChecks(file, newest, at));
+  const refreshed = await pMap(rows, refresh, { concurrency: WRITES_AT_ONCE });
   await carryOut(service, project, refreshed);
   const files = valuesOf(refreshed.map(({ row }) => row));
 

@@ -72,7 +72,8 @@ async function record(service: Service, project: Project, { report, run, owner }
   const stream = { project: project.name, check, onBranch: report.branch !== undefined };
   const pointer = stream.onBranch ? undefined : await ledger.newest(project.name).get(check);
   const time = report.commit?.time ?? pointer?.value?.time ?? 0;
-  await ledger.addPart(stream, { report, run, owner, time, at: service.now() });
+  const part = { report, run, owner, time, at: service.now() };
+  await ledger.addPart(stream, part);
 
   // The marker lets the reconcile pass finish what this process does not: its writes, or waiting for the other shards.
   const unfinished = ledger.unfinished(project.name);
@@ -81,11 +82,13 @@ async function record(service: Service, project: Project, { report, run, owner }
   let marking: Promise<Update<Unfinished>> | undefined;
   const onFirstWrite = () => (marking ??= unfinished.update({ key }, () => dueIn(0)));
 
-  const derived = await derive(service, project, { stream, run, pointer, onFirstWrite });
+  const derived = (await ledger.addPage(stream, part))
+    ? await derive(service, project, { stream, run, pointer, onFirstWrite })
+    : { waiting: true };
   const marker = (await marking)?.row ?? { key };
   await unfinished.update(marker, () => (derived.waiting ? dueIn(project.timing.orphanAfter) : undefined));
   service.log.count('ReportsAccepted');
-  return glances(service, project, report, derived.moved ? undefined : derived.rows);
+  return glances(service, project, report, derived.rows);
 }
 
 export async function triage(service: Service, project: Project, delivery: Delivery): Promise<TriageAnswer> {

@@ -1,6 +1,6 @@
 import type { KnownBlock, PlainTextElement } from '@slack/web-api';
-import { needsAPerson } from '../core/actions.ts';
 import type { FileView } from '../core/answers.ts';
+import { needsAPerson } from '../core/file.ts';
 import { roundLines } from '../core/stop-rules.ts';
 import { clip, dollars, firstLine, plural } from '../core/text.ts';
 import type { Notice } from '../service/ports.ts';

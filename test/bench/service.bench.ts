@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { chunksOf } from '../../lib/core/chunks.ts';
+import { chunksOf } from '../../lib/core/lists.ts';
 import { settingsSchema } from '../../lib/core/settings.ts';
 import { consoleLog } from '../../lib/embedded/console-log.ts';
 import { startHost } from '../../lib/embedded/index.ts';

@@ -99,6 +99,23 @@ describe('one run, one vote', () => {
     expect(await s.file(A.file)).toMatchObject({ status: 'awaiting-approval', seen: 3, claim });
   });
 
+  it('counts runs whose green jobs all come before their red ones', async () => {
+    const s = story();
+    for (const part of [[], [A]]) for (const run of ['r1', 'r2', 'r3']) await s.report(part, { run });
+    expect(await s.status(A.file)).toBe('fixing');
+  });
+
+  it('learns how late the red job comes, and waits that out before it cancels', async () => {
+    const s = story();
+    for (const run of ['r1', 'r2', 'r3', 'r4', 'r5']) {
+      await s.report([], { run });
+      await s.pass('20m');
+      await s.report([A], { run });
+      if (s.runs.length > 0) await s.take(1);
+    }
+    expect(s.runs).toMatchObject([{ alive: true }]);
+  });
+
   it('undoes a clearing when a job of the run turns out to have stopped early', async () => {
     const s = story();
     await s.report([A]);
@@ -172,6 +189,13 @@ describe('proof to resolve', () => {
     await s.confirm([A]);
     await s.report([], more);
     expect(await s.status(A.file)).toBe('resolved');
+  });
+
+  it('is not given for one test by a run that stopped at another in its file', async () => {
+    const s = story();
+    await s.report([A, A2]);
+    await s.report([A], { partial: true });
+    expect(await s.file(A.file)).toMatchObject({ seen: 2, failureCount: 2 });
   });
 
   it('keeps the fingerprint when one of two failing tests is skipped', async () => {

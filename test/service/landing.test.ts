@@ -141,6 +141,14 @@ describe('the end of a fix', () => {
     expect(s.runs).toHaveLength(2);
   });
 
+  it('is a hand-back, not a second fix, when a very late job undoes the clearing', async () => {
+    const { s } = await withFix();
+    await s.report([], { run: 'matrix' });
+    await s.pass('1h');
+    await s.report([A], { run: 'matrix' });
+    expect([await s.status(A.file), s.runs.length]).toEqual(['handed-back', 1]);
+  });
+
   it('is a closed pull request, a pass later, when the debt goes by other means', async () => {
     const { s, forge } = await withFix();
     await s.report([]);

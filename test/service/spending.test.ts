@@ -302,6 +302,22 @@ describe('same debt, no repeat', () => {
     expect(s.runs).toHaveLength(2);
   });
 
+  it('still blocks the first fingerprint after a second has had its turn', async () => {
+    const s = await handedBack();
+    await s.confirm([other]);
+    await s.finish(2, { outcome: 'handback', costUsd: 0 });
+    for (const failures of [[A], [other], [A]]) await s.confirm(failures);
+    expect([await s.status(A.file), s.runs.length]).toEqual(['handed-back', 2]);
+  });
+
+  it('watches another failure that follows nothing-to-fix', async () => {
+    const s = story();
+    await s.confirm([A]);
+    await s.finish(1, { outcome: 'nothing-to-fix' });
+    await s.report([other]);
+    expect(await s.status(A.file)).toBe('watching');
+  });
+
   it('leaves the file with a fixer or a fix that is under way', async () => {
     const s = story();
     await s.confirm([A]);

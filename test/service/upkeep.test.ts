@@ -119,6 +119,28 @@ describe('prune', () => {
     expect(await s.statuses()).toEqual([]);
   });
 
+  it('forgets a check that was renamed, but not one in a repository that is merely quiet', async () => {
+    const s = story({ mode: 'ask' });
+    await s.confirm([A], { check: 'old' });
+    await s.report([A], { check: 'new' });
+    await s.report([], { check: 'new' });
+    await s.pass('8d');
+    expect(await s.statuses()).toEqual(['awaiting-approval']);
+    await s.report([], { check: 'new' });
+    await s.pass();
+    expect(await s.statuses()).toEqual(['resolved']);
+  });
+
+  it('stops offering debt that is no longer reported', async () => {
+    const s = story({ mode: 'ask' });
+    await s.confirm([A]);
+    await s.act('dismiss', A.file);
+    await s.pass('8d');
+    expect(await s.statuses()).toEqual(['watching']);
+    await s.report([A]);
+    expect(await s.statuses()).toEqual(['awaiting-approval']);
+  });
+
   it('never prunes an open fix', async () => {
     const s = story();
     await s.confirm([A]);

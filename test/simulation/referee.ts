@@ -45,7 +45,7 @@ export function referee(w, project) {
       assert(claims.size <= (approvals.get(file) ?? 0), `${file} got a job without an approval`);
   }
 
-  function onResolved(before, { file, claim }) {
+  function onResolved(before, { file, claim, listings }) {
     if (claim.phase === 'nothing-to-fix' || claim.phase === 'retired') {
       if (w.runs.some((run) => run.assignment?.file === file && run.result?.outcome === 'nothing-to-fix')) return;
     }
@@ -55,7 +55,9 @@ export function referee(w, project) {
         : run.parts.some(
             (part) => part.sent && !part.report.branch && !part.report.partial && names(part, file).length === 0,
           );
-    for (const { check, debt } of before.listings) {
+    for (const { check, debt, reportedAt } of before.listings) {
+      const isForgotten = !listings.some((listing) => listing.check === check);
+      if (isForgotten && w.clock.now >= reportedAt + project.timing.pruneAfter) continue;
       assert(!debt || runs.some((run) => run.check === check && sawPass(run)), `${file} was resolved without evidence`);
     }
   }
@@ -199,7 +201,10 @@ export function referee(w, project) {
       );
 
       for (const { file, status, seen, reason } of w.overview.files) {
-        assert(status !== 'fixing' && (status !== 'watching' || seen < 3), `${file} is stuck in ${status}`);
+        assert(
+          status !== 'fixing' && (status !== 'watching' || seen < 3 || /pruneAfter/.test(reason)),
+          `${file} is stuck in ${status}`,
+        );
         if (status === 'queued')
           assert.match(reason, /paused|budget|open fixes|for a card|one cause/, `${file}: ${reason}`);
       }

@@ -4,7 +4,9 @@ import { expect, it } from 'vitest';
 import { synth } from '../../support/aws/template.ts';
 
 // conda-forge's build has the linter but no working launcher, so it is called through its Python API.
-const LINT = 'import sys, cfnlint\nfor match in cfnlint.lint_all(open(sys.argv[1]).read()): print(match)';
+// W3005 objects to a DependsOn that the CDK adds to every function by itself.
+const LINT = `import pathlib, sys, cfnlint
+for match in cfnlint.lint_file(pathlib.Path(sys.argv[1]), {"regions": ["us-east-1"], "ignore_checks": ["W3005"]}): print(match)`;
 
 const lint = async (file) => (await execa('python3', ['-c', LINT, file], { lines: true })).stdout;
 
