@@ -25,7 +25,6 @@ export interface Command {
 export interface Ended {
   /** How it went wrong, such as "exited with code 1". Missing where it succeeded. */
   failed?: string;
-  exitCode: number | null;
   /** It was ended for breaking a limit. */
   stopped: boolean;
   stdout: Buffer;
@@ -106,7 +105,6 @@ export async function runCommand(scratch: Scratch, command: Command): Promise<En
   const ending = signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`;
   return {
     failed: stoppedFor ?? (exitCode === 0 ? undefined : ending),
-    exitCode,
     stopped: stoppedFor !== undefined,
     stdout: Buffer.concat(stdout),
     stderr: Buffer.concat(stderr),

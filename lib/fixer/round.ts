@@ -8,7 +8,7 @@ import type { Handover } from './handover.ts';
 import { type Judgement, judge, measure, repeatsOf } from './judge.ts';
 import { type Repair, repair } from './repair.ts';
 import { labelOf } from './targets.ts';
-import { leftovers, summaryOf } from './verify.ts';
+import { leftovers, realTests, summaryOf } from './verify.ts';
 
 /** Judges what the round starts from, and leaves it on the bench. */
 async function judgeStart(bench: Bench, yardsticks: Yardstick[]): Promise<Judgement> {
@@ -28,7 +28,10 @@ async function judgeStart(bench: Bench, yardsticks: Yardstick[]): Promise<Judgem
   // The branch may hold a person's changes to the tests, so from here on it says which tests there are.
   for (const yardstick of yardsticks) yardstick.roster = undefined;
   const measured = await measure(bench, yardsticks);
-  for (const [index, yardstick] of yardsticks.entries()) yardstick.roster = measured.runs[index] ?? yardstick.onBase;
+  for (const [index, yardstick] of yardsticks.entries()) {
+    const run = measured.runs[index];
+    yardstick.roster = run && realTests(run).length ? run : yardstick.onBase;
+  }
   return { tree, commit, ...measured };
 }
 
@@ -89,8 +92,6 @@ export async function playRound(bench: Bench, debt: Yardstick[], bill: Bill): Pr
   if (gaveUp) return { result: { ...gaveUp, failure } };
   if (passes) return { result: { outcome: 'flaky', failure, detail: `${FLAKY} The agent found nothing to change.` } };
   const conflicts = start.conflicts.map((file) => `Conflict: ${file}`);
-  const detail = [`The agent changed nothing. ${cause ?? ''}`.trim(), listed([...conflicts, ...from.problems])].join(
-    '\n',
-  );
+  const detail = listed([`The agent changed nothing. ${cause ?? ''}`.trim(), ...conflicts, ...from.problems]);
   return { result: { outcome: job.round > 1 ? 'unchanged' : 'handback', failure, detail } };
 }

@@ -55,7 +55,7 @@ test('the stages open one pull request, also where publish runs twice, and nothi
 
   const [{ title, body }, ...more] = w.hub.pulls;
   expect([title, more]).toEqual([`Fix master-branch debt in ${FILE}`, []]);
-  expect(body).toMatch(/multiplies: 7 !== 12.*was wrong/s);
+  expect(body).toMatch(/^> \[!IMPORTANT\].*price\.test\.mjs:6.*multiplies: 7 !== 12.*was wrong/s);
   expect(body).toContain('| 1 failed, 1 passed | 0 failed, 2 passed, 2 times in a row |');
   expect(body).toContain('Engine: `script` · Cost: not reported');
   expect(body).not.toMatch(/@octocat|#1/);
