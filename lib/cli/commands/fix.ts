@@ -7,8 +7,11 @@ The service starts this command in a checkout, with MASTER_DEBT_URL, MASTER_DEBT
 and MASTER_DEBT_JOB_TOKEN set. What it runs comes from .master-debt.json on the
 default branch. It exits 1 where it hands the work back, and 2 on a fault.
 
-Example, as a project's runner in master-debt.config.json:
-  "runner": { "type": "command", "argv": ["master-debt", "fix"], "cwd": "/srv/web" }`;
+Examples:
+  As a project's runner, in master-debt.config.json:
+    "runner": { "type": "command", "argv": ["master-debt", "fix"], "cwd": "/srv/web" }
+  As a step of the GitHub workflow:
+    $ master-debt fix --stage take --dir job`;
 
 export function addFixCommands(program: Command): void {
   program
