@@ -1,0 +1,98 @@
+// npx tsx test/measure/bill.ts: meters a stretch of ordinary traffic, and prices a month of it.
+import { meteredStore } from '../support/metered-store.ts';
+import { commit, failure, story } from '../support/story.ts';
+
+const CHECKS = ['unit', 'lint', 'types'];
+const FILES_IN_DEBT_PER_CHECK = 7;
+const METERED_RUNS = 100;
+const DAYS = 30;
+const PASSES = DAYS * 24 * 12;
+
+/** us-east-1 list prices in dollars, with no free tier. */
+const PRICE = {
+  readUnit: 0.125e-6,
+  writeUnit: 0.625e-6,
+  storedGb: 0.25 + 0.2,
+  httpRequest: 1e-6,
+  invocation: 0.2e-6,
+  gbSecond: 0.0000133334,
+  event: 1e-6,
+  queueRequest: 0.4e-6,
+  s3Put: 5e-6,
+  logGb: 0.5,
+  secret: 0.4,
+  secretRead: 5e-6,
+  metric: 0.3,
+  alarmMetric: 0.1,
+};
+
+/** Guesses, since nothing here runs on Lambda. Its functions have 1 GB. */
+const SECONDS = { report: 0.1, pass: 0.5, notify: 0.3 };
+const LOG_BYTES_PER_INVOCATION = 1000;
+const STORED_BYTES_PER_REPORT = 1000;
+
+const { store, metered, close } = await meteredStore();
+const s = story(store, { mode: 'ask' });
+const debt = (check) =>
+  Array.from({ length: FILES_IN_DEBT_PER_CHECK }, (_, index) =>
+    failure(`src/${check}/${'abcdefg'[index]}.ts`, {
+      message: `expected ${index} to be 4 ${'at some frame '.repeat(20)}`,
+    }),
+  );
+for (const check of CHECKS) await s.confirm(debt(check), { check, commit: commit(0) });
+
+// One run in five is on the default branch. One in three has a failure of its own: a flake there, or the branch's fault.
+s.events.length = 0;
+const traffic = await metered(async () => {
+  for (let run = 1; run <= METERED_RUNS; run++) {
+    const side = { run: `ci-${run}`, commit: commit(run), branch: run % 5 === 0 ? undefined : 'topic' };
+    for (const check of CHECKS) {
+      const own = run % 3 === 0 && check === 'unit' ? [failure(`src/flaky-${run % 4}.ts`)] : [];
+      await s.report([...debt(check), ...own], { check, ...side });
+    }
+  }
+});
+const events = s.events.length / METERED_RUNS;
+const rebuilds = s.events.filter(({ type }) => type === 'project-changed').length / METERED_RUNS;
+const pass = await metered(() => s.pass());
+await close();
+
+function bill(runsADay) {
+  const runs = runsADay * DAYS;
+  const reports = runs * CHECKS.length;
+  // Rebuilds are batched into windows of 10 seconds.
+  const refreshes = Math.min(runs * rebuilds, DAYS * 8640);
+  const invocations = reports + PASSES + runs * events;
+  const units = (kind) => (runs * traffic[kind]) / METERED_RUNS + PASSES * pass[kind];
+  const minutesWithReports = DAYS * 1440 * (1 - Math.exp(-runsADay / 1440));
+  return {
+    DynamoDB:
+      (units('readUnits') + refreshes * pass.readUnits) * PRICE.readUnit +
+      units('writeUnits') * PRICE.writeUnit +
+      (reports * STORED_BYTES_PER_REPORT * PRICE.storedGb) / 1e9,
+    'API Gateway': reports * PRICE.httpRequest,
+    Lambda:
+      invocations * PRICE.invocation +
+      (reports * SECONDS.report + PASSES * SECONDS.pass + refreshes * SECONDS.notify) * PRICE.gbSecond,
+    // Lambda polls each of three queues five at a time, every 20 seconds, even when they are empty.
+    'SQS and EventBridge':
+      runs * events * (PRICE.event + 3 * PRICE.queueRequest) + 3 * 5 * DAYS * 4320 * PRICE.queueRequest,
+    S3: (PASSES + refreshes) * 4 * PRICE.s3Put,
+    'Secrets Manager': 5 * PRICE.secret + (minutesWithReports + PASSES) * PRICE.secretRead,
+    // Metrics are billed for the hours in which they get data, which only two do all the time. The alarms watch ten.
+    CloudWatch:
+      2 * PRICE.metric + 10 * PRICE.alarmMetric + (invocations * LOG_BYTES_PER_INVOCATION * PRICE.logGb) / 1e9,
+  };
+}
+
+const perRun = (kind) => (traffic[kind] / METERED_RUNS).toFixed(1);
+console.log(
+  `A run: ${perRun('requests')} requests, ${perRun('readUnits')} read units, ${perRun('writeUnits')} write units.`,
+);
+console.log(`A pass: ${pass.requests} requests, ${pass.readUnits} read units, ${pass.writeUnits} write units.\n`);
+const bills = [100, 1000, 100_000].map(bill);
+const row = (name, amountOf) =>
+  console.log(`| ${name} | ${bills.map((one) => `$${amountOf(one).toFixed(2)}`).join(' | ')} |`);
+console.log('| Runs a day | 100 | 1,000 | 100,000 |\n|-|-:|-:|-:|');
+for (const service of Object.keys(bills[0])) row(service, (one) => one[service]);
+row('**A month**', (one) => Object.values(one).reduce((sum, usd) => sum + usd));
