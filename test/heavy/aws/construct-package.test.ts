@@ -41,9 +41,12 @@ it.each([
   expect(shipped().settings).toMatchObject({ enabled: false, mode: 'watch' });
 });
 
-it('has types that take good props and refuse bad ones', async () => {
+it("has types that take the manual's examples and refuse bad props", async () => {
+  const manual = ['deploying', 'events'].map((page) => fs.readFileSync(path.join(ROOT, `docs/${page}.md`), 'utf8'));
+  const examples = [...manual.join('').matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
+  expect(examples).toHaveLength(2);
   const { node } = consumer({
-    'good.ts': IMPORTS + APP,
+    'good.ts': examples.join(''),
     'bad.ts': IMPORTS + APP.replace('watch', 'yolo'),
     'tsconfig.json': JSON.stringify({
       compilerOptions: { strict: true, noEmit: true, module: 'nodenext', types: ['node'] },
@@ -59,6 +62,13 @@ it('comes with an app that reads a settings file as editors save it', async () =
   });
   expect(await node(READY_APP)).toMatchObject({ exitCode: 0, stderr: '' });
   expect(shipped().settings.enabled).toBe(true);
+});
+
+it('deploys a service that does nothing, from the settings file as shipped', async () => {
+  const file = 'master-debt.config.json';
+  const { node, shipped } = consumer({ [file]: fs.readFileSync(path.join(ROOT, file)) });
+  await node(READY_APP);
+  expect(shipped().settings).toMatchObject({ enabled: false, mode: 'ask' });
 });
 
 it('names the settings file and its faults, with no stack trace', async () => {
