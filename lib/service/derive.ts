@@ -8,7 +8,7 @@ import type { RunRef } from '../core/records.ts';
 import { compareOrder, type JudgedRun, judgeRun, type Part } from '../core/run.ts';
 import type { Project } from '../core/settings.ts';
 import { recountOf } from '../core/standing.ts';
-import { classify } from '../core/whose-fault.ts';
+import { classify, type Tally } from '../core/whose-fault.ts';
 import { followUp } from './advance.ts';
 import { knownDebt } from './classify.ts';
 import { type Commit, commit } from './commit.ts';
@@ -23,6 +23,8 @@ export interface Derivation {
   run: string;
   /** The check's pointer, where it was just read. */
   pointer?: Row<RunRef>;
+  /** For a branch report: what the default branch is known to have of its failures, where that was just read. */
+  known?: Tally[];
   /** Called before the first row is written. */
   onFirstWrite(): Promise<unknown>;
 }
@@ -59,8 +61,17 @@ async function place(service: Service, { stream, pointer }: Derivation, run: Jud
 const laterThan = (run: JudgedRun, newest: RunRef | undefined) =>
   newest && newest.run !== run.run && compareOrder(newest, run) > 0 ? newest : undefined;
 
-async function branchObserver(service: Service, project: Project, run: JudgedRun, [part]: Part[]): Promise<Observer> {
-  const known = part ? await knownDebt(service, project, part.report, [...run.failures.values()].flat()) : [];
+async function branchObserver(
+  service: Service,
+  project: Project,
+  run: JudgedRun,
+  parts: Part[],
+  read?: Tally[],
+): Promise<Observer> {
+  const [part] = parts;
+  const failures = [...run.failures.values()].flat();
+  const known =
+    read && parts.length === 1 ? read : part ? await knownDebt(service, project, part.report, failures) : [];
   return (evidence, occasion) =>
     observeBranch(evidence, run, classify(run.failures.get(occasion.file) ?? [], ...known).preExisting, occasion);
 }
@@ -136,7 +147,7 @@ export async function derive(service: Service, project: Project, derivation: Der
     const current: JudgedRun = run;
     const later = newer && ((await judge(service, project, stream, newer.run)).run ?? 'unknown');
     const observer: Observer = stream.onBranch
-      ? await branchObserver(service, project, current, parts)
+      ? await branchObserver(service, project, current, parts, derivation.known)
       : (evidence, occasion) => observe(evidence, current, later, occasion);
     const outcomes = await apply(service, project, derivation, current, observer);
     for (const outcome of outcomes) commits.push(outcome);

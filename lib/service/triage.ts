@@ -8,7 +8,7 @@ import type { Unfinished } from '../core/records.ts';
 import type { Report } from '../core/requests.ts';
 import type { Project } from '../core/settings.ts';
 import { glanceOf } from '../core/view.ts';
-import { classifyPage } from '../core/whose-fault.ts';
+import { classifyPage, type Tally } from '../core/whose-fault.ts';
 import { change, valuesOf } from './advance.ts';
 import { readBooks } from './books.ts';
 import { knownDebt } from './classify.ts';
@@ -41,13 +41,13 @@ async function glances(service: Service, project: Project, report: Report, read?
     .map(glanceOf);
 }
 
-const verdictOn = async (service: Service, project: Project, report: Report) =>
-  classifyPage(report, ...(await knownDebt(service, project, report, report.failures)));
-
 /** Tells a branch's failures from the default branch's, and stores nothing. */
 export async function classifyReport(service: Service, project: Project, report: Report): Promise<TriageAnswer> {
-  const [verdict, files] = await Promise.all([verdictOn(service, project, report), glances(service, project, report)]);
-  return { files, ...verdict };
+  const [known, files] = await Promise.all([
+    knownDebt(service, project, report, report.failures),
+    glances(service, project, report),
+  ]);
+  return { files, ...classifyPage(report, ...known) };
 }
 
 /** A fixer's own branch is no evidence, but it shows whether a drop of that fix is the fix's fault. */
@@ -66,7 +66,7 @@ async function noteOwnRun(service: Service, project: Project, report: Report, { 
   });
 }
 
-async function record(service: Service, project: Project, { report, run, owner }: Delivery) {
+async function record(service: Service, project: Project, { report, run, owner }: Delivery, known?: Tally[]) {
   const { ledger } = service;
   const { check } = report;
   const stream = { project: project.name, check, onBranch: report.branch !== undefined };
@@ -83,7 +83,7 @@ async function record(service: Service, project: Project, { report, run, owner }
   const onFirstWrite = () => (marking ??= unfinished.update({ key }, () => dueIn(0)));
 
   const derived = (await ledger.addPage(stream, part))
-    ? await derive(service, project, { stream, run, pointer, onFirstWrite })
+    ? await derive(service, project, { stream, run, pointer, known, onFirstWrite })
     : { waiting: true };
   const marker = (await marking)?.row ?? { key };
   await unfinished.update(marker, () => (derived.waiting ? dueIn(project.timing.orphanAfter) : undefined));
@@ -101,6 +101,7 @@ export async function triage(service: Service, project: Project, delivery: Deliv
     await noteOwnRun(service, project, report, answer);
     return answer;
   }
-  const files = await record(service, project, delivery);
-  return report.branch === undefined ? { files } : { files, ...(await verdictOn(service, project, report)) };
+  if (report.branch === undefined) return { files: await record(service, project, delivery) };
+  const known = await knownDebt(service, project, report, report.failures);
+  return { files: await record(service, project, delivery, known), ...classifyPage(report, ...known) };
 }

@@ -57,6 +57,13 @@ const rebuilds = s.events.filter(({ type }) => type === 'project-changed').lengt
 const pass = await metered(() => s.pass());
 await close();
 
+/** What every account gets free each month, if nothing else in it has used that up. */
+const ALWAYS_FREE_USD = {
+  Lambda: 1e6 * PRICE.invocation + 400_000 * PRICE.gbSecond,
+  'SQS and EventBridge': 1e6 * PRICE.queueRequest,
+  CloudWatch: 2 * PRICE.metric + 10 * PRICE.alarmMetric,
+};
+
 function bill(runsADay) {
   const runs = runsADay * DAYS;
   const reports = runs * CHECKS.length;
@@ -95,4 +102,7 @@ const row = (name, amountOf) =>
   console.log(`| ${name} | ${bills.map((one) => `$${amountOf(one).toFixed(2)}`).join(' | ')} |`);
 console.log('| Runs a day | 100 | 1,000 | 100,000 |\n|-|-:|-:|-:|');
 for (const service of Object.keys(bills[0])) row(service, (one) => one[service]);
-row('**A month**', (one) => Object.values(one).reduce((sum, usd) => sum + usd));
+row('**A month, at list prices**', (one) => Object.values(one).reduce((sum, usd) => sum + usd));
+row('**With the always-free allowances**', (one) =>
+  Object.entries(one).reduce((sum, [service, usd]) => sum + Math.max(0, usd - (ALWAYS_FREE_USD[service] ?? 0)), 0),
+);

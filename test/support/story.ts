@@ -22,8 +22,10 @@ export const commit = (number) => ({ sha: number.toString(16).padStart(40, '0'),
 export const filesNamed = (letters) => [...letters].map((letter) => failure(`${letter}.test.ts`));
 
 /** The real handlers and ledger, on a clock and with runners that the caller controls. */
-export function story(store, { project: own = {}, forge, chat, secrets, others = {}, ...given } = {}) {
-  const name = `acme/${randomId()}`;
+export function story(
+  store,
+  { name = `acme/${randomId()}`, project: own = {}, forge, chat, secrets, others = {}, ...given } = {},
+) {
   let clock = START;
   let runCount = 0;
   const now = () => ++clock;
