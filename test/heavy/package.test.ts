@@ -135,10 +135,13 @@ test('with its peers, the construct type-checks and synthesizes with its bundles
   );
   await runIn(folder, 'node', 'app.js');
 
-  const { Resources } = JSON.parse(fs.readFileSync(path.join(folder, 'out/Ci.template.json'), 'utf8'));
-  const functions = Object.values(Resources).filter(({ Type }) => Type === 'AWS::Lambda::Function');
+  const output = (file) => JSON.parse(fs.readFileSync(path.join(folder, 'out', file), 'utf8'));
+  const assets = output('Ci.assets.json').files;
+  const functions = Object.values(output('Ci.template.json').Resources).filter(
+    ({ Type }) => Type === 'AWS::Lambda::Function',
+  );
   const bundles = functions.map(({ Properties: { Code, Handler } }) =>
-    path.join(folder, `out/asset.${path.parse(Code.S3Key).name}`, Handler.replace(/\.\w+$/, '.mjs')),
+    path.join(folder, 'out', assets[path.parse(Code.S3Key).name].source.path, Handler.replace(/\.\w+$/, '.mjs')),
   );
   expect(
     bundles
