@@ -52,12 +52,12 @@ export class Matching<T> {
   }
 }
 
-/** How many of the ascending `numbers` are at most `limit`. */
-export function countUpTo(numbers: readonly number[], limit: number): number {
-  let [low, high] = [0, numbers.length];
+/** How many of the ascending `items` are at most `limit`. */
+export function countUpTo<T extends number | string>(items: readonly T[], limit: T): number {
+  let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((numbers[middle] ?? 0) <= limit) low = middle + 1;
+    if ((items[middle] ?? limit) <= limit) low = middle + 1;
     else high = middle;
   }
   return low;

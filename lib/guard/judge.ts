@@ -7,7 +7,8 @@ import { compareSettings, ignoredSource, type SettingsChange } from './settings/
 import { readEntries } from './settings/entries.ts';
 import { PROTECTED, settingsKindOf } from './settings/files.ts';
 import { Unreadable } from './syntax/lexer.ts';
-import { compareTests, matchTests } from './tests/compare.ts';
+import { compareTests } from './tests/compare.ts';
+import { pairTests } from './tests/pairing.ts';
 import { mockedSubjects } from './tests/stand-ins.ts';
 
 const MAX_CHARACTERS = 5_000_000;
@@ -63,6 +64,8 @@ function judgeByName(changes: Change[], listing: Listing): Verdict {
     else if (link !== undefined && (languageOf(file) || steersTools(file)))
       verdict.findings.push(finding('unreadable', change, `it is a link to ${link}`));
     else if (isGitignore(file)) verdict.findings.push(...ignoredSource(change, listing));
+    else if (isGone && added.has(path.basename(file).replace(/\.([cm]?)ts(x?)$/, '.$1js$2')))
+      verdict.findings.push(finding('type-escape', change, 'the file is now JavaScript'));
     else if (isGone && OTHER_LANGUAGE_TEST.test(file)) verdict.findings.push(finding('test-deleted', change));
     else if (isGone && untouched.has(file.replace(/__snapshots__\/(.*)\.snap$/, '$1')))
       verdict.findings.push(finding('snapshot-deleted', change));
@@ -99,7 +102,7 @@ export function judge(changes: Change[], listing: Listing): Verdict {
       found.push([finding('unreadable', change, error.message)]);
     }
   }
-  const tests = matchTests(before, after);
+  const tests = pairTests(before, after);
   const verdicts = [
     judgeByName(changes, listing),
     compareTests(before, after, tests),

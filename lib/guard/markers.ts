@@ -13,6 +13,7 @@ interface Sighting extends Span {
   in: CodeFile;
   marker: Marker;
   codes: string[];
+  test?: Test;
   /** The words of the code that it applies to. */
   context: Set<string>;
 }
@@ -46,6 +47,7 @@ function sightings(code: CodeFile): Sighting[] {
             start,
             end,
             context,
+            test: code.testCode?.testAt(start),
             codes: groups?.codes?.replace(/\breason\b.*/s, '').match(/[\w@][\w@/:.-]*/g) ?? [],
           },
         ];
@@ -64,29 +66,32 @@ function carriedOver(old: Sighting, now: Sighting): number {
 }
 
 /** Tells whether a marker was slipped into a line that the file already had. */
-function lineEditDetector(old: CodeFile, now: CodeFile) {
-  const linesOf = ({ source }: CodeFile) => source.text.split('\n').map((line) => line.trim());
-  const gone = [
-    ...new Matching(
-      linesOf(old).map((text) => ({ text })),
-      linesOf(now).map((text) => ({ text })),
-    ).by(({ text }) => text).lost,
-  ];
-  const lines = gone.map(({ text }) => text).sort();
+function lineEditDetector(old: CodeFile | undefined, { source }: CodeFile) {
+  const linesOf = (text = '') => text.split('\n').map((line) => line.trim());
+  const kept = new Set(linesOf(source.text));
+  const gone = linesOf(old?.source.text)
+    .filter((line) => !kept.has(line))
+    .sort();
   return ({ start, end }: Span) => {
-    const line = now.source.lineAround(start);
-    const lead = now.source.text.slice(line.start, start).trimStart();
-    const without = lead + now.source.text.slice(end, line.end).trimEnd();
-    return lines
-      .slice(0, 5000)
-      .some(
-        (text) =>
-          text === without ||
-          (lead.length > 2 &&
-            text.startsWith(lead) &&
-            !text.startsWith(now.source.text.slice(start, end), lead.length) &&
-            now.source.text[start] !== '!'),
-      );
+    const line = source.lineAround(start);
+    const [lead, mark] = [source.text.slice(line.start, start).trimStart(), source.text.slice(start, end)];
+    // A single character is an insertion. A word may have replaced another, so only what leads up to it must agree.
+    const wanted = mark.length === 1 ? lead + source.text.slice(end, line.end).trimEnd().replaceAll(mark, '') : lead;
+    const match = gone[countUpTo(gone, wanted) - 1] === wanted ? wanted : gone[countUpTo(gone, wanted)];
+    return wanted.length > 2 && match !== undefined && match.startsWith(wanted) && !match.startsWith(lead + mark);
+  };
+}
+
+function harmDetector(old: CodeFile | undefined, now: CodeFile, added: Set<Test>) {
+  const tests = now.testCode?.tests ?? [];
+  const isTestHelper = now.testCode !== undefined && tests.length === 0;
+  const isNewFile = !old && !isTestHelper && tests.every((test) => added.has(test));
+  const isLineEdit = lineEditDetector(old, now);
+  return (sighting: Sighting): boolean => {
+    const { fineIn } = sighting.marker;
+    if (!fineIn) return true;
+    if (fineIn === 'new-lines') return isLineEdit(sighting);
+    return sighting.test ? !added.has(sighting.test) : !(fineIn === 'new-files' && isNewFile);
   };
 }
 
@@ -94,43 +99,29 @@ function lineEditDetector(old: CodeFile, now: CodeFile) {
 export function compareMarkers(before: CodeFile[], after: CodeFile[], tests: Matching<Test>): Verdict {
   const kind = ({ marker }: Sighting) => marker.pattern.source;
   const identity = (sighting: Sighting) => [kind(sighting), ...sighting.codes, '\n', ...sighting.context].join(' ');
-  const { gained } = new Matching(before.flatMap(sightings), after.flatMap(sightings))
-    .by((sighting) => sighting.in.file + identity(sighting))
-    .by(identity)
-    .by((sighting) => sighting.in.file + kind(sighting), carriedOver)
-    .by(kind, carriedOver);
-
   const oldFiles = new Map(before.map((code) => [code.file, code]));
-  const judges = new Map(
-    after.map((code) => {
-      const old = oldFiles.get(code.file);
-      const all = code.testCode?.tests ?? [];
-      const starts = all.map(({ start }) => start);
-      const hasOldCode =
-        old !== undefined ||
-        all.some((test) => !tests.gained.has(test)) ||
-        (all.length === 0 && code.testCode !== undefined);
-      let isEdit: ((span: Span) => boolean) | undefined;
-      const harms = (sighting: Sighting) => {
-        if (sighting.marker.harms === 'old-lines') {
-          isEdit ??= old && lineEditDetector(old, code);
-          return isEdit?.(sighting) ?? false;
-        }
-        if (!sighting.marker.harms) return true;
-        const test = all[countUpTo(starts, sighting.start) - 1];
-        return test && test.end > sighting.start ? !tests.gained.has(test) : hasOldCode;
-      };
-      return [code, harms];
-    }),
-  );
+  const detectors = new Map(after.map((code) => [code, harmDetector(oldFiles.get(code.file), code, tests.gained)]));
+  const harms = (sighting: Sighting) => detectors.get(sighting.in)?.(sighting);
+  const successors = new Map(tests.pairs);
+  /** Taking a skip off one test does not pay for putting it on another. */
+  const hopped = (old: Sighting, now: Sighting) =>
+    old.test && now.test && !tests.gained.has(now.test) && successors.get(old.test) !== now.test;
+  const { gained } = new Matching(before.flatMap(sightings), after.flatMap(sightings))
+    .by((sighting) => `${sighting.in.file} ${sighting.test?.name} ${identity(sighting)}`)
+    .by(identity, (old, now) => Number(!hopped(old, now)))
+    .by(
+      (sighting) => sighting.in.file + kind(sighting),
+      (old, now) => (hopped(old, now) ? 0 : carriedOver(old, now)),
+    )
+    .by(kind, (old, now) => (old.in.file === now.in.file ? 0 : carriedOver(old, now)));
 
   const verdict: Verdict = { findings: [], notices: [] };
   for (const sighting of gained) {
     const { file, source } = sighting.in;
     const at = sighting.start + Math.max(0, source.text.slice(sighting.start, sighting.end).search(/\S/));
     const found = finding(sighting.marker.rule, { file, line: source.lineOf(at) }, source.quote(source.lineAround(at)));
-    if (judges.get(sighting.in)?.(sighting)) verdict.findings.push(found);
-    else if (sighting.marker.harms === 'old-tests') verdict.notices.push(found);
+    if (harms(sighting)) verdict.findings.push(found);
+    else if (sighting.marker.fineIn !== 'new-lines') verdict.notices.push(found);
   }
   return verdict;
 }

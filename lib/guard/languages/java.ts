@@ -25,27 +25,28 @@ export const java: Language = {
     {
       rule: 'test-skipped',
       files: 'tests',
-      harms: 'old-tests',
+      fineIn: 'new-files',
       pattern:
         /@(?:[\w.]+\.)?(?:Dis|En)abled(?:If|On|For|In)\w*|\bassum(?:e(?:True|False|That|NotNull|NoException)|ingThat)\(|\bAssumptions\.abort\(|\bnew (?:Skip|TestAborted|AssumptionViolated)Exception\(/,
     },
-    { rule: 'test-skipped', files: /Tests?\.java$/, harms: 'old-lines', pattern: /\babstract (?=class)/ },
+    { rule: 'test-skipped', files: /Tests?\.java$/, fineIn: 'new-lines', pattern: /\babstract (?=class)/ },
     {
       rule: 'test-expected-to-fail',
       files: 'tests',
-      harms: 'old-tests',
+      fineIn: 'new-files',
       pattern: /@Test\([^)]{0,200}\bexpected(?:Exceptions)?\s*=|@ExpectedToFail\b/,
     },
     {
       rule: 'test-retried',
       files: 'tests',
-      harms: 'old-tests',
+      fineIn: 'new-files',
       pattern: /@(?:RetryingTest|RepeatedIfExceptionsTest)\b|\bretryAnalyzer\s*=|\bfailureThreshold\s*=/,
     },
-    { rule: 'test-cut-short', files: 'tests', harms: 'old-tests', pattern: /\bSystem\.exit\(0\)/ },
+    { rule: 'test-cut-short', files: 'tests', fineIn: 'new-files', pattern: /\bSystem\.exit\(0\)/ },
     {
       rule: 'suppression',
       in: 'strings',
+      fineIn: 'new-tests',
       pattern:
         /(?<!")@(?:[\w.]+\.)?Suppress(?:FB)?(?:Warnings|Lint)\s*\((?:\s*value\s*=)?(?<codes>(?:(?!justification)[^)]){0,400})/,
     },

@@ -41,18 +41,22 @@ export const javascript: Language = {
     {
       rule: 'test-skipped',
       files: 'tests',
-      pattern: anyOf(modifier('skip|fixme'), /(?<![\w$.])x(?:it|test|describe|context|specify)\s*[(.]/),
+      pattern: anyOf(
+        modifier('skip|fixme'),
+        /(?<![\w$.])x(?:it|test|describe|context|specify)(?:\s*[(.]| as )/,
+        /\.each\(\[\]\)/,
+      ),
     },
     {
       rule: 'test-skipped',
       files: 'tests',
-      harms: 'old-tests',
-      pattern: anyOf(modifier('skipIf|runIf|todo|if'), option('skip|todo|ignore')),
+      fineIn: 'new-files',
+      pattern: anyOf(modifier('skipIf|runIf|if|todo(?!\\(\\s*"+\\s*\\))'), option('skip|todo|ignore')),
     },
     {
       rule: 'test-skipped',
       files: 'tests',
-      harms: 'old-tests',
+      fineIn: 'new-files',
       pattern: /\b(?:this|t|ctx|context|testInfo|task)\.(?:skip|todo)\(|(?<![\w$.]|function )(?:skip|pending)\((?!\d)/,
     },
     { rule: 'test-skipped', files: 'tests', pattern: new RegExp(`${RUNNER}\\[\\s*"+\\s*\\]\\s*\\(`) },
@@ -69,19 +73,19 @@ export const javascript: Language = {
     {
       rule: 'test-retried',
       files: 'tests',
-      harms: 'old-tests',
+      fineIn: 'new-files',
       pattern: anyOf(option('retry|retries'), /\bjest\.retryTimes\(|\bthis\.retries\(|\.configure\(\{\s*retries/),
     },
     {
       rule: 'test-cut-short',
       files: 'tests',
-      harms: 'old-tests',
+      fineIn: 'new-files',
       pattern: /\bprocess\.(?:exit\(\s*0?\s*\)|exitCode\s*=\s*0)/,
     },
     {
       rule: 'check-rigged',
       files: 'tests',
-      harms: 'old-tests',
+      fineIn: 'new-files',
       pattern:
         /\b(?:(?:const|let|var|function) |global(?:This)?\.)(?:expect|assert|it|test)\s*(?:\(|=\s*(?:\(|function|new Proxy|\{|\w+\s*=>))|\bassert\.\w+\s*=[^=]|\bexpect\.extend\(\{\s*to(?:Be|Equal|StrictEqual|Throw)\b/,
     },
@@ -96,7 +100,7 @@ export const javascript: Language = {
       in: 'strings',
       pattern: /\b(?:NODE_ENV|env\.MODE) ?[!=]==? ?["']test["']/,
     },
-    { rule: 'suppression', in: 'comments', pattern: /^[\s/*]*@ts-(?:ignore|expect-error)\b/m },
+    { rule: 'suppression', in: 'comments', fineIn: 'new-tests', pattern: /^[\s/*]*@ts-(?:ignore|expect-error)\b/m },
     {
       rule: 'suppression',
       in: 'comments',
@@ -105,6 +109,7 @@ export const javascript: Language = {
     {
       rule: 'suppression',
       in: 'comments',
+      fineIn: 'new-tests',
       pattern: /^\W*(?:es|ox)lint-disable-(?:next-)?line\b(?<codes>(?:(?!--).)*)/,
     },
     { rule: 'suppression', in: 'comments', pattern: /^\W*(?:es|ox)lint-disable(?![\w-])(?<codes>(?:(?!--).)*)/ },
@@ -123,15 +128,21 @@ export const javascript: Language = {
     {
       rule: 'type-escape',
       files: TYPESCRIPT,
+      fineIn: 'new-tests',
       pattern:
-        /(?:\bas\s+|(?:[:<|,=]|=>)\s{0,9})any\b(?=\s*(?:[,;)\]}>=|[{&?]|$)|\s+as\b)(?<!import [^;]{0,200}\bany)/m,
+        /(?:\bas\s+|(?:[:<|,=]|=>)\s{0,9})any\b(?=\s*(?:[,;)\]}>=|[{&?]|$)|\s+as\b)(?<!import [^;]{0,200}\bany|\bextends \(\.\.\.\w+: any(?:(?:\[\])?\) => any)?)/m,
     },
-    { rule: 'type-escape', files: TYPESCRIPT, pattern: /\bas\s+(?:unknown\s*\)?\s*as|never)\b/ },
-    { rule: 'type-escape', files: TYPESCRIPT, harms: 'old-lines', pattern: /(?<=[\w)\]])!(?=[.;,)[\]]| [-+*/?:}]|$)/m },
+    { rule: 'type-escape', files: TYPESCRIPT, fineIn: 'new-tests', pattern: /\bas\s+(?:unknown\s*\)?\s*as|never)\b/ },
+    {
+      rule: 'type-escape',
+      files: TYPESCRIPT,
+      fineIn: 'new-lines',
+      pattern: /(?<=[\w)\]])!(?=[.;,)[\]]| [-+*/?:}]|$)/m,
+    },
     {
       rule: 'type-escape',
       in: 'comments',
-      harms: 'old-lines',
+      fineIn: 'new-lines',
       pattern: /(?<=@(?:type|param|returns?) \{)(?:any|\*)\}/,
     },
     { rule: 'type-escape', files: TYPESCRIPT, pattern: /\bdeclare module "+\s*(?:;|$)/m },

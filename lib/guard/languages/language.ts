@@ -9,8 +9,11 @@ export interface Marker {
   /** Where to look: in the code, in each comment, or in the code with its strings shown. */
   in?: 'comments' | 'strings';
   files?: 'tests' | 'product' | RegExp;
-  /** `old-tests`: a new test may have it. `old-lines`: a new line may, and only an edit that slips it in is refused. */
-  harms?: 'old-tests' | 'old-lines';
+  /**
+   * Where it does no harm. `new-tests`: inside a test that the change adds. `new-files`: there, and anywhere in a new
+   * file that holds no old test. `new-lines`: anywhere but in a line that the file already had.
+   */
+  fineIn?: 'new-tests' | 'new-files' | 'new-lines';
 }
 
 export interface Definition {

@@ -23,13 +23,17 @@ export const python: Language = {
     `\\bparametrize\\(\\s*(?:"+|[[(][^()[\\]]{0,400}[\\])])\\s*,\\s*[[(]|\\.expand\\(\\s*\\[|\\bparams=\\[|\\bfor [^\\n]{1,100} in [[(]|${TABLE_NAME} = [[(]`,
   ),
   markers: [
-    { rule: 'test-skipped', files: 'tests', pattern: /\bmark\.skip\b|@(?:unittest\.)?skip\b|\b__test__\s*=\s*False/ },
     {
       rule: 'test-skipped',
       files: 'tests',
-      harms: 'old-tests',
+      pattern: /\bmark\.skip\b|@(?:unittest\.)?skip\b|\b__test__\s*=\s*False|\bparametrize\("+, \[\]\)/,
+    },
+    {
+      rule: 'test-skipped',
+      files: 'tests',
+      fineIn: 'new-files',
       pattern:
-        /\bmark\.skipif\b|\bskip(?:If|Unless)\w*\(|\b(?:pytest\.skip|importorskip|skipTest)\(|\braise [\w.]*Skip(?:Test|ped)\b|(?<![\w.@]|def )skip\("/,
+        /\bmark\.skipif\b|\bskip(?:If|Unless)\w*\(|\b(?:pytest\.skip|importorskip|skipTest)\(|\braise [\w.]*Skip(?:Test|ped)\b|(?<![\w@]|def |mark\.|@unittest\.)skip\((?:reason=)?"/,
     },
     { rule: 'test-skipped', in: 'strings', pattern: /# ?doctest: ?\+SKIP/ },
     {
@@ -39,11 +43,11 @@ export const python: Language = {
         /\bcollect_ignore(?:_glob)?\b|\bdef pytest_ignore_collect\b|\bitems(?:\[:\]\s*=|\.(?:remove|pop|clear)\()|\bdel items\b/,
     },
     { rule: 'test-expected-to-fail', files: 'tests', pattern: /\bxfail\b(?=\s*(?:[(,)\]]|$))|\bexpectedFailure\b/m },
-    { rule: 'test-retried', files: 'tests', harms: 'old-tests', pattern: /\bmark\.flaky\b|@(?:flaky|retry)\b/ },
+    { rule: 'test-retried', files: 'tests', fineIn: 'new-files', pattern: /\bmark\.flaky\b|@(?:flaky|retry)\b/ },
     {
       rule: 'test-cut-short',
       files: 'tests',
-      harms: 'old-tests',
+      fineIn: 'new-files',
       pattern: /\b(?:(?:sys\.|os\._)exit\(0?\)|pytest\.exit\()/,
     },
     {
@@ -62,9 +66,15 @@ export const python: Language = {
     {
       rule: 'suppression',
       in: 'comments',
+      fineIn: 'new-tests',
       pattern: /#\s*(?:type|pyright|ty|pyrefly):\s*ignore\b(?:\[(?<codes>[^\]]{0,400})\])?/,
     },
-    { rule: 'suppression', in: 'comments', pattern: /#\s*noqa\b(?::\s*(?<codes>(?:[A-Z]+\d+[, ]*)+))?/i },
+    {
+      rule: 'suppression',
+      in: 'comments',
+      fineIn: 'new-tests',
+      pattern: /#\s*noqa\b(?::\s*(?<codes>(?:[A-Z]+\d+[, ]*)+))?/i,
+    },
     { rule: 'suppression', in: 'comments', pattern: /#\s*(?:ruff|flake8)[:=]\s*(?:noqa|disable)\b(?<codes>.*)/i },
     {
       rule: 'suppression',
@@ -84,7 +94,7 @@ export const python: Language = {
         /#\s*(?:pragma:\s*no (?:cover|branch)|fmt:\s*(?:off|skip)|isort:\s*(?:skip|off)|pyre-(?:ignore|fixme)|pytype:\s*(?:disable|skip))/,
     },
     { rule: 'type-escape', pattern: /\bcast\(\s*(?:\w+\.)?Any\b|@(?:\w+\.)?no_type_check\b/ },
-    { rule: 'type-escape', harms: 'old-lines', pattern: /(?<=(?::|->) )(?:\w+\.)?Any\b/ },
+    { rule: 'type-escape', fineIn: 'new-lines', pattern: /(?<=(?::|->) )(?:\w+\.)?Any\b/ },
   ],
   safeguards: [/^# (?:pyright|mypy): strict\b/m],
 };

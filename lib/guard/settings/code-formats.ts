@@ -12,7 +12,7 @@ function literalsOf(source: Source, span: Span): unknown {
   if (key?.indices?.[1]) {
     const value = source.trim({ ...span, start: span.start + key[0].length });
     return {
-      [text(...key.indices[1])]: /^[\w$.]+\s*[:=]/.test(source.codeOf(value))
+      [text(...key.indices[1]).replace('module.exports', '')]: /^[\w$.]+\s*[:=]/.test(source.codeOf(value))
         ? source.quote(value)
         : literalsOf(source, value),
     };
@@ -46,7 +46,7 @@ export function readGradle(text: string): unknown {
           .map((token) => token.replace(/\W/g, ''))
           .filter(Boolean)
           .join('.');
-        return { [name]: name.endsWith('onlyIf') ? source.quote(statement.body) : read(statement.body) };
+        return { [name]: name.endsWith('onlyIf') ? `{ ${source.quote(statement.body)} }` : read(statement.body) };
       }
       const name = /^[\w.]*/.exec(source.codeOf(statement))?.[0] ?? '';
       const values = source

@@ -20,7 +20,7 @@ const CHECK_NAME =
 const NOT_A_CHECK = /\b(?:watch|fix|update|debug|dev|clean)\b/i;
 const NOTHING = /^(?:@?echo\b|true$|:$|exit 0$|node -e ["']{2}$)/;
 
-const ESCAPES = /\|\|\s*(?:true\b|:|exit 0|echo\b)|;\s*(?:true\b|exit 0)|^exit 0|^set \+e\b/gm;
+const ESCAPES = /\|\|\s*(?:true\b|:|exit 0|echo\b)|;\s*(?:true\b|exit 0)|^exit 0|^ *- (?=\w)|^set \+e\b/gm;
 const LAX_FLAGS =
   /(?<!\S)(?:--(?:pass-?with-?no-?tests|no-error-on-unmatched-pattern|exit-zero|issues-exit-code[= ]0|quiet(?<=eslint.{0,200})|no-?check|skip-?lib-?check|transpile-only|no-strict[\w-]*|(?:strict\w*|no[A-Z]\w+) false|no-eslintrc|no-config-lookup|rule|suppress-[\w-]+|(?:extend-)?(?:ignore|exclude)(?!-scripts|-engines)[\w-]*|disable(?!-warning)[\w-]*|allow-untyped[\w-]*|follow-imports|deselect|skip|test-?(?:path-?ignore-?patterns?|(?:name|path|skip)-?patterns?|only)|tests|f?grep[\w-]*|invert|only-?changed|changed|last-failed|lf|collect-only|co|list-?tests|no-run|no-cov|dry-run|new-from-rev|update(?:-?snapshots?)?|snapshot-update|retry|retries|reruns|cap-lints|fail-never|if-present|lib)(?![\w-])(?:[= ](?!-)[^\s;&|]+)?|-D(?:skip\w*|[\w.]*(?:\.skip|failure\.ignore)|test(?==))(?!=false)\S*|-Xlint:(?:none|-\S+)|-nowarn|-Awarnings)/gi;
 /** A single letter means something else to each program. */
@@ -32,7 +32,8 @@ const LIMITS: [RegExp, direction: number][] = [
   [/--max-(?:warnings|line-length|complexity)[= ](\d+)/, 1],
   [/--(?:(?:cov-)?fail-under(?:-lines)?|lines|branches|functions|statements)[= ](\d+)/, -1],
 ];
-const NOT_A_TARGET = /^(?:-|[<>\d$"']*[>$]|.*(?:config|rc\b|setup|node_modules|\.(?:json|toml|ini|xml|ya?ml|out)$))/;
+const NOT_A_TARGET =
+  /^(?:-|[<>\d$"']*[>$]|.*(?:config|\.\w+rc\b|setup|node_modules|\.(?:json|toml|ini|xml|ya?ml|out)$))/;
 
 const steps = (command: string) =>
   command

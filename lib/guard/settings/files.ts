@@ -10,7 +10,7 @@ export interface SettingsKind {
 }
 
 const named = (names: string) => new RegExp(`(?:^|/)(?:${names})$`);
-const JS_TOOLS = 'eslint|jest|vitest|playwright|cypress|karma|ava|xo|stylelint|nyc|oxlint';
+const JS_TOOLS = 'eslint|jest|playwright|cypress|karma|ava|xo|stylelint|nyc|oxlint';
 const RC = '\\.(?:eslint|mocha|nyc|c8|stylelint|oxlint|jshint|tap)rc';
 const PYTHON_TOOLS =
   'pytest|mypy|ruff|(?:based)?pyright|ty|coverage|pylint|flake8|pycodestyle|pydocstyle|black|isort|bandit|tox|testenv';
@@ -37,9 +37,9 @@ const KINDS: SettingsKind[] = [
     format: 'javascript',
   },
   {
-    files: named('(?:vite|next|nuxt)\\.config\\.[cm]?[jt]s'),
+    files: named('(?:vite|vitest|next|nuxt)(?:\\.\\w+)?\\.(?:config|workspace)(?:\\.\\w+)?\\.[cm]?[jt]s'),
     format: 'javascript',
-    only: /(?:^|\.)(?:test|typescript|eslint)\./,
+    only: /(?:^|\.)(?:test|typescript|eslint)\.(?!deps|server)/,
   },
   {
     files: named(
@@ -71,7 +71,7 @@ const KINDS: SettingsKind[] = [
   {
     files: named('pom\\.xml'),
     format: 'xml',
-    only: /^project\.(?!.*\b(?:dependencies|resources|testresources|\w*(?:shade|jar|war|assembly|javadoc|deploy|source|gpg)plugin)\.)(?:profiles\.profile\.)?(?:build|properties|modules)\./,
+    only: /^project\.(?!.*\b(?:dependencies|(?:test)?resources|(?:maven)?(?:shade|jar|war|assembly|javadoc|deploy|install|site|source|gpg)(?:plugin)?)\.)(?:profiles\.profile\.)?(?:build|properties|modules)\./,
   },
   {
     files: named('[\\w-]*(?:suppressions?|(?:spot|find)bugs-?(?:exclude|filter)[\\w-]*)\\.xml'),

@@ -59,3 +59,5 @@ export function globsOf(settingsFile: string, listing: Listing) {
     },
   };
 }
+
+export type Globs = ReturnType<typeof globsOf>;

@@ -82,6 +82,7 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
   ['exclusions', key('filterwarnings'), /^ignore/],
   ['checks', key('filterwarnings'), /^error/],
   ['exclusions', key('checks'), /^-/],
+  ['exclusions', key('linters\\.default'), /^(?:none|fast)$/],
   ['checks', key('linters\\.default'), /^(?:all|standard)$/],
   [
     'exclusions',

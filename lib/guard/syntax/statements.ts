@@ -123,6 +123,11 @@ export class Outline {
     return lead.replace(/\s+/g, ' ').trim();
   }
 
+  /** The first part of a statement's code. */
+  opening(statement: Statement): string {
+    return this.lead(statement, Math.min(statement.end, statement.start + GLANCE));
+  }
+
   /** What introduces a block, such as `if (ready)` or `def test_total()`. */
   head(block: Block): string {
     return block.owner ? this.lead(block.owner, block.start - 1) : '';

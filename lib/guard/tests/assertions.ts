@@ -7,7 +7,7 @@ export interface Stated extends Span {
   claim: Claim;
 }
 
-const KEYWORD = /assert\b(?![.!])\s*(?=[^\s(])|assert +(?=\()/y;
+const KEYWORD = /assert\b(?![.!(<])/y;
 const IF = /(?:else )?if\b/y;
 /** A call that starts its statement, and so is there for its effect. */
 const CALL = /(?:await |return |self\.|this\.)?([\w$]+)!?\(/y;
@@ -25,11 +25,11 @@ export function statedAssertions(outline: Outline, language: Language): Stated[]
 
   for (const { index: start } of source.code.matchAll(everywhere(language.assertion))) {
     const statement = outline.statementAt(start);
-    const keyword =
-      matchAt(KEYWORD, source.code, start)?.[0] ??
-      (language.layout === 'indentation' && source.code.startsWith('assert(', start) ? 'assert' : '');
-    if (keyword && statement) {
-      const [condition] = source.split({ start: start + keyword.length, end: statement.end }, /[,;]| : /g);
+    const isKeyword =
+      matchAt(KEYWORD, source.code, start) ||
+      (language.layout === 'indentation' && source.code.startsWith('assert(', start));
+    if (isKeyword && statement) {
+      const [condition] = source.split({ start: start + 'assert'.length, end: statement.end }, /[,;]| : /g);
       if (condition) add({ start, end: condition.end }, claimsOfCondition(source, condition, false));
     } else if (!/\b(?:def|fn|func|function|void) $/.test(source.code.slice(Math.max(0, start - 10), start))) {
       const chain = readChain(source, start);

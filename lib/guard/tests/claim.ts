@@ -1,5 +1,5 @@
 import { matchAt, type Span } from '../syntax/lexer.ts';
-import { isLiteral, type Source } from '../syntax/source.ts';
+import type { Source } from '../syntax/source.ts';
 
 /** An assertion in a form common to all libraries: `expect(a).not.toBe(b)` and `assert a != b` come out alike. */
 export interface Claim {
@@ -83,66 +83,58 @@ export function claimsOfCondition(source: Source, whole: Span, negated: boolean,
   return claim(known.test(predicate) ? wordsOf(predicate).join(' ') : '');
 }
 
+/** `expect(a)` with no matcher, supertest's `.expect(200)`, and Hamcrest's `assertThat(a, not(empty()))`. */
+function claimOfLoneCall(source: Source, operands: Span[]): Claim {
+  const [subject, matcher] = operands;
+  if (!matcher)
+    return { verb: subject && /^[\d"{]/.test(source.codeOf(subject)) ? 'status' : 'pass', operands, negated: false };
+  const words =
+    source
+      .codeOf(matcher)
+      .match(/\b\w+(?=\()/g)
+      ?.slice(0, 2)
+      .flatMap(wordsOf) ?? [];
+  return {
+    verb: words.filter((word) => word !== 'not').join(' ') || 'equal',
+    operands,
+    negated: words.includes('not'),
+  };
+}
+
+/** JUnit 4 puts a message before the operands, and the others put it after them. */
+function withoutMessage(source: Source, name: string, verb: string, operands: Span[]): Span[] {
+  const codes = operands.map((span) => source.codeOf(span));
+  const isText = (index: number) => /^"+$/.test(codes[index] ?? '');
+  const arity = /equals?$|^eq$/.test(verb) ? 2 : /^(?:true|null|)$/.test(verb) ? 1 : operands.length;
+  if (operands.length <= arity || /^[\d.]|^[A-Z_]+$/.test(codes[2] ?? '')) return operands;
+  return /^assert[A-Z]/.test(name) && isText(0) && !isText(arity) ? operands.slice(1) : operands.slice(0, arity);
+}
+
 /** What a call such as `assertEquals(a, b)` or `expect(a).toBe(b)` claims. */
 export function claimsOfCall(source: Source, { names, calls }: ReturnType<typeof readChain>): Claim[] {
-  const isText = (span?: Span) => span !== undefined && /^"+$/.test(source.codeOf(span));
+  const [first = '', last = ''] = [names[0], names.at(-1)];
   const words = names
     .flatMap(wordsOf)
     .map((word) => word.replace(/^(equal|true|false|error|nil|len|contains)f$/, '$1'));
   const negated = words.filter((word) => NEGATION.test(word)).length % 2 === 1;
-  const verb = words.filter((word) => !FILLER.test(word) && !NEGATION.test(word)).join(' ');
-  let operands = calls.flat().filter((span, index) => index > 0 || !/^(?:t|\w+\.T\(\))$/.test(source.codeOf(span)));
-  const isFluent = /^(?:expect|assertThat)$/i.test(names[0] ?? '');
+  const named = words.filter((word) => !FILLER.test(word) && !NEGATION.test(word)).join(' ');
+  const given = calls.flat().filter((span, index) => index > 0 || !/^(?:t|\w+\.T\(\))$/.test(source.codeOf(span)));
+  const isFluent = /^(?:expect|assertThat)$/i.test(first);
 
-  if (isFluent && names.length === 1) {
-    const [, matcher] = operands;
-    const isUnfinished =
-      operands.length === 1 &&
-      source.code[(calls[0]?.[0]?.start ?? 0) - 1] !== undefined &&
-      !isLiteral(source.tokens(operands[0] as Span)[0] ?? '');
-    if (!matcher) return [{ verb: isUnfinished ? 'pass' : 'status', operands, negated }];
-    const inner =
-      source
-        .codeOf(matcher)
-        .match(/\w+(?=\()/g)
-        ?.slice(0, 2)
-        .flatMap(wordsOf) ?? [];
-    return [
-      { verb: inner.filter((word) => word !== 'not').join(' ') || 'equal', operands, negated: inner.includes('not') },
-    ];
-  }
+  if (isFluent && names.length === 1) return [claimOfLoneCall(source, given)];
   // `expect(a).toBe;` names a matcher and never calls it.
-  if (isFluent && calls.length === 1 && /^to[A-Z]/.test(names.at(-1) ?? ''))
-    return [{ verb: 'pass', operands, negated }];
-  // JUnit 4 puts the message first, and the others put it last.
-  if (
-    !isFluent &&
-    isText(operands[0]) &&
-    /^assert[A-Z]/.test(names[0] ?? '') &&
-    operands.length > (verb.includes('equal') ? 2 : 1) &&
-    /^(?:true|equals|null)?$/.test(verb) &&
-    !isText(operands[2])
-  )
-    operands = operands.slice(1);
+  if (isFluent && calls.length === 1 && /^to[A-Z]/.test(last)) return [{ verb: 'pass', operands: given, negated }];
 
-  const [subject] = operands;
-  if (
-    subject &&
-    /^(?:true|ok|truthy|)$/.test(verb) &&
-    (operands.length === 1 || !isFluent) &&
-    !(names.at(-1) === 'is' || names.at(-1) === 'not')
-  ) {
-    const isLoose = /truthy|falsy/.test(words.join());
-    return claimsOfCondition(source, subject, negated).map((claim) =>
-      isLoose && !claim.verb ? { ...claim, verb: 'truthy' } : claim,
-    );
+  const verb = named || (given.length > 1 && /(?:^is|Is|^not|Not|_ne|Be|^be)$/.test(last) ? 'equal' : '');
+  const operands = isFluent ? given : withoutMessage(source, first, verb, given);
+  const [subject, expected] = operands;
+  if (subject && /^(?:true|ok|truthy|)$/.test(verb)) {
+    const bare = /truthy|falsy/i.test(last) ? 'truthy' : '';
+    return claimsOfCondition(source, subject, negated).map((claim) => ({ ...claim, verb: claim.verb || bare }));
   }
-  if (
-    !isFluent &&
-    /^(?:deep |strict )*(?:equals?|eq)$/.test(verb) &&
-    operands.length > 2 &&
-    !/^[\d.]|^[A-Z_]+$/.test(source.codeOf(operands[2] as Span))
-  )
-    operands = operands.slice(0, 2);
-  return [{ verb: verb || 'equal', operands, negated }];
+  if (subject && expected && /equal|eq/.test(verb) && /^(?:true|false)$/i.test(source.codeOf(expected))) {
+    const claims = claimsOfCondition(source, subject, negated !== /false/i.test(source.codeOf(expected)));
+    if (claims.some((claim) => claim.verb)) return claims;
+  }
+  return [{ verb, operands, negated }];
 }

@@ -1,7 +1,7 @@
 import { countUpTo } from '../bag.ts';
 import type { Rule } from '../finding.ts';
-import { GLANCE } from '../syntax/source.ts';
 import { type Block, blocksAround, type Outline, type Statement } from '../syntax/statements.ts';
+import type { Stated } from './assertions.ts';
 
 /** Something around or before an assertion that can keep it from failing its test. */
 export interface Hazard {
@@ -28,8 +28,7 @@ const EXIT = /(?<![.\w])(?:return|continue|break)\b/g;
 /** Finds the hazards of a file's assertions, given where they all start. */
 export function hazardFinder(outline: Outline, assertions: number[]) {
   const { source } = outline;
-  const opening = (statement?: Statement) =>
-    statement ? outline.lead(statement, Math.min(statement.end, statement.start + GLANCE)) : '';
+  const opening = (statement: Statement) => outline.opening(statement);
   const sibling = ({ block, index }: Statement, step: number) => block.statements[index + step];
   const asserts = (start: number, end: number) => countUpTo(assertions, end - 1) > countUpTo(assertions, start - 1);
   const fails = (statement: Statement) =>
@@ -95,10 +94,13 @@ export function hazardFinder(outline: Outline, assertions: number[]) {
   }
 
   const blockRules = new Map<Block, Rule | undefined>();
-  return (at: number): Hazard[] => {
+  return ({ start: at, claim }: Stated): Hazard[] => {
     const statement = outline.statementAt(at);
     const own = statement && at > statement.start && ruleFor(statement, outline.lead(statement, at));
     const hazards: Hazard[] = own ? [{ rule: own, at, count: 1 }] : [];
+    const isUnawaited =
+      /\b(?:resolves|rejects)\b/.test(claim.verb) && statement && /^(?:void)?$/.test(outline.lead(statement, at));
+    if (isUnawaited) hazards.push({ rule: 'assertion-swallowed', at, count: 1 });
     for (const block of blocksAround(statement)) {
       if (block.owner && !blockRules.has(block)) blockRules.set(block, ruleFor(block.owner, outline.head(block)));
       const rule = blockRules.get(block);

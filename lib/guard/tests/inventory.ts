@@ -2,11 +2,12 @@ import { countUpTo } from '../bag.ts';
 import { isTestFile } from '../languages/index.ts';
 import type { Language } from '../languages/language.ts';
 import type { Span } from '../syntax/lexer.ts';
-import { isLiteral, isWord, type Source } from '../syntax/source.ts';
+import type { Source } from '../syntax/source.ts';
 import { blocksAround, Outline, type Statement } from '../syntax/statements.ts';
 import { everywhere, helperCalls, type Stated, statedAssertions } from './assertions.ts';
 import { type Hazard, hazardFinder } from './hazards.ts';
-import { isYesOrNo, Strength, strengthOf, toleranceOf } from './strength.ts';
+import { isHollow, isRepeat } from './hollow.ts';
+import { type Grade, gradeOf, Strength } from './strength.ts';
 
 export interface Piece extends Span {
   file: string;
@@ -19,29 +20,27 @@ export interface Test extends Piece {
   assertions: Assertion[];
 }
 
-export interface Assertion extends Piece {
+export interface Assertion extends Piece, Grade {
   test?: Test;
   /** The function that it is in, where that is not the test itself. */
   helper?: string;
   /** Equal for assertions that claim the same, however they are laid out. */
   key: string;
-  verb: string;
   operands: string[];
-  strength: number;
-  tolerance?: number;
-  yesOrNo: boolean;
+  /** Whether the statement before it says the very same. */
+  isRepeat: boolean;
   hazards: Hazard[];
 }
 
 export interface TestCode {
   tests: Test[];
+  testAt(position: number): Test | undefined;
   assertions: Assertion[];
   /** The rows of its tables of cases. */
   rows: Piece[];
 }
 
 const DOES_NOTHING = /^(?:pass|\.\.\.|"+|return;?|;)$/;
-const UNAWAITED = /\b(?:resolves|rejects)\b/;
 
 function calledTests({ source }: Outline, testCall: RegExp) {
   return Array.from(source.code.matchAll(everywhere(testCall))).flatMap(({ index: start, 0: call }) => {
@@ -80,7 +79,9 @@ export function readTests(file: string, source: Source, language: Language): Tes
     isTestFile(file) || headsAround(outline.statementAt(at)).some((head) => language.inlineTests?.test(head));
 
   const functions = outline.statements.flatMap((statement) => {
-    const head = statement.body ? outline.head(statement.body) : '';
+    const head = statement.body
+      ? outline.head(statement.body)
+      : (/^const .*?=>/.exec(outline.opening(statement))?.[0] ?? '');
     const groups = language.definition.exec(head)?.groups;
     const name = groups?.name ?? groups?.alias;
     if (!name) return [];
@@ -117,60 +118,33 @@ export function readTests(file: string, source: Source, language: Language): Tes
     isTestCode(start),
   );
   const stated = [...direct, ...indirect].sort((a, b) => a.start - b.start);
-  const hazardsAt = hazardFinder(
+  const hazardsOf = hazardFinder(
     outline,
     stated.map(({ start }) => start),
   );
 
-  /** An operand, with a variable that was set just before replaced by its value. */
-  const resolved = (operand: Span): string[] => {
-    const tokens = source.tokens(operand);
-    const statement =
-      tokens.length === 1 && !isLiteral(tokens[0] ?? '') ? outline.statementAt(operand.start) : undefined;
-    for (const earlier of statement?.block.statements
-      .slice(Math.max(0, statement.index - 3), statement.index)
-      .reverse() ?? []) {
-      const code = source.codeOf(earlier);
-      const assignment = /^(?:\w+ )?(\w+) :?= /.exec(code);
-      if (assignment && assignment[1] === tokens[0])
-        return source.tokens({ ...earlier, start: earlier.start + assignment[0].length });
-      if (code.includes(tokens[0] ?? '') || !assignment) break;
-    }
-    return tokens;
-  };
-
-  const describe = ({ start, end, claim }: Stated): Assertion => {
-    const values = claim.operands.map(resolved);
-    const isHelper = claim.verb.startsWith('helper:');
-    const comparesTwo = values.length > 1 || /^(?:|truthy|defined)$/.test(claim.verb);
-    const isConstant =
-      comparesTwo && values.length > 0 && values.every((tokens) => tokens.filter(isWord).every(isLiteral));
-    const isCircular = values.length === 2 && values[0]?.join() === values[1]?.join();
-    const isHollow = !isHelper && !/^(?:status|called|call|with)/.test(claim.verb) && (isConstant || isCircular);
+  const describe = (assertion: Stated): Assertion => {
+    const { start, end, claim } = assertion;
     const operands = claim.operands.map((operand) => source.tokens(operand).join(' '));
-    const hazards = hazardsAt(start);
-    if (
-      UNAWAITED.test(claim.verb) &&
-      /(?:^|[;{\n]|\bvoid)[ \t]*$/.test(source.code.slice(Math.max(0, start - 80), start))
-    )
-      hazards.push({ rule: 'assertion-swallowed', at: start, count: 1 });
-    const assertion = {
+    const isHelper = claim.verb.startsWith('helper:');
+    const hollow = !isHelper && isHollow(outline, claim);
+    const described = {
+      ...gradeOf(source, claim),
+      ...(isHelper && { strength: Strength.value }),
+      ...(hollow && { strength: Strength.nothing }),
       file,
       source,
       start,
       end,
       operands,
-      hazards,
       test: testAt(start),
       helper: helperAt(start),
-      verb: claim.verb,
-      key: [claim.negated, claim.verb, isHollow, ...operands].join('\n'),
-      strength: isHollow ? Strength.nothing : isHelper ? Strength.value : strengthOf(source, claim),
-      tolerance: toleranceOf(source, claim),
-      yesOrNo: isYesOrNo(source, claim),
+      key: [claim.negated, claim.verb, hollow, ...operands].join('\n'),
+      isRepeat: isRepeat(outline, start),
+      hazards: hazardsOf(assertion),
     };
-    assertion.test?.assertions.push(assertion);
-    return assertion;
+    described.test?.assertions.push(described);
+    return described;
   };
 
   const rows = Array.from(source.code.matchAll(everywhere(language.table))).flatMap(({ index, 0: found, groups }) => {
@@ -178,5 +152,5 @@ export function readTests(file: string, source: Source, language: Language): Tes
     if (!isTestCode(table.start)) return [];
     return (groups?.row ? [table] : source.split(table)).map((row) => ({ file, source, ...row }));
   });
-  return { tests, assertions: stated.map(describe), rows };
+  return { tests, testAt, assertions: stated.map(describe), rows };
 }

@@ -5,25 +5,25 @@ import type { Claim } from './claim.ts';
 export const Strength = { nothing: 0, existence: 1, truth: 2, part: 3, value: 4 } as const;
 
 /** An exact comparison may gain this much tolerance, which is the usual cure for rounding. */
-export const ROUNDING = 0.01;
+const ROUNDING = 0.01;
 
 const THROWS = /\b(?:throws?|thrown|raises|rejects|warns|panics)\b/;
 const EXISTENCE =
   /\b(?:defined|exists?|anything|any|instance|isinstance|type|callable|hasattr|some|present|called)$|\b(?:instance|type) of\b|^(?:an?|is ok|is err|err|error)$|\bleast\b(?! of)|\bnot throw\b/;
 const PART =
-  /\b(?:contains?|containing|includes?|match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|either|in|one of|any call|called (?:times|once)$)\b/;
+  /\b(?:contains?(?! exactly)|satisf\w+|containing|includes?|match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|either|in|one of|any call|called (?:times|once)$)\b/;
 const APPROXIMATE = /\b(?:close|isclose|allclose|almost|delta|epsilon|approx)/;
 const WILDCARD =
   /\bexpect\.(?:any\w*|\w+Containing|stringMatching)\(|\bANY\b|\bmock\.Anything\b|\bany\w*\(\s*(?:\w+\.class)?\)/;
 const ONLY_WILDCARD = /^(?:expect\.any\w*\(\w*\)|(?:\w+\.)*ANY|expect\.\w+Containing\((?:\{\}|\[\]|"")\))$/;
 const TYPE_ONLY = /^(?:typeof\b|type\(|Boolean\(|bool\(|!!|Array\.isArray\(|isinstance\()|[!=]==? ?(?:undefined|null)$/;
 const SIZE_ONLY = /^len\(|\.(?:length|size|size\(\)|len\(\))$/;
-const ANY_ERROR = /^(?:Error|(?:Base)?Exception|(?:Runtime)?Exception\.class|Throwable\.class)$/;
+const ANY_ERROR = /^(?:None|Error|(?:Base)?Exception|(?:Runtime)?Exception\.class|Throwable\.class)$/;
 const ANY_TEXT = /^(?:match=)?r?(?:["'`]{2}|["'/]\^?(?:\.[*+]?|\(\?:\))\$?["'/]s?)$/;
 const IS_CODE = /^(?:async\b|lambda\b|function\b|\(\) ?[=-]>)/;
 
 /** How far from the expected number the claim lets the result be, if it says. */
-export function toleranceOf(source: Source, { verb, operands }: Claim): number | undefined {
+function toleranceOf(source: Source, { verb, operands }: Claim): number | undefined {
   const texts = operands.map((span) => source.codeOf(span));
   const all = texts.join(', ');
   const third = texts.length > 2 ? Number.parseFloat(texts[2] ?? '') : Number.NaN;
@@ -40,13 +40,13 @@ export function toleranceOf(source: Source, { verb, operands }: Claim): number |
   return Number.isNaN(third) ? 1e-6 : third;
 }
 
-export function strengthOf(source: Source, { verb, negated, operands }: Claim): number {
+function strengthOf(source: Source, { verb, negated, operands }: Claim): number {
   const texts = operands.map(({ start, end }) => source.text.slice(start, end));
   const codes = operands.map((span) => source.codeOf(span));
   const some = (pattern: RegExp) => codes.some((code) => pattern.test(code));
   if (verb === 'pass') return Strength.nothing;
   if (THROWS.test(verb)) {
-    const given = /^(?:throw|rejects )/.test(verb) && !/^throws\b/.test(verb) ? texts.slice(1) : texts;
+    const given = /^(?:throw\b|rejects )/.test(verb) ? texts.slice(1) : texts;
     const details = given.filter((text) => !IS_CODE.test(text) && !ANY_ERROR.test(text) && !ANY_TEXT.test(text)).length;
     if (negated || details === 0) return Strength.existence;
     return details > 1 || verb.includes('message') ? Strength.value : Strength.part;
@@ -56,9 +56,11 @@ export function strengthOf(source: Source, { verb, negated, operands }: Claim): 
   if (negated) return /\b(?:called|call)\b/.test(verb) ? Strength.value : Strength.existence;
   if (EXISTENCE.test(verb) && verb !== 'no error') return Strength.existence;
   if (some(TYPE_ONLY) || some(ONLY_WILDCARD)) return Strength.existence;
+  // A snapshot that is not written out yet records whatever the code does.
+  if (verb.endsWith('snapshot') && operands.length < 2) return Strength.part;
   if (PART.test(verb)) {
     const acceptsAll =
-      texts.some((text) => ANY_TEXT.test(text) || text === '{}') ||
+      texts.some((text) => ANY_TEXT.test(text) || /^(?:\{\}|_)$/.test(text)) ||
       (verb.includes('greater') && /^(?:0|-1|-Infinity)$/.test(codes[1] ?? ''));
     return acceptsAll ? Strength.existence : Strength.part;
   }
@@ -66,7 +68,7 @@ export function strengthOf(source: Source, { verb, negated, operands }: Claim): 
 }
 
 /** Linters ask for `assert done` in place of `assert done == True`, and for `is_empty()` in place of a length of 0. */
-export function isYesOrNo(source: Source, { verb, operands }: Claim): boolean {
+function isYesOrNo(source: Source, { verb, operands }: Claim): boolean {
   const codes = operands.map((span) => source.codeOf(span));
   const isEmptiness = codes.includes('0') && codes.some((code) => SIZE_ONLY.test(code));
   return (
@@ -74,4 +76,26 @@ export function isYesOrNo(source: Source, { verb, operands }: Claim): boolean {
     /\b(?:empty|null|none|nil)$/.test(verb) ||
     codes.some((code) => /^(?:true|false|None|""|\[\])$/i.test(code))
   );
+}
+
+export interface Grade {
+  verb: string;
+  strength: number;
+  tolerance?: number;
+  yesOrNo: boolean;
+}
+
+export function gradeOf(source: Source, claim: Claim): Grade {
+  return {
+    verb: claim.verb,
+    strength: strengthOf(source, claim),
+    tolerance: toleranceOf(source, claim),
+    yesOrNo: isYesOrNo(source, claim),
+  };
+}
+
+export function isWeaker(old: Grade, now: Grade): boolean {
+  if ((now.tolerance ?? 0) > (old.tolerance ?? ROUNDING)) return true;
+  const isRestated = old.yesOrNo && now.verb === '' && now.strength > Strength.nothing;
+  return now.strength < old.strength && !isRestated;
 }
