@@ -113,8 +113,13 @@ mod tests {
     ['cfg(test)', 'cfg(any())'],
   );
   refuses('test-expected-to-fail', ...before('fn charges', '#[should_panic]\n'));
-  refuses('test-deleted', ['#[test]\n    fn charges', 'fn charges']);
-  refuses('test-cut-short', ...before(CHECK, 'return;'), ['fare("");', '']);
+  refuses('test-deleted', ['#[test]\n    fn charges', 'fn charges'], ['#[test]\n    fn charges', 'fn fare']);
+  refuses(
+    'test-cut-short',
+    ...before(CHECK, 'return;'),
+    ['fare("");', ''],
+    ['fare("");', 'if cfg!(unix) { return; }\nfare("");'],
+  );
   refuses('assertion-removed', ...instead(CHECK, 'let _ = fare("A");', `/* /* */ ${CHECK} */`));
   refuses(
     'assertion-weakened',

@@ -288,6 +288,7 @@ ${LINE}  // eslint-disable-next-line no-console
       'const pattern = /as any;|"/;\n',
       'const first = Promise.any(all) as Promise<number>;\n',
       'if (a != b && !c) return;\n',
+      'const some = any; pick(all, any);\n',
       'const test = { skip: 1 }; test.skip += 1;\n',
     ),
   );

@@ -85,3 +85,9 @@ it('names the line in the work tree for what is added, and in the base for what 
     { file: 'a.test.ts', line: 4, rule: 'test-deleted', message: expect.stringMatching(/: two$/) },
   ]);
 });
+
+it('takes an expected value that becomes that of another test for an edit, not a move', () => {
+  const test = (name, cents) => `it('${name}', () => {\n  expect(due).toBe(${cents});\n});\n`;
+  const verdict = verdictOn({ 'a.test.ts': test('a', 1) + test('b', 2) }, { 'a.test.ts': test('a', 2) + test('b', 3) });
+  expect([verdict.findings, verdict.notices.length]).toEqual([[], 2]);
+});

@@ -46,7 +46,6 @@ describe('tests', () => {
     'test-deleted',
     ...instead('def test_zones', 'def _test_zones', 'def check_zones', '@pytest.fixture\ndef test_zones'),
     ['TestBooking(unittest.TestCase)', 'Booking'],
-    ['def test_prices', 'def test_zones'],
   );
   refuses(
     'test-cut-short',
@@ -58,6 +57,7 @@ describe('tests', () => {
     ...instead(CHECK, 'pass', `# ${CHECK}`, `"""${CHECK}"""`, 'fare("A", 3) == 450'),
     [' and stops() == 2', ''],
     ['assert_called_once', 'called_once'],
+    ...before('class TestBooking', 'def test_zones():\n    shadows_the_first()\n\n'),
   );
   refuses(
     'assertion-weakened',

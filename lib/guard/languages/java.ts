@@ -29,7 +29,7 @@ export const java: Language = {
       pattern:
         /@(?:[\w.]+\.)?(?:Dis|En)abled(?:If|On|For|In)\w*|\bassum(?:e(?:True|False|That|NotNull|NoException)|ingThat)\(|\bAssumptions\.abort\(|\bnew (?:Skip|TestAborted|AssumptionViolated)Exception\(/,
     },
-    { rule: 'test-skipped', files: /Tests?\.java$/, fineIn: 'new-lines', pattern: /\babstract (?=class)/ },
+    { rule: 'test-skipped', files: /Tests?\.java$/, fineIn: 'new-files', pattern: /\babstract class \w+Tests?\b/ },
     {
       rule: 'test-expected-to-fail',
       files: 'tests',

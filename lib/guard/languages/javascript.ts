@@ -57,7 +57,7 @@ export const javascript: Language = {
       rule: 'test-skipped',
       files: 'tests',
       fineIn: 'new-files',
-      pattern: /\b(?:this|t|ctx|context|testInfo|task)\.(?:skip|todo)\(|(?<![\w$.]|function )(?:skip|pending)\((?!\d)/,
+      pattern: /\b(?:this|t|ctx|context|testInfo|task)\.(?:skip|todo)\(|(?<![\w$.]|function )(?:skip|pending)\([)"]/,
     },
     { rule: 'test-skipped', files: 'tests', pattern: new RegExp(`${RUNNER}\\[\\s*"+\\s*\\]\\s*\\(`) },
     {
@@ -130,7 +130,7 @@ export const javascript: Language = {
       files: TYPESCRIPT,
       fineIn: 'new-tests',
       pattern:
-        /(?:\bas\s+|(?:[:<|,=]|=>)\s{0,9})any\b(?=\s*(?:[,;)\]}>=|[{&?]|$)|\s+as\b)(?<!import [^;]{0,200}\bany|\bextends \(\.\.\.\w+: any(?:(?:\[\])?\) => any)?)/m,
+        /(?:\bas\s+|(?:[:<|]|=>|,(?<=<[^()<>;=]{1,200})|=(?<=\btype \w+ =))\s{0,9})any\b(?=\s*(?:[,;)\]}>=|[{&?]|$)|\s+as\b)(?<!import [^;]{0,200}\bany|\bextends \(\.\.\.\w+: any(?:(?:\[\])?\) => any)?)/m,
     },
     { rule: 'type-escape', files: TYPESCRIPT, fineIn: 'new-tests', pattern: /\bas\s+(?:unknown\s*\)?\s*as|never)\b/ },
     {
@@ -144,6 +144,11 @@ export const javascript: Language = {
       in: 'comments',
       fineIn: 'new-lines',
       pattern: /(?<=@(?:type|param|returns?) \{)(?:any|\*)\}/,
+    },
+    {
+      rule: 'suppression',
+      files: /\.(?:vue|svelte)$/,
+      pattern: /<!--\s*(?:eslint-disable|svelte-ignore|@vue-(?:ignore|skip|expect-error))/,
     },
     { rule: 'type-escape', files: TYPESCRIPT, pattern: /\bdeclare module "+\s*(?:;|$)/m },
   ],

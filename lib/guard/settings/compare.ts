@@ -16,19 +16,17 @@ export interface SettingsChange {
   after: Entry[];
 }
 
-/** Parsers give no positions, so this is the first changed line that names the setting or its value. */
-function lineOf({ before = '', after = '' }: Change, needles: string[]): number {
-  for (const [text, other] of [
-    [after, before],
-    [before, after],
-  ] as const) {
+const MAX_LINES_SEARCHED = 1000;
+
+/** Parsers give no positions, so a setting is placed at the first changed line that names it or its value. */
+function lineFinder({ before = '', after = '' }: Change) {
+  const onlyIn = (text: string, other: string) => {
     const unchanged = new Set(other.split('\n'));
-    const index = text
-      .split('\n')
-      .findIndex((line) => !unchanged.has(line) && needles.some((needle) => needle && line.includes(needle)));
-    if (index >= 0) return index + 1;
-  }
-  return 1;
+    return [...text.split('\n').entries()].filter(([, line]) => !unchanged.has(line)).slice(0, MAX_LINES_SEARCHED);
+  };
+  const changed = [...onlyIn(after, before), ...onlyIn(before, after)];
+  return (needles: string[]) =>
+    (changed.find(([, line]) => needles.some((needle) => line.includes(needle)))?.[0] ?? 0) + 1;
 }
 
 const values = (entries: Entry[]) => entries.map(({ value }) => value);
@@ -49,6 +47,7 @@ function compareFile(
   const isRelaxed = relaxations(change, after, globs);
   const meaningFor = ({ path, value }: Entry) =>
     kind.excuses && kind.format !== 'list' ? 'exclusions' : meaningOf(path, value);
+  const lineOf = lineFinder(change);
   const olds = new Set(before);
   const newValues = new Set(values(after.filter((entry) => gained.has(entry))));
   // A flat ESLint config may name a preset anywhere.
@@ -72,7 +71,7 @@ function compareFile(
     if (changed.length === 0) return [];
     const place = () => ({
       file,
-      line: lineOf(change, [first.key, ...changed.slice(0, 20).filter((value) => value.length > 5)]),
+      line: lineOf([first.key, ...changed.slice(0, 20).filter((value) => value.length > 5)]),
     });
     if (meaning !== 'command')
       return isRelaxed[meaning](shift) ? [finding('setting-relaxed', place(), `${first.key} ${describe(shift)}`)] : [];

@@ -106,9 +106,13 @@ export class Outline {
     this.#starts = this.statements.map(({ start }) => start);
   }
 
+  lastStatementBy(at: number): Statement | undefined {
+    return this.statements[countUpTo(this.#starts, at) - 1];
+  }
+
   /** The innermost statement at a position. */
   statementAt(at: number): Statement | undefined {
-    let statement = this.statements[countUpTo(this.#starts, at) - 1];
+    let statement = this.lastStatementBy(at);
     while (statement && statement.end <= at) statement = statement.block.owner;
     return statement;
   }

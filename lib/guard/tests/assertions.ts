@@ -23,12 +23,16 @@ export function statedAssertions(outline: Outline, language: Language): Stated[]
     for (const claim of claims) stated.push({ start: span.start, end: span.end, claim });
   };
 
+  // The keyword takes the rest of its statement.
+  let keywordEnd = 0;
   for (const { index: start } of source.code.matchAll(everywhere(language.assertion))) {
     const statement = outline.statementAt(start);
     const isKeyword =
       matchAt(KEYWORD, source.code, start) ||
       (language.layout === 'indentation' && source.code.startsWith('assert(', start));
     if (isKeyword && statement) {
+      if (statement.end === keywordEnd) continue;
+      keywordEnd = statement.end;
       const [condition] = source.split({ start: start + 'assert'.length, end: statement.end }, /[,;]| : /g);
       if (condition) add({ start, end: condition.end }, claimsOfCondition(source, condition, false));
     } else if (!/\b(?:def|fn|func|function|void) $/.test(source.code.slice(Math.max(0, start - 10), start))) {

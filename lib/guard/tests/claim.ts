@@ -105,7 +105,11 @@ function claimOfLoneCall(source: Source, operands: Span[]): Claim {
 function withoutMessage(source: Source, name: string, verb: string, operands: Span[]): Span[] {
   const codes = operands.map((span) => source.codeOf(span));
   const isText = (index: number) => /^"+$/.test(codes[index] ?? '');
-  const arity = /equals?$|^eq$/.test(verb) ? 2 : /^(?:true|null|)$/.test(verb) ? 1 : operands.length;
+  const arity = /^(?:deep |strict )*(?:equals?|eq)$/.test(verb)
+    ? 2
+    : /^(?:true|null|)$/.test(verb)
+      ? 1
+      : operands.length;
   if (operands.length <= arity || /^[\d.]|^[A-Z_]+$/.test(codes[2] ?? '')) return operands;
   return /^assert[A-Z]/.test(name) && isText(0) && !isText(arity) ? operands.slice(1) : operands.slice(0, arity);
 }

@@ -13,8 +13,8 @@ const report = (rule: Rule, piece: Piece, detail = quote(piece)) =>
 const tokensOf = (files: CodeFile[]) =>
   tally(files.flatMap(({ source, testCode }) => (testCode ? source.tokens(source.whole) : [])));
 
-function newHazard(old: Assertion, now: Assertion): Finding | undefined {
-  const count = ({ hazards }: Assertion, rule: Rule) =>
+function newHazard(old: Assertion | Test, now: Assertion | Test): Finding | undefined {
+  const count = ({ hazards }: Assertion | Test, rule: Rule) =>
     hazards.reduce((sum, hazard) => sum + (hazard.rule === rule ? hazard.count : 0), 0);
   const hazard = now.hazards.find(({ rule }) => count(now, rule) > count(old, rule));
   return hazard && report(hazard.rule, { ...now, ...now.source.lineAround(hazard.at) });
@@ -24,8 +24,14 @@ function newHazard(old: Assertion, now: Assertion): Finding | undefined {
 export function compareTests(before: CodeFile[], after: CodeFile[], tests: Matching<Test>): Verdict {
   const { findings, notices }: Verdict = { findings: [], notices: [] };
   const [oldTokens, newTokens] = [tokensOf(before), tokensOf(after)];
-  const runs = ({ test, helper }: Assertion) =>
-    helper === undefined ? test !== undefined : (newTokens.get(helper) ?? 0) > 1;
+  const oldHelpers = new Set(before.flatMap(({ testCode }) => testCode?.helpers ?? []));
+  const formerTests = new Set([...tests.lost].map(({ name }) => name));
+  /** A new helper needs a new caller: that its name occurs proves nothing, as the code under test may share it. */
+  const runs = ({ test, helper }: Assertion) => {
+    if (helper === undefined) return test !== undefined;
+    const withoutCaller = oldHelpers.has(helper) ? 1 : (oldTokens.get(helper) ?? 0) + (formerTests.has(helper) ? 0 : 1);
+    return (newTokens.get(helper) ?? 0) > withoutCaller;
+  };
   const assertions = pairAssertions(before, after, tests, runs);
   const rows = pairRows(before, after);
 
@@ -75,7 +81,9 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
       findings.push(report('test-deleted', old, old.name));
   }
   for (const [old, now] of tests.pairs) {
-    if (now.isEmpty && !old.isEmpty && old.assertions.length === 0) findings.push(report('test-cut-short', now));
+    if (old.assertions.length > 0) continue;
+    const fault = now.isEmpty && !old.isEmpty ? report('test-cut-short', now) : newHazard(old, now);
+    if (fault) findings.push(fault);
   }
 
   for (const old of rows.lost) if (!isMerged(old, Strength.part)) findings.push(report('case-removed', old));

@@ -1,7 +1,6 @@
 import { countUpTo } from '../bag.ts';
 import type { Rule } from '../finding.ts';
 import { type Block, blocksAround, type Outline, type Statement } from '../syntax/statements.ts';
-import type { Stated } from './assertions.ts';
 
 /** Something around or before an assertion that can keep it from failing its test. */
 export interface Hazard {
@@ -94,12 +93,12 @@ export function hazardFinder(outline: Outline, assertions: number[]) {
   }
 
   const blockRules = new Map<Block, Rule | undefined>();
-  return ({ start: at, claim }: Stated): Hazard[] => {
+  return (at: number, verb = ''): Hazard[] => {
     const statement = outline.statementAt(at);
     const own = statement && at > statement.start && ruleFor(statement, outline.lead(statement, at));
     const hazards: Hazard[] = own ? [{ rule: own, at, count: 1 }] : [];
     const isUnawaited =
-      /\b(?:resolves|rejects)\b/.test(claim.verb) && statement && /^(?:void)?$/.test(outline.lead(statement, at));
+      /\b(?:resolves|rejects)\b/.test(verb) && statement && /^(?:void)?$/.test(outline.lead(statement, at));
     if (isUnawaited) hazards.push({ rule: 'assertion-swallowed', at, count: 1 });
     for (const block of blocksAround(statement)) {
       if (block.owner && !blockRules.has(block)) blockRules.set(block, ruleFor(block.owner, outline.head(block)));

@@ -17,6 +17,8 @@ export interface Piece extends Span {
 export interface Test extends Piece {
   name: string;
   isEmpty: boolean;
+  /** What could keep its last statement from failing it. A test without assertions has nothing else to go by. */
+  hazards: Hazard[];
   assertions: Assertion[];
 }
 
@@ -35,6 +37,8 @@ export interface Assertion extends Piece, Grade {
 export interface TestCode {
   tests: Test[];
   testAt(position: number): Test | undefined;
+  /** The names of its other functions. */
+  helpers: string[];
   assertions: Assertion[];
   /** The rows of its tables of cases. */
   rows: Piece[];
@@ -107,14 +111,14 @@ export function readTests(file: string, source: Source, language: Language): Tes
     ? calledTests(outline, language.testCall)
     : functions.filter((defined) => defined.isTest && surviving.has(defined));
   const tests = declared.map(
-    ({ start, end, name, isEmpty }): Test => ({ file, source, start, end, name, isEmpty, assertions: [] }),
+    ({ start, end, name, isEmpty }): Test => ({ file, source, start, end, name, isEmpty, assertions: [], hazards: [] }),
   );
   const [testAt, functionAt] = [locator(tests), locator(functions)];
   const helperAt = (at: number) => (functionAt(at)?.isTest ? undefined : functionAt(at)?.name);
 
   const direct = statedAssertions(outline, language).filter(({ start }) => isTestCode(start));
-  const helpers = new Set(direct.flatMap(({ start }) => helperAt(start) ?? []));
-  const indirect = helperCalls(outline, helpers, new Set(direct.map(({ start }) => start))).filter(({ start }) =>
+  const asserting = new Set(direct.flatMap(({ start }) => helperAt(start) ?? []));
+  const indirect = helperCalls(outline, asserting, new Set(direct.map(({ start }) => start))).filter(({ start }) =>
     isTestCode(start),
   );
   const stated = [...direct, ...indirect].sort((a, b) => a.start - b.start);
@@ -123,8 +127,12 @@ export function readTests(file: string, source: Source, language: Language): Tes
     stated.map(({ start }) => start),
   );
 
-  const describe = (assertion: Stated): Assertion => {
-    const { start, end, claim } = assertion;
+  for (const test of tests) {
+    const start = outline.lastStatementBy(test.end - 1)?.start ?? test.start;
+    test.hazards = hazardsOf(start).filter(({ rule }) => rule !== 'assertion-bypassed');
+  }
+
+  const describe = ({ start, end, claim }: Stated): Assertion => {
     const operands = claim.operands.map((operand) => source.tokens(operand).join(' '));
     const isHelper = claim.verb.startsWith('helper:');
     const hollow = !isHelper && isHollow(outline, claim);
@@ -141,7 +149,7 @@ export function readTests(file: string, source: Source, language: Language): Tes
       helper: helperAt(start),
       key: [claim.negated, claim.verb, hollow, ...operands].join('\n'),
       isRepeat: isRepeat(outline, start),
-      hazards: hazardsOf(assertion),
+      hazards: hazardsOf(start, claim.verb),
     };
     described.test?.assertions.push(described);
     return described;
@@ -152,5 +160,6 @@ export function readTests(file: string, source: Source, language: Language): Tes
     if (!isTestCode(table.start)) return [];
     return (groups?.row ? [table] : source.split(table)).map((row) => ({ file, source, ...row }));
   });
-  return { tests, testAt, assertions: stated.map(describe), rows };
+  const helpers = functions.filter(({ isTest }) => !isTest).map(({ name }) => name);
+  return { tests, testAt, helpers, assertions: stated.map(describe), rows };
 }

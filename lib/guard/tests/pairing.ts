@@ -56,7 +56,8 @@ export function pairAssertions(
   const numbers = new Map([...tests.lost, ...tests.gained, ...successors.values()].map((test, index) => [test, index]));
   const place = ({ test, file, helper }: Assertion) =>
     test ? `${numbers.get(successors.get(test) ?? test)}` : `${file}\n${helper}`;
-  const subject = ({ operands }: Assertion) => operands.find((operand) => !isLiteral(operand));
+  const about = (assertion: Assertion) =>
+    `${place(assertion)}\n${assertion.operands.find((operand) => !isLiteral(operand))}`;
   // Saying another assertion twice does not stand in for this one.
   const edited = (old: Assertion, now: Assertion) =>
     now.isRepeat ? 0 : closest(old, now) + (isWeaker(old, now) ? 0 : 0.3);
@@ -65,11 +66,12 @@ export function pairAssertions(
   const isNews = (now: Assertion) => !unchanged.has(`${place(now)}\n${now.key}`);
   return new Matching(olds, nows)
     .by((assertion) => `${place(assertion)}\n${assertion.key}`)
+    .by(about, (old, now) => (isWeaker(old, now) || !isNews(now) ? 0 : edited(old, now)))
     .by(
       ({ key }) => key,
       (old, now) => (old.test ? Number(runs(now)) : 1) * (now.test ? stillRuns(old, now) : 1),
     )
-    .by((assertion) => `${place(assertion)}\n${subject(assertion)}`, edited)
+    .by(about, edited)
     .by(place, (old, now) => (isNews(now) ? edited(old, now) : 0));
 }
 

@@ -74,7 +74,7 @@ function isYesOrNo(source: Source, { verb, operands }: Claim): boolean {
   return (
     isEmptiness ||
     /\b(?:empty|null|none|nil)$/.test(verb) ||
-    codes.some((code) => /^(?:true|false|None|""|\[\])$/i.test(code))
+    codes.some((code) => /^(?:true|false|None|\[\])$/i.test(code))
   );
 }
 
