@@ -1,8 +1,9 @@
-// npx tsx test/measure/value.ts [MONTHS]: replays simulated months through the real service and two simpler policies.
+// npx tsx test/measure/value.ts [FLAKY_TESTS] [MONTHS]: replays simulated months through the real service and two simpler policies.
 import { seeded } from '../simulation/scheduler.ts';
 import { memoryStore } from '../support/memory-store.ts';
 import { START, story } from '../support/story.ts';
 
+const [FLAKY_TESTS = 30, MONTHS = 3] = process.argv.slice(2).map(Number);
 const MINUTES = 30 * 24 * 60;
 const RUNS_A_DAY = { main: 40, branch: 80 };
 const AGENT = { minutes: 20, usd: 1 };
@@ -22,7 +23,9 @@ function month(seed) {
   });
   const outageAt = random.below(MINUTES - 300);
   const faults = [
-    ...many(30, (index) => fault('flake', index, { from: 0, until: MINUTES, odds: 0.002 * 50 ** random.next() })),
+    ...many(FLAKY_TESTS, (index) =>
+      fault('flake', index, { from: 0, until: MINUTES, odds: 0.002 * 50 ** random.next() }),
+    ),
     ...many(30, (index) => {
       const from = random.below(MINUTES);
       return fault('blip', index, { from, until: from - 30 * Math.log(1 - random.next()) });
@@ -124,7 +127,7 @@ const policies = {
   'An agent per newly failing file': everyNewFile,
   'master-debt': masterDebt,
 };
-const months = Array.from({ length: Number(process.argv[2] ?? 5) }, (_, index) => month(index + 1));
+const months = Array.from({ length: MONTHS }, (_, index) => month(index + 1));
 console.log(
   '| Policy | Fixers started | Wasted starts | Money wasted | Real debt missed | Median delay | Longest delay |',
 );

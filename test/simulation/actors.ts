@@ -159,8 +159,11 @@ export function actors(w) {
       return true;
     }
     w.pulls.set(branch, { state: fate, commitTime: commitTime + 1 });
-    if (fate === 'merged' && random.chance(0.7))
-      broken.delete(w.runs.find((run) => run.assignment?.branch === branch).assignment.file);
+    if (fate === 'merged') {
+      const { file } = w.runs.find((run) => run.assignment?.branch === branch).assignment;
+      referee.onAction('merge', file);
+      if (random.chance(0.7)) broken.delete(file);
+    }
     return true;
   }
 

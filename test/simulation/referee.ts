@@ -163,14 +163,14 @@ export function referee(w, project) {
             .map((bill) => bill.usd),
         );
       assert(total((bill) => bill.day === jobs.get(job).day) <= budget.perDayUsd, 'the daily budget was overspent');
-      // A retry or a prune gives the file a new budget.
+      // A retry, a merge or a prune gives the file a new budget.
       const allowed = budget.perFileUsd * (1 + (allowances.get(file) ?? 0));
       assert(total((bill) => bill.file === file) <= allowed, `the budget of ${file} was overspent`);
     },
 
     onAction(action, file) {
       if (action === 'approve') add(approvals, file);
-      if (action === 'retry') add(allowances, file);
+      if (action === 'retry' || action === 'merge') add(allowances, file);
     },
 
     onCard({ claim }) {

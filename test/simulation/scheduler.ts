@@ -36,7 +36,11 @@ export function scheduler(random, trace) {
       process.end = (outcome) => {
         if (process.over) return;
         process.over = true;
-        onEnd?.(outcome);
+        try {
+          onEnd?.(outcome);
+        } catch (error) {
+          self.crash ??= error;
+        }
       };
       const call = (what, effect) =>
         new Promise((resolve, reject) => {
