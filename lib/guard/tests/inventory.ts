@@ -160,6 +160,6 @@ export function readTests(file: string, source: Source, language: Language): Tes
     if (!isTestCode(table.start)) return [];
     return (groups?.row ? [table] : source.split(table)).map((row) => ({ file, source, ...row }));
   });
-  const helpers = functions.filter(({ isTest }) => !isTest).map(({ name }) => name);
+  const helpers = functions.filter(({ isTest, end }) => !isTest && isTestCode(end - 1)).map(({ name }) => name);
   return { tests, testAt, helpers, assertions: stated.map(describe), rows };
 }
