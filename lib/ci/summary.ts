@@ -47,7 +47,10 @@ export function summarise(reports: CheckReport[], run: Run, outcome: Outcome): S
       return {
         finding,
         place: finding.file ? [finding.file, finding.line].filter(Boolean).join(':') : '',
-        what: clip([finding.name, firstLine(finding.message ?? '')].filter(Boolean).join(': '), 200),
+        what: clip(
+          [finding.name, firstLine(finding.message ?? '')].filter(Boolean).join(': ').replace(/\s+/g, ' '),
+          200,
+        ),
         news: news && newsOf(news),
       };
     }),

@@ -2,7 +2,7 @@ import { InputError } from '../core/errors.ts';
 import type { Format, Sink } from './format.ts';
 import { JSON_FORMATS, LINE_FORMATS, XML_FORMATS } from './formats/index.ts';
 import { readJson } from './syntax/json.ts';
-import { eachLine, type LineReader } from './syntax/lines.ts';
+import { eachLine, plainLine } from './syntax/lines.ts';
 import { decode, SCRIPT_BANNER, withoutBanner } from './syntax/text.ts';
 import { readXml } from './syntax/xml.ts';
 
@@ -36,13 +36,17 @@ export async function detectAndRead(
   };
 
   try {
+    const firstLines = start.split('\n').map(plainLine);
+    const claimed = LINE_FORMATS.find((format) => firstLines.some(format.claims));
     if (XML_START.test(start)) {
       await readXml(text, (root) => open(XML_FORMATS, root) ?? raise(unknown()));
-    } else if (JSON_START.test(start) && !isJsonLines(start)) {
+    } else if (JSON_START.test(start) && !(claimed?.jsonLines && claimed.claims(firstLines[0] ?? ''))) {
       const entries = JSON_FORMATS.flatMap((format) => format.entries);
       await readJson(text, entries, (document) => open(JSON_FORMATS, document));
     } else {
-      let reader: LineReader | undefined;
+      // A compiler's errors may come before a test runner's first line, so the surer formats get the first look.
+      found = claimed;
+      let reader = claimed?.open(sink);
       let blank = true;
       await eachLine(text, (line) => {
         blank &&= SCRIPT_BANNER.test(line);
@@ -57,9 +61,6 @@ export async function detectAndRead(
   }
   return found ?? raise(unknown());
 }
-
-const isJsonLines = (start: string): boolean =>
-  LINE_FORMATS.some((format) => format.jsonLines && format.claims(start.split('\n', 1)[0] ?? ''));
 
 function raise(error: Error): never {
   throw error;

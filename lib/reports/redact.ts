@@ -22,6 +22,7 @@ const SHAPES = [
   new RegExp(`()(?<![A-Za-z0-9-])(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g'),
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[\s\S]*?(?=-----END|$)/g,
   /(:\/\/[^\s/:@]{0,200}:)[^\s/]{1,500}(?=@)/g,
+  /(:\/\/)[\w-]{20,500}(?=[:@])(?=[^\s/]{0,500}@)/g,
   /(hooks\.slack\.com\/services\/)[\w/]+/g,
   /(\bauthorization["']?\s{0,3}(?:[:=]|=>)\s{0,3}["']?(?:bearer|basic|token) )[^\s"',]+/gi,
   // "Bearer authentication" is prose, so a token needs a digit, a sign, or more letters than a word has.

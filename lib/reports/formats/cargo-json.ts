@@ -2,6 +2,7 @@ import { Damaged, lineNumber } from '../format.ts';
 import { type Fields, fields, parseJsonLine, records, text } from '../syntax/fields.ts';
 import type { LineFormat } from '../syntax/lines.ts';
 
+const MAX_CRATE_DEPTH = 20;
 const SUMMARY = /^aborting due to/;
 
 export const cargoJson: LineFormat = {
@@ -59,8 +60,8 @@ function pathsOf(file: string | undefined, manifest = ''): (string | undefined)[
   if (!file || /^(?:[A-Za-z]:)?[\\/]/.test(file)) return [file];
   const crate = manifest.split(/[\\/]/).slice(0, -1);
   const steps = file.split(/[\\/]/);
-  const shared = steps.findLastIndex(
-    (_, count) => count && crate.slice(-count).join() === steps.slice(0, count).join(),
-  );
+  const shared = steps
+    .slice(0, MAX_CRATE_DEPTH)
+    .findLastIndex((_, count) => count && crate.slice(-count).join() === steps.slice(0, count).join());
   return [[...crate, ...steps.slice(Math.max(shared, 0))].join('/'), file];
 }

@@ -12,6 +12,7 @@ export interface Place {
 
 export const NONE: readonly string[] = [];
 
+const MAX_PATH_LENGTH = 4096;
 const ABSOLUTE = /^(?:[A-Za-z]:)?\//;
 const SCHEME = /^(?:file:\/\/(?:\/(?=[A-Za-z]:))?|file:|webpack:\/\/[^/]*\/|https?:\/\/[^/]*(?:\/@fs)?)/;
 const DEPENDENCY =
@@ -26,6 +27,7 @@ const HELPER_IN_FOLDER = /helper|util|support|setup|fixture|conftest|common/i;
 
 /** 2 for a test file, 1 for what may be one, 0 for source code and helpers. */
 export function testLikeness(file: string): number {
+  if (file.length > MAX_PATH_LENGTH) return 0;
   if (TEST_FILE.test(file) && !HELPER.test(file)) return 2;
   return TEST_FOLDER.test(file) && !HELPER_IN_FOLDER.test(file) ? 1 : 0;
 }
@@ -38,13 +40,14 @@ export const isTestFileName = (name: string): boolean =>
 
 export const isUnder = (folder: string, file: string): boolean => !folder || file.startsWith(`${folder}/`);
 
-export function slashed(path: string): string {
+function slashed(path: string): string {
   const plain = SCHEME.test(path) ? percentDecoded(path.replace(SCHEME, '')) : path;
   return posix.normalize(plain.replaceAll('\\', '/')).normalize();
 }
 
 /** The tracked files that a path in a report may mean. */
 export function filesAt(place: Place, stated: string): readonly string[] {
+  if (stated.length > MAX_PATH_LENGTH) return NONE;
   const { tree, repository, root } = place;
   const path = slashed(stated).replace(/(?::\d+){1,2}$/, '');
   const checkout = `${slashed(repository)}/`;

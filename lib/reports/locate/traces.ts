@@ -50,7 +50,8 @@ export function filesInTrace(trace: string, filesIn: (frame: string) => readonly
 /** The line at which a trace first mentions `file`. */
 export function lineIn(trace: string, file: string): number | undefined {
   const name = posix.basename(file);
-  for (const spelling of new Set([name, encodeURI(name)])) {
+  const inFolder = file.split('/').slice(-2);
+  for (const spelling of new Set([inFolder.join('/'), inFolder.join('\\'), name, encodeURI(name)])) {
     for (let at = trace.indexOf(spelling); at >= 0; at = trace.indexOf(spelling, at + 1)) {
       const line = LINE_AT_START.exec(trace.slice(at + spelling.length, at + spelling.length + 80))?.[1];
       if (line) return lineNumber(line);

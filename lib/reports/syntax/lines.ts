@@ -6,20 +6,21 @@ export interface LineReader {
   end?(): void;
 }
 
-/** It is recognised by the first line that it claims, since logs start with all sorts of things. */
+/** It is recognised by any line that it claims, since logs start with all sorts of things. */
 export type LineFormat = Format<string, LineReader> & { jsonLines?: true };
 
 const MAX_LINE_LENGTH = 64 * 2 ** 20;
 
+export const plainLine = (line: string): string => (line.includes('\u001b') ? withoutColour(line) : line).trimEnd();
+
 export async function eachLine(text: AsyncIterable<string>, take: (line: string) => void): Promise<void> {
-  const clean = (line: string) => (line.includes('\u001b') ? withoutColour(line) : line).trimEnd();
   let unfinished = '';
   for await (const piece of text) {
     const lines = piece.split('\n');
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     if (unfinished.length > MAX_LINE_LENGTH) throw new Damaged('has a line of over 64 MB');
-    for (const line of lines) take(clean(line));
+    for (const line of lines) take(plainLine(line));
   }
-  if (unfinished) take(clean(unfinished));
+  if (unfinished) take(plainLine(unfinished));
 }

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { failing, read, suite } from './read.ts';
+
+const failureOf = async (text, env = {}, name = 't') =>
+  (await read(suite(failing(`name="${name}"`, `<![CDATA[${text}]]>`), ''), [], { env })).failures[0];
+
+// Put together here, so that no scanner takes this file for a leak.
+const filler = 'Ab1'.repeat(12);
+
+test.each([
+  ['postgres://app:p@ss1@db/shop', 'postgres://app:[redacted]@db/shop'],
+  [`https://${filler}@example.com/x.git`, 'https://[redacted]@example.com/x.git'],
+  ['{"Authorization": "Basic dXNlcg=="}', '{"Authorization": "Basic [redacted]"}'],
+  ['sent Bearer abc.def-123 twice', 'sent Bearer [redacted] twice'],
+  ['GET /a?x=1&access_token=abc&y=2', 'GET /a?x=1&access_token=[redacted]&y=2'],
+  ['Server=db;Password=abc;', 'Server=db;Password=[redacted];'],
+  ...['ghp_', 'github_pat_', 'glpat-', 'xoxb-', 'sk-ant-', 'npm_', 'sk_live_'].map((start) => [
+    `bad ${start}${filler}`,
+    'bad [redacted]',
+  ]),
+  [`id AKIA${'A1'.repeat(8)}`, 'id [redacted]'],
+  [`eyJ${filler}.${filler}.${filler}`, '[redacted]'],
+  [`-----BEGIN RSA PRIVATE ${'KEY'}-----\n${filler}`, `-----BEGIN RSA PRIVATE ${'KEY'}-----[redacted]`],
+  [
+    'Bearer authentication failed for task-runner-with-a-long-name',
+    'Bearer authentication failed for task-runner-with-a-long-name',
+  ],
+])('%s', async (text, expected) => expect((await failureOf(text)).message).toBe(expected));
+
+test('the values of secret-looking variables go, also when encoded, coloured or in a name', async () => {
+  const env = {
+    DB_PASSWORD: 'p&ss w0rd',
+    API_KEY: 'k3y-k3y',
+    BUILDKITE_STEP_KEY: 'checks',
+    PWD: 'folder',
+    USE_TOKEN: 'true',
+  };
+  const text = `p&ss w0rd p%26ss%20w0rd ${btoa('k3y-k3y')} k3y\u001b[1m-k3y checks folder true`;
+  expect(await failureOf(text, env, 'login[k3y-k3y]')).toMatchObject({
+    name: 'login[[redacted]]',
+    message: '[redacted] [redacted] [redacted] [redacted] checks folder true',
+  });
+});
+
+test('a password that is a plain word does not rename tests', async () => {
+  const failure = await failureOf('as postgres', { POSTGRES_PASSWORD: 'postgres' }, 'connects to postgres');
+  expect(failure).toMatchObject({ name: 'connects to postgres', message: 'as [redacted]' });
+});
+
+test('clipping leaves no half of a secret', async () => {
+  const { message } = await failureOf(`${'x '.repeat(494)}${filler}`, { A_SECRET: filler });
+  expect(message).toMatch(/x \[redacted\]$/);
+});
