@@ -9,6 +9,7 @@ import { addServeCommands } from './commands/serve.ts';
 /** Command modules only declare options. Each imports its work when it runs, so start-up stays short. */
 export function program(): Command {
   const root = new Command('master-debt').description(manifest.description).version(manifest.version).exitOverride();
+  root.showHelpAfterError('Add --help for the options and an example.');
   addReportCommand(root);
   addOperateCommands(root);
   addGuardCommand(root);

@@ -9,7 +9,7 @@ import { settingsText } from './settings.ts';
 import { survey } from './survey.ts';
 import { fixerWorkflow, reportingWorkflow } from './workflows.ts';
 
-export interface Plan {
+interface Plan {
   checks: string[];
   files: { path: string; text: string; exists: boolean }[];
 }

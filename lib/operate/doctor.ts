@@ -12,7 +12,7 @@ const ADMIN = 'MASTER_DEBT_ADMIN_TOKEN';
 function failed(variable: string, error: unknown): Finding {
   const detail = messageOf(error);
   if (!(error instanceof ApiError)) {
-    const remedy = 'Export MASTER_DEBT_URL and MASTER_DEBT_TOKEN. With no service yet, `master-debt serve` starts one.';
+    const remedy = 'Export MASTER_DEBT_URL and a token. With no service yet, `master-debt serve` starts one.';
     return { check: 'connection', ok: false, detail, remedy };
   }
   const check = error.status === 401 ? 'token' : 'connection';

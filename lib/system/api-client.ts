@@ -29,6 +29,8 @@ export function connectionFrom(env: NodeJS.ProcessEnv, token = env.MASTER_DEBT_T
   if (!/^https?:\/\//.test(url) || !URL.canParse(url))
     throw new InputError(`MASTER_DEBT_URL is not an HTTP URL: ${url}`);
   if (!token) throw new InputError('MASTER_DEBT_TOKEN is not set. Set it to a token of the service.');
+  if (/[^ -~]/.test(token.trim()))
+    throw new InputError('The token holds a line break or an odd character. Copy it again.');
   return { url, token: token.trim(), project: project || undefined };
 }
 

@@ -72,6 +72,7 @@ test('a refusal says what to do next', async () => {
   const noAdmin = { MASTER_DEBT_ADMIN_TOKEN: '' };
   await expect(run(['pause'], noAdmin)).rejects.toThrow('Set MASTER_DEBT_ADMIN_TOKEN');
   await expect(run(['pause'], { MASTER_DEBT_ADMIN_TOKEN: 'wrong' })).rejects.toThrow('Check MASTER_DEBT_ADMIN_TOKEN');
+  await expect(run(['pause'], { MASTER_DEBT_ADMIN_TOKEN: 'two\nlines' })).rejects.toThrow('holds a line break');
   await expect(run(['status'], { MASTER_DEBT_URL: '' })).rejects.toThrow('MASTER_DEBT_URL is not set');
   await expect(run(['status'], { MASTER_DEBT_URL: `${env.MASTER_DEBT_URL}/x` })).rejects.toThrow(
     'Check MASTER_DEBT_URL',

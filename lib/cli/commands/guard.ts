@@ -23,7 +23,7 @@ function describe({ findings, notices }: Verdict): string {
 export function addGuardCommand(program: Command): void {
   program
     .command('guard')
-    .description('Refuse a change that weakens a test, lint, type or build check')
+    .description('refuse a change that weakens a test, lint, type or build check')
     .requiredOption('--base <ref>', 'the branch or commit that the change started from')
     .option('--json', 'print {"findings": […], "notices": […]}')
     .addHelpText('after', EXAMPLE)

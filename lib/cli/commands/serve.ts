@@ -8,7 +8,7 @@ function portNumber(text: string): number {
 export function addServeCommands(program: Command): void {
   program
     .command('serve')
-    .description('Run the service on this machine')
+    .description('run the service on this machine')
     .option('--config <file>', 'the settings', 'master-debt.config.json')
     .option('--data <folder>', 'where the ledger, tokens and logs are kept', '.master-debt')
     .option('--port <number>', 'the port on 127.0.0.1, or 0 for any free one', portNumber, 7373)
