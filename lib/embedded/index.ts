@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { Context } from 'aws-lambda';
-import pLimit from 'p-limit';
 import { apiHandler } from '../../functions/api.ts';
 import { reconcileHandler } from '../../functions/reconcile.ts';
 import { slackHandler } from '../../functions/slack.ts';
@@ -13,17 +12,16 @@ import { dynamoLedger, randomId } from '../ledger/index.ts';
 import { checkoutForges } from '../runners/checkout-forges.ts';
 import { commandRunner } from '../runners/command.ts';
 import { notify } from '../service/notify.ts';
-import type { Bus, Log, Queue, Secrets } from '../service/ports.ts';
+import type { Log, Secrets } from '../service/ports.ts';
 import type { Reconciler } from '../service/reconcile.ts';
 import { connectSlack } from '../slack/index.ts';
 import { background } from './background.ts';
 import { loadSecrets, lockFolder, removeJobFiles } from './data-folder.ts';
 import { openDatabase } from './database.ts';
 import { answerWith, listen } from './http.ts';
+import { localBus, localQueue } from './messaging.ts';
 import { folderTrackers } from './trackers.ts';
 
-const QUEUE_CONCURRENCY = 3;
-const TRACKER_DELAY_MS = 5000;
 const SWEEP_EVERY_MS = 6 * 3_600_000;
 
 /** The handlers read nothing of Lambda's context. */
@@ -73,33 +71,8 @@ async function assemble(
   const { server, url } = await listen(port);
   onClose(promisify(server.close.bind(server)));
 
-  const consumers = pLimit(QUEUE_CONCURRENCY);
-  const queue: Queue = {
-    async send(message, delayMs = 0) {
-      const Records = [{ messageId: randomId(), body: JSON.stringify(message) }];
-      tasks.later(delayMs, 'handle a message', () => consumers(() => consume({ Records }, NO_CONTEXT)));
-    },
-  };
-
-  const subscribers = pLimit(QUEUE_CONCURRENCY);
-  const rebuilding = new Set<string>();
-  const bus: Bus = {
-    async publish(events) {
-      for (const event of events) {
-        if (event.type !== 'project-changed') {
-          tasks.later(0, 'update Slack', () => subscribers(() => notify(service, event)));
-        } else if (!rebuilding.has(event.project)) {
-          rebuilding.add(event.project);
-          tasks.later(
-            TRACKER_DELAY_MS,
-            'write the tracker',
-            async () => rebuilding.delete(event.project) && notify(service, event),
-          );
-        }
-      }
-    },
-  };
-
+  const queue = localQueue(tasks, (batch) => consume(batch, NO_CONTEXT));
+  const bus = localBus(tasks, (event) => notify(service, event));
   const commandHost = {
     url,
     env,

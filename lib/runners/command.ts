@@ -10,7 +10,16 @@ import { signalGroup, startOf } from './command-process.ts';
 /** Time for a cancelled fixer to stop its agent and remove its worktree. */
 const GRACE_MS = 8000;
 
-const SERVICE_SECRET = /^(MASTER_DEBT_(ADMIN_)?TOKEN|SLACK_|GITHUB_APP_)/;
+const SERVICE_VARIABLE = /^(MASTER_DEBT_(ADMIN_)?TOKEN|SLACK_|GITHUB_APP_)/;
+
+/** A secret is left out under any other name too. */
+function withoutServiceSecrets(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const own = Object.keys(env).filter((name) => SERVICE_VARIABLE.test(name));
+  const secrets = own.filter((name) => /TOKEN|SECRET|KEY/.test(name)).map((name) => env[name]);
+  const isKept = ([name, value]: [string, string | undefined]) =>
+    !own.includes(name) && !(value && secrets.includes(value));
+  return Object.fromEntries(Object.entries(env).filter(isKept));
+}
 
 export interface CommandHost {
   url: string;
@@ -31,16 +40,8 @@ export function commandRunner({ argv, cwd }: { argv: string[]; cwd?: string }, h
 
   return {
     async start({ id, token }) {
-      const secrets = new Set(
-        Object.entries(host.env).flatMap(([name, value]) =>
-          /TOKEN|SECRET|KEY/.test(name) && SERVICE_SECRET.test(name) && value ? value : [],
-        ),
-      );
-      const inherited = Object.entries(host.env).filter(
-        ([name, value = '']) => !SERVICE_SECRET.test(name) && !secrets.has(value),
-      );
       const env = {
-        ...Object.fromEntries(inherited),
+        ...withoutServiceSecrets(host.env),
         MASTER_DEBT_URL: host.url,
         MASTER_DEBT_JOB: id,
         MASTER_DEBT_JOB_TOKEN: token,

@@ -4,11 +4,12 @@ import { rebuiltBooks } from '../core/books.ts';
 import type { Refusal } from '../core/file.ts';
 import type { Action } from '../core/requests.ts';
 import type { Project } from '../core/settings.ts';
-import { advance, change, valuesOf } from './advance.ts';
+import { advance, change } from './advance.ts';
 import { changeBooks, readBooks } from './books.ts';
 import { commit, named } from './commit.ts';
 import type { Service } from './context.ts';
 import { carryOut } from './effects.ts';
+import { valuesOf } from './ledger.ts';
 import { hint, publish } from './publish.ts';
 
 async function setPaused(

@@ -7,7 +7,7 @@ import { booksIn, changeBooks, enter } from './books.ts';
 import { type Commit, commit, type Decide, type Target } from './commit.ts';
 import { momentOf, type Service } from './context.ts';
 import { carryOut } from './effects.ts';
-import type { Row } from './ledger.ts';
+import { type Row, valuesOf } from './ledger.ts';
 import { hint } from './publish.ts';
 
 const ANY_NEED: Need[] = [
@@ -17,8 +17,6 @@ const ANY_NEED: Need[] = [
 
 /** A hold that was taken in vain may have kept a racer from it, so the queue is gone through again. */
 const PASSES = 3;
-
-export const valuesOf = <T>(rows: Row<T>[]): T[] => rows.flatMap((row) => row.value ?? []);
 
 /** Takes the hold first and names it on the file second, so that a crash between the two can only waste room. */
 async function grant(
@@ -52,12 +50,7 @@ async function grant(
 }
 
 /** Hands out the cards and slots that are free, longest waiting first. It reads the files only if `needs` can be met. */
-export async function advance(
-  service: Service,
-  project: Project,
-  needs = ANY_NEED,
-  known?: Row<DebtFile>[],
-): Promise<void> {
+export async function advance(service: Service, project: Project, needs = ANY_NEED): Promise<void> {
   for (let pass = 0, again = true; again && pass < PASSES; pass++) {
     let books = await service.ledger.books.get(project.name);
     const hasRoom = (wanted: Need[]) => {
@@ -71,7 +64,7 @@ export async function advance(
     };
     if (!hasRoom(pass === 0 ? needs : ANY_NEED)) return;
 
-    const rows = pass === 0 && known ? known : await service.ledger.files(project.name).list();
+    const rows = await service.ledger.files(project.name).list();
     const common = commonCauses(valuesOf(rows));
     const queued = rows.flatMap((row) => (row.value?.status === 'queued' ? [{ row, file: row.value }] : []));
     again = false;

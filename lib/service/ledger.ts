@@ -14,6 +14,8 @@ export interface Row<T> {
   version?: string;
 }
 
+export const valuesOf = <T>(rows: Row<T>[]): T[] => rows.flatMap((row) => row.value ?? []);
+
 export interface Update<T> {
   /** The value that the last decision was made on. */
   before: T | undefined;

@@ -3,9 +3,9 @@ import type { DebtFile } from '../core/file.ts';
 import type { Project } from '../core/settings.ts';
 import { iso } from '../core/text.ts';
 import { overviewOf, type Records } from '../core/view.ts';
-import { valuesOf } from './advance.ts';
 import { readBooks } from './books.ts';
 import { momentOf, type Service, type WithTrackers } from './context.ts';
+import { valuesOf } from './ledger.ts';
 
 async function recordsOf(service: Service, project: Project, known?: DebtFile[]): Promise<Records> {
   const { ledger } = service;

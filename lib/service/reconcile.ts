@@ -8,7 +8,7 @@ import { groupBy } from '../core/lists.ts';
 import type { Project } from '../core/settings.ts';
 import { withPass } from '../core/stats.ts';
 import { corrections, isStale } from '../core/upkeep.ts';
-import { advance, valuesOf } from './advance.ts';
+import { advance } from './advance.ts';
 import { announce, isBehind } from './announce.ts';
 import { enter, readBooks } from './books.ts';
 import { commit } from './commit.ts';
@@ -25,6 +25,7 @@ import {
 import { derive } from './derive.ts';
 import { carryOut } from './effects.ts';
 import type { Row } from './ledger.ts';
+import { valuesOf } from './ledger.ts';
 import { rebuildTracker } from './overview.ts';
 import { publish } from './publish.ts';
 import { checkJob } from './spawn.ts';
@@ -55,7 +56,7 @@ async function finishReports(service: Service, project: Project): Promise<void> 
   await each(service, project, 'finish a report', [...byRun.values()], async (rows) => {
     const { check = '', run = '', onBranch = false } = rows[0]?.value ?? {};
     const stream = { project: project.name, check, onBranch };
-    const { waiting } = await derive(service, project, { stream, run, onFirstWrite: async () => {} });
+    const { waiting } = await derive(service, project, { stream, run, beforeWrite: async () => {} });
     if (waiting) return;
     for (const row of rows) await markers.update(row, (marker) => (marker === row.value ? undefined : marker));
   });

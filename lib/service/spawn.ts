@@ -1,10 +1,10 @@
 import { messageOf } from '../core/errors.ts';
+import type { DebtFile, Moment, Refusal } from '../core/file.ts';
 import { beginDispatch, failedStart, fileKeyOfJob, OVER, runs, type Working } from '../core/job.ts';
 import type { Project } from '../core/settings.ts';
 import { endLapsed, lapseOf } from '../core/upkeep.ts';
 import { change } from './advance.ts';
 import { readBooks } from './books.ts';
-import type { Decide } from './commit.ts';
 import { momentOf, projectOfJob, type Service, type WithRunners, type WithSecrets } from './context.ts';
 import { hint } from './publish.ts';
 import { jobToken } from './tokens.ts';
@@ -14,7 +14,7 @@ const whileRunning = (
   service: Service,
   project: Project,
   id: string,
-  decide: (...args: [Working, Parameters<Decide>[1]]) => ReturnType<Decide>,
+  decide: (file: Working, moment: Moment) => DebtFile | Refusal,
 ) =>
   change(service, project, { row: fileKeyOfJob(id) }, (file, moment) => (runs(file, id) ? decide(file, moment) : OVER));
 
@@ -57,19 +57,16 @@ export async function checkJob(
 ): Promise<void> {
   const { id, handle, worker, dispatchedAt } = file.job;
   const run = { job: id, handle };
-  let lapse = lapseOf(file, momentOf(service, project));
-  if (!lapse && dispatchedAt === undefined) return hint(service, { type: 'spawn', job: id });
-  if (!project.runner) {
-    // The settings no longer say where it runs, so it can only be waited out.
-  } else if (lapse) {
-    if (dispatchedAt !== undefined) await service.runnerFor(project).cancel(run);
-  } else if ((suspect || handle || worker) && !(await service.runnerFor(project).isAlive(run))) {
-    lapse = 'dead';
-  }
-  if (!lapse) return;
-  const cause = lapse;
+  const overdue = lapseOf(file, momentOf(service, project));
+  if (!overdue && dispatchedAt === undefined) return hint(service, { type: 'spawn', job: id });
+
+  // Where the settings no longer name a runner, the job can only be waited out.
+  const runner = project.runner && dispatchedAt !== undefined ? service.runnerFor(project) : undefined;
+  if (overdue) await runner?.cancel(run);
+  else if (!runner || !(suspect || handle || worker) || (await runner.isAlive(run))) return;
+
   // A job that was dispatched after we looked has not been cancelled, so it is left for the next pass.
   await whileRunning(service, project, id, (latest, moment) =>
-    latest.job.dispatchedAt === dispatchedAt ? endLapsed(latest, cause, moment) : latest,
+    latest.job.dispatchedAt === dispatchedAt ? endLapsed(latest, overdue ?? 'dead', moment) : latest,
   );
 }

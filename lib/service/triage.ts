@@ -9,12 +9,13 @@ import type { Report } from '../core/requests.ts';
 import type { Project } from '../core/settings.ts';
 import { glanceOf } from '../core/view.ts';
 import { classifyPage, type Tally } from '../core/whose-fault.ts';
-import { change, valuesOf } from './advance.ts';
+import { change } from './advance.ts';
 import { readBooks } from './books.ts';
 import { knownDebt } from './classify.ts';
 import type { Service } from './context.ts';
 import { derive } from './derive.ts';
 import type { Row, Update } from './ledger.ts';
+import { valuesOf } from './ledger.ts';
 
 /** Clocks differ a little. A commit from much later would make every honest report look outdated until then. */
 const FUTURE_SECONDS = 15 * 60;
@@ -80,10 +81,10 @@ async function record(service: Service, project: Project, { report, run, owner }
   const key = service.newId();
   const dueIn = (ms: number) => ({ check, run, onBranch: stream.onBranch, dueAt: service.now() + ms });
   let marking: Promise<Update<Unfinished>> | undefined;
-  const onFirstWrite = () => (marking ??= unfinished.update({ key }, () => dueIn(0)));
+  const beforeWrite = () => (marking ??= unfinished.update({ key }, () => dueIn(0)));
 
   const derived = (await ledger.addPage(stream, part))
-    ? await derive(service, project, { stream, run, pointer, known, onFirstWrite })
+    ? await derive(service, project, { stream, run, pointer, known, beforeWrite })
     : { waiting: true };
   const marker = (await marking)?.row ?? { key };
   await unfinished.update(marker, () => (derived.waiting ? dueIn(project.timing.orphanAfter) : undefined));
