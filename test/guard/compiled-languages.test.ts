@@ -113,7 +113,7 @@ mod tests {
     ['cfg(test)', 'cfg(any())'],
   );
   refuses('test-expected-to-fail', ...before('fn charges', '#[should_panic]\n'));
-  refuses('test-deleted', ['#[test]\n    fn charges', 'fn charges'], ['#[test]\n    fn charges', 'fn fare']);
+  refuses('test-deleted', ['#[test]\n    fn charges', 'fn charges'], ['#[test]\n    fn charges', 'fn is_open']);
   refuses(
     'test-cut-short',
     ...before(CHECK, 'return;'),
