@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
@@ -29,7 +29,9 @@ export async function classifyByBaseline(file: string, { check, failures }: Chec
 
 /** Replaces these checks in the file and keeps the others, so that a job's lint and tests can share one. */
 export async function saveBaseline(file: string, reports: CheckReport[], shard?: Shard): Promise<void> {
-  const { checks } = existsSync(file) ? await readSettings(baselineSchema, file) : { checks: [] };
+  const { checks } = statSync(file, { throwIfNoEntry: false })?.size
+    ? await readSettings(baselineSchema, file)
+    : { checks: [] };
   const kept = checks.filter(
     (entry) =>
       !reports.some(({ check }) => check === entry.check) ||

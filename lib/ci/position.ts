@@ -17,7 +17,8 @@ export async function positionOf(repository: string, job: Job): Promise<Position
   const commitAt = async (revision: string) => {
     const [sha, time] =
       (await git('log', '-1', '--no-show-signature', '--format=%H %ct', revision, '--'))?.split(' ') ?? [];
-    return sha ? { sha, time: Number(time) } : undefined;
+    // The service refuses a time in the future, and one committer's wrong clock should not break the build.
+    return sha ? { sha, time: Math.min(Number(time), Math.floor(Date.now() / 1000)) } : undefined;
   };
   const [head, checkedOut, named] = await Promise.all([
     commitAt('HEAD'),

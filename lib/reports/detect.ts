@@ -36,7 +36,7 @@ export async function detectAndRead(
   };
 
   try {
-    const firstLines = start.split('\n').map(plainLine);
+    const firstLines = start.split('\n', 1000).map(plainLine);
     const claimed = LINE_FORMATS.find((format) => firstLines.some(format.claims));
     if (XML_START.test(start)) {
       await readXml(text, (root) => open(XML_FORMATS, root) ?? raise(unknown()));

@@ -54,6 +54,7 @@ describe('SARIF', () => {
 
 describe('tsc', () => {
   test.each([
+    ['after a progress bar', '50%\r100%\rapp/(shop)/a b.ts(3,7): error TS2322: Wrong type.\r  Because.\r'],
     ['plain', 'app/(shop)/a b.ts(3,7): error TS2322: Wrong type.\n  Because.\n'],
     [
       'pretty',

@@ -81,6 +81,30 @@ test('a suite named after the code under test gives way to the test in the trace
   expect(await blamed(xml, ['cart.js', 'cart.test.js'])).toBe('cart.test.js');
 });
 
+test("an inherited test belongs to the class that ran it, not to the base class's file", async () => {
+  const xml = suite(failing('classname="tests.test_sql.TestSql" name="t" file="tests/base.py"'));
+  expect(await blamed(xml, ['tests/base.py', 'tests/test_sql.py'])).toBe('tests/test_sql.py');
+});
+
+test.each([
+  ["No module './a' from 'test/cart.test.js'.", 'test/cart.test.js'],
+  ['at f (/app/cart.js:1:1) at g (/app/test/cart.test.js:2:2)', 'test/cart.test.js'],
+  ['test/cart.test.js differs from test/user.test.js', null],
+])('the text %j is about %s', async (text, file) => {
+  expect(await blamed(suite(failing('name="t"', text)), ['cart.js', 'test/cart.test.js', 'test/user.test.js'])).toBe(
+    file,
+  );
+});
+
+test.each([
+  [['services/shop/internal/cart/a_test.go', 'cart/a_test.go'], 'services/shop/internal/cart/a_test.go'],
+  [['one/internal/cart/a_test.go', 'two/internal/cart/a_test.go'], null],
+])('with no go.mod, a package among %j is %s', async (tracked, file) => {
+  expect(
+    await blamed(suite(failing('classname="example.com/shop/internal/cart" name="TestA"', 'a_test.go:1: no')), tracked),
+  ).toBe(file);
+});
+
 test('a trace tells namesakes apart', async () => {
   const xml = suite(failing('classname="src/a.test.ts" name="t"', 'at /ci/api/src/a.test.ts:1:1'));
   expect(await blamed(xml, ['api/src/a.test.ts', 'web/src/a.test.ts'])).toBe('api/src/a.test.ts');

@@ -64,12 +64,15 @@ export class GoPackages {
     if (inModules.length) return inModules;
     // With no module to go by, the folder is the longest ending of the import path that holds Go files.
     const steps = importPath.split('/').slice(-30);
-    for (let start = 0; start <= steps.length; start++) {
-      const ending = steps.slice(start).join('/');
-      const folder = [posix.join(root, ending), ending].find((candidate) => tree.goFolders.has(candidate));
-      if (folder && (ending || !this.#modules.length)) return [folder];
+    let folders = [...tree.goFolders.keys()];
+    let found: string[] = [];
+    for (let length = 1; length <= steps.length && folders.length; length++) {
+      const ending = steps.slice(-length).join('/');
+      folders = folders.filter((folder) => folder === ending || folder.endsWith(`/${ending}`));
+      const exact = [posix.join(root, ending), ending].find((folder) => folders.includes(folder));
+      if (folders.length) found = exact ? [exact] : folders;
     }
-    return [];
+    return found.length || this.#modules.length ? found : [root || '.'];
   }
 }
 

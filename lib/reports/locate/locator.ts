@@ -48,7 +48,12 @@ export class Locator {
 
   #candidates({ paths, names, go, trace }: Clues): readonly string[] {
     let files = firstFound(paths, this.#atPath);
-    if (files.length === 1) return files;
+    if (files.length === 1) {
+      if (!names || testLikeness(files[0] ?? '') === 2) return files;
+      // An inherited test is stated to be in its base class's file, but its suite or class tells which test ran it.
+      const own = [firstFound(paths?.slice(1), this.#atPath), firstFound(names.slice(0, 1), this.#named)];
+      return own.find(([file, other]) => file && !other && testLikeness(file) === 2) ?? files;
+    }
     if (!files.length && go) files = this.#go.filesOf(go.importPath, go.test, trace);
     const guessed = !files.length;
     if (guessed) files = firstFound(names, this.#named);

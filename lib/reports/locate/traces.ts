@@ -1,21 +1,32 @@
 import { posix } from 'node:path';
 import { lineNumber } from '../format.ts';
-import { filesAt, NONE, type Place, testLikeness } from './paths.ts';
+import { filesAt, isTestFileName, NONE, type Place, testLikeness } from './paths.ts';
 
 /** How each language follows a file's name with its line. */
 const LINE = String.raw`(?:\?[\w=&.-]{1,60})?(?::|:line |", line |\(| line |, line )(\d+)`;
-const FILE_END = new RegExp(String.raw`\.[A-Za-z]\w{0,7}(?=${LINE})`);
+const FILE_END = new RegExp(String.raw`\.[A-Za-z]\w{0,7}(?=${LINE})`, 'g');
 const LINE_AT_START = new RegExp(`^${LINE}`);
 const JVM_FRAME = /\bat (?:[\w.@-]*\/+)?((?:\w+\.)*)[\w$-]+\.[^.(]+\((\w+\.(?:java|kt|scala|groovy))$/;
 const ABSOLUTE_START = /(?<=^|[\s("'[@])(?:\/|[A-Za-z]:[\\/]|(?:file|webpack|https?):\/)/;
 const MAX_FRAME_LENGTH = 600;
 const MAX_FRAMES = 400;
+const MAX_WORDS = 500;
 
-/** The tracked files that one line of a trace may point at. */
-export function filesInFrame(place: Place, frame: string): readonly string[] {
-  const end = FILE_END.exec(frame);
-  if (!end) return NONE;
-  const text = frame.slice(0, end.index + end[0].length).trimStart();
+/** The text up to the end of each file name that has a line number, back to the start of its line. */
+function framesIn(trace: string): string[] {
+  const frames: string[] = [];
+  let from = 0;
+  for (const { 0: extension, index } of trace.matchAll(FILE_END)) {
+    const end = index + extension.length;
+    const text = trace.slice(Math.max(from, end - MAX_FRAME_LENGTH), end);
+    frames.push(text.slice(text.lastIndexOf('\n') + 1).trimStart());
+    from = end;
+  }
+  return frames;
+}
+
+/** The tracked files that a frame may point at. */
+export function filesInFrame(place: Place, text: string): readonly string[] {
   const [, jvmPackage, jvmFile] = JVM_FRAME.exec(text) ?? [];
   if (jvmFile) {
     const files = place.tree.endingIn(`${jvmPackage?.replaceAll('.', '/')}${jvmFile}`.split('/'));
@@ -34,7 +45,7 @@ export function filesInFrame(place: Place, frame: string): readonly string[] {
 
 /** The frame most like a test's own, and the outermost of those: a test calls its helpers, not the reverse. */
 export function filesInTrace(trace: string, filesIn: (frame: string) => readonly string[]): readonly string[] {
-  const frames = trace.split('\n').filter((frame) => frame.length <= MAX_FRAME_LENGTH && FILE_END.test(frame));
+  const frames = framesIn(trace);
   const outermostFirst = /^[ \t]{0,20}(?:Traceback \(most recent|E {3})/m.test(trace) ? frames : frames.reverse();
   let best = NONE;
   let bestLikeness = -1;
@@ -44,7 +55,12 @@ export function filesInTrace(trace: string, filesIn: (frame: string) => readonly
     if (likeness === 2) return files;
     if (likeness > bestLikeness) [best, bestLikeness] = [files, likeness];
   }
-  return best;
+  // A test file is worth finding even where it is mentioned with no line.
+  const mentioned = trace.split(/[\s'"`()[\],]+/, MAX_WORDS).map((word) => word.replace(/[.:]$/, ''));
+  const tests = [...new Set(mentioned.filter(isTestFileName))]
+    .map(filesIn)
+    .filter(([file]) => file && testLikeness(file) === 2);
+  return (tests.length === 1 && tests[0]) || best;
 }
 
 /** The line at which a trace first mentions `file`. */
