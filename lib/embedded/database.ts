@@ -20,6 +20,12 @@ export interface Database {
 
 const TableName = 'master-debt';
 
+/** Dynalite wants these headers and checks no signature, so computing one would only cost time. */
+const UNSIGNED = {
+  authorization: 'AWS4-HMAC-SHA256 Credential=local,SignedHeaders=host,Signature=none',
+  'x-amz-date': 'none',
+};
+
 async function ensureTable(client: DynamoDBClient): Promise<void> {
   await client.send(new CreateTableCommand({ TableName, ...TABLE_SHAPE })).catch((error: Error) => {
     if (error.name !== 'ResourceInUseException') throw error;
@@ -49,6 +55,7 @@ export async function openDatabase(folder?: string): Promise<Database> {
     defaultsMode: 'standard',
     useFipsEndpoint: false,
     useDualstackEndpoint: false,
+    signer: { sign: async (request) => Object.assign(request, { headers: { ...request.headers, ...UNSIGNED } }) },
     requestHandler: { httpAgent: new Agent({ keepAlive: true, maxSockets: 64, ...{ socketPath } }) },
   });
   await ensureTable(client);

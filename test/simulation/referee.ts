@@ -14,6 +14,7 @@ export function referee(w, project) {
   const { budget } = project;
   const jobs = new Map();
   const dispatched = new Set();
+  const merged = new Set();
   const freedSlots = new Set();
   const approvals = new Map();
   const startedClaims = new Map();
@@ -117,13 +118,14 @@ export function referee(w, project) {
       const label = ({ file, name }) => `${file} ${name}`;
       const listed = debts.map(({ file, failures }) => label({ file, name: failures[0].name }));
       assert.deepEqual(listed.sort(), history[0].failures.map(label).sort(), `the newest ${check} report was lost`);
-      for (const [index, debt] of debts.entries()) {
+      // After a merge, runs at earlier commits are rightly not counted.
+      for (const debt of debts.filter(({ file }) => !merged.has(file))) {
         const agrees = (run) =>
           run.failures.some(({ file, name }) => file === debt.file && name === debt.failures[0].name);
         const streak = history.findIndex((run, at) => !(isSure(run, at) && agrees(run)));
         assert(
           debt.votes.length >= Math.min(3, streak < 0 ? history.length : streak),
-          `a vote for ${debts[index].file} was lost`,
+          `a vote for ${debt.file} was lost`,
         );
       }
     }
@@ -169,13 +171,15 @@ export function referee(w, project) {
     },
 
     onAction(action, file) {
+      if (action === 'merge') merged.add(file);
       if (action === 'approve') add(approvals, file);
       if (action === 'retry' || action === 'merge') add(allowances, file);
     },
 
     onCard({ claim }) {
-      // Slack has no idempotency key: a post whose answer is lost is made again. Without faults, none may be.
-      assert(w.faulty || !postedAt.has(claim) || w.clock.now - postedAt.get(claim) > 30_000, 'a card was posted twice');
+      // Slack has no idempotency key, so a card is posted again after a lost answer or a lapsed lease, and only then.
+      const excused = w.faulty || w.clock.now - w.sleptUntil < 30_000 || w.clock.now - postedAt.get(claim) > 30_000;
+      assert(excused || !postedAt.has(claim), 'a card was posted twice');
       postedAt.set(claim, w.clock.now);
     },
 

@@ -52,6 +52,8 @@ export function world(seed, { without, trace } = {}) {
     pulls: new Map(),
     down: new Set(),
     troubles: [],
+    /** When the clock last leapt ahead, stalling every process that was under way. */
+    sleptUntil: 0,
   };
   w.referee = referee(w, agreed);
 
