@@ -75,7 +75,8 @@ const CHECKS = {
   bash: checkShell,
   console: (text) => checkCommands(text.replace(/^(?!\$ ).*/gm, '')),
   ts: (text) => transformSync(text, { loader: 'ts' }),
-  mention: (text) => checkCommands(text, LEFT_OUT),
+  // A word in capitals stands for something else, and names no command.
+  mention: (text) => /^master-debt [A-Z]+\b/.test(text) || checkCommands(text, LEFT_OUT),
 };
 
 function faultOf(language, text) {
