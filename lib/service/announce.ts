@@ -62,11 +62,12 @@ export async function announce(service: Announcer, project: Project, name: strin
     const { step, view } = situation(service, project, row.value, file, books);
     if (!step || service.now() < (row.value?.busyUntil ?? 0)) return;
 
-    const busy = { ...row.value, file: name, busyUntil: service.now() + LEASE_MS };
+    // An edit may take effect and never be recorded, so until it is, what the card shows counts as unknown.
+    let card = row.value?.card && { ...row.value.card, ...(step === 'edit' && { shown: '' }) };
+    const busy = { file: name, card, busyUntil: service.now() + LEASE_MS };
     const lease = await rows.update(row, (told, latest) => (latest.version === row.version ? busy : told));
     if (!lease.changed) continue;
 
-    let card = row.value?.card;
     try {
       const { url: trackerUrl } = await trackerLink(service, project, LINK_LIFETIME_MS.posted);
       const notice = { project, file: name, trackerUrl, claim: file?.claim?.id ?? '', view };

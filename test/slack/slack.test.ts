@@ -108,6 +108,16 @@ it('posts later what it could not post while Slack was down', async () => {
   expect(posts()).toHaveLength(1);
 });
 
+it('puts the buttons back after an edit that took effect and reported failure', async () => {
+  const { s, slack, sent } = await withSlack();
+  await s.confirm([A]);
+  slack.error = 'fatal_error';
+  await s.report([], { run: 'matrix' });
+  slack.error = undefined;
+  await s.report([A], { run: 'matrix' });
+  expect(buttonsOf(sent('chat.update').at(-1))).toHaveLength(3);
+});
+
 it.each(['ask', 'auto'])('says once, in %s mode, what to do about a file that needs a person', async (mode) => {
   const { s, posts } = await withSlack({ mode });
   await s.confirm([A]);
