@@ -32,6 +32,9 @@ const LEFT_OUT = [
   'commander.optionMissingArgument',
 ];
 
+/** Stands for a variable, whose value an option cannot be held to. */
+const UNKNOWN = 'VARIABLE';
+
 function checkArguments(args, tolerated) {
   const root = program();
   const silence = { writeOut() {}, writeErr() {} };
@@ -39,6 +42,7 @@ function checkArguments(args, tolerated) {
   try {
     root.parse(args, { from: 'user' });
   } catch (error) {
+    if (error.code === 'commander.invalidArgument' && error.message.includes(UNKNOWN)) return;
     if (error.exitCode !== 0 && !tolerated.includes(error.code)) throw error;
   }
 }
@@ -48,9 +52,9 @@ const COMMAND =
   /(?:^ *(?:\$ |- )?|[|;&] +|\$\(|run: |npx (?:--?\S+ )*|\b[A-Z_]+=\S+ |dist\/)master-debt(?:\.js)? (.+)/gm;
 
 function checkCommands(text, tolerated = []) {
-  const joined = text.replace(/\\\n\s*/g, '').replace(/\$\{\{.*?\}\}/g, '1');
+  const joined = text.replace(/\\\n\s*/g, '').replace(/\$\{\{.*?\}\}/g, UNKNOWN);
   for (const [, rest] of joined.matchAll(COMMAND)) {
-    const words = shellWords(rest.replace(/ \d>.*/, ''), () => '1').map((word) => word.pattern ?? word);
+    const words = shellWords(rest.replace(/ \d>.*/, ''), () => UNKNOWN).map((word) => word.pattern ?? word);
     const end = words.findIndex((word) => typeof word !== 'string');
     checkArguments(end < 0 ? words : words.slice(0, end), tolerated);
   }
@@ -122,6 +126,7 @@ test.each([
   ['yaml', '- run: master-debt status --jason'],
   ['sh', 'npx master-debt aprove a.ts'],
   ['sh', 'master-debt approve'],
+  ['sh', 'master-debt report "$FILE" --fail-on old'],
   ['sh', 'echo "open'],
   ['mention', 'master-debt pause --now'],
 ])('the %s example %s would be caught', (language, text) => {
