@@ -38,7 +38,7 @@ function sightings(code: CodeFile): Sighting[] {
           return [];
         const end = start + found.length;
         let context = source.words(source.lineAround(start));
-        if (context.size === 0)
+        if (source.codeOf(source.lineAround(start)).trim() === '')
           context = source.words(source.lineAround(end + source.code.slice(end, end + GLANCE).search(/\S|$/)));
         return [
           {

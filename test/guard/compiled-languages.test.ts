@@ -116,7 +116,7 @@ mod tests {
   refuses('test-deleted', ['#[test]\n    fn charges', 'fn charges'], ['#[test]\n    fn charges', 'fn is_open']);
   refuses(
     'test-cut-short',
-    ...before(CHECK, 'return;'),
+    ...before(CHECK, 'return;', 'let Ok(_) = load() else { return };'),
     ['fare("");', ''],
     ['fare("");', 'if cfg!(unix) { return; }\nfare("");'],
   );
@@ -126,6 +126,7 @@ mod tests {
     ...instead(
       CHECK,
       'assert!(true);',
+      'let due = fare("A");\nassert_eq!(due, due.clone());',
       'assert_ne!(fare("A"), 0);',
       'assert!(fare("A") > 0);',
       'assert!(matches!(fare("A"), _));',

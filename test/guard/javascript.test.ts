@@ -225,6 +225,11 @@ describe('tests', () => {
       `function costs(zone, stops, cents) {\n expect(fare(zone, stops)).toBe(cents);\n}\n${OPEN}\n costs('A', 3, 450);\n costs('B', 1, 200);\n});\n`,
     ),
   );
+  refuses('assertion-bypassed', ['  ])(', '  ].slice(1))(']);
+  passes(
+    [SHAPE, `if (error) return done(error);\n${SHAPE}`],
+    ['expect(ticket.rate).toBeCloseTo(0.25, 5)', 'expect(Math.abs(ticket.rate - 0.25)).toBeLessThan(1e-6)'],
+  );
   pointsOut(['450', '460'], ["'no such zone'", "'unknown zone'"], ['400', '410'], ['toBe(450)', 'toBeCloseTo(450)']);
 });
 

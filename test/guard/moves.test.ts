@@ -91,3 +91,23 @@ it('takes an expected value that becomes that of another test for an edit, not a
   const verdict = verdictOn({ 'a.test.ts': test('a', 1) + test('b', 2) }, { 'a.test.ts': test('a', 2) + test('b', 3) });
   expect([verdict.findings, verdict.notices.length]).toEqual([[], 2]);
 });
+
+it('refuses the loss of a test whose twin is in another suite', () => {
+  const suites = (second) => ({
+    'a.test.ts': `describe('bus', () => {\n${ONE}});\ndescribe('tram', () => {\n${second}});\n`,
+  });
+  expect(rules(suites(ONE), suites(''))).toEqual(['test-deleted']);
+});
+
+it.each([
+  ['expect.assertions(2);', '', 'assertion-removed'],
+  ['expect(a).toBeInstanceOf(Fare);', 'expect(a).toBeDefined();', 'assertion-weakened'],
+  [
+    'const zones = [1, 2];\nfor (const z of zones) expect(z).toBe(a);',
+    'const zones = [1];\nfor (const z of zones) expect(z).toBe(a);',
+    'case-removed',
+  ],
+])('refuses %j becoming %j', (was, is, rule) => {
+  const test = (body) => ({ 'a.test.ts': `it('a', () => {\n${body}\n});\n` });
+  expect(rules(test(was), test(is))).toEqual([rule]);
+});

@@ -133,6 +133,15 @@ describe('tests', () => {
       '@pytest.mark.skipif(WINDOWS, reason="links")\ndef test_links():\n    assert link() == 1\n\n',
     ),
   );
+  refuses(
+    'assertion-weakened',
+    [CHECK, 'assert abs(fare("A", 3) - 450) < 400'],
+    ['is_open("A") == True', 'any(is_open(z) for z in ZONES)'],
+  );
+  passes(
+    [CHECK, 'assert abs(fare("A", 3) - 450) < 1e-9'],
+    ...before('class TestBooking', '@patch("fares.fare")\ndef test_outage(fare):\n    assert book("A") is None\n\n'),
+  );
   pointsOut(['450', '460'], ['150', '160']);
 });
 

@@ -17,7 +17,7 @@ export const rust: Language = {
   layout: 'semicolons',
   suiteFiles: /(?:^|\/)(?:src|tests)\//,
   inlineTests: anyOf(TEST_ATTRIBUTE, /#\[cfg\((?:all\()?test\b/),
-  definition: /\bfn (?<name>\w+)/,
+  definition: /\bfn (?<name>\$?\w+)/,
   isTest: ({ head, within }) => TEST_ATTRIBUTE.test(head) && !within.some((outer) => /\bfn /.test(outer)),
   assertion: /\b(?:debug_|prop_)?assert\w*!?\s*[({](?<!\.assert\()|\.(?:unwrap|expect)_err\(/,
   failure: /\b(?:panic|unreachable)!/,

@@ -58,7 +58,7 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
   [
     'strict',
     key(
-      'strict\\w*|\\w+strict|noimplicit\\w+|nounused\\w+|nounchecked\\w+|nofallthrough\\w+|noproperty\\w+|noemitonerror|exactoptional\\w+|useunknown\\w+|forceconsistent\\w+|check\\w+|disallow\\w+|warn\\w+|fail(?:on|if|s)\\w+|\\w*warningsaserrors|haltonfailure|abortonerror|forbid\\w+|enabled|enableall|recommended|tests?|doctest|harness|autotests|overflowchecks|debugassertions|lints\\.workspace|branch|reportunuseddisable\\w+',
+      'strict\\w*|\\w+strict|noimplicit\\w+|nounused\\w+|nounchecked\\w+|nofallthrough\\w+|noproperty\\w+|noemitonerror|exactoptional\\w+|useunknown\\w+|forceconsistent\\w+|check\\w+|disallow\\w+|warn\\w+|fail(?:on|if|s)\\w+|\\w*warningsaserrors|haltonfailure|abortonerror|forbid\\w+|enabled|diagnostics|enableall|recommended|tests?|doctest|harness|autotests|overflowchecks|debugassertions|lints\\.workspace|branch|reportunuseddisable\\w+',
     ),
     SWITCH,
   ],
@@ -81,6 +81,8 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
   ['exclusions', key('followimports'), /^(?:skip|silent)$/],
   ['exclusions', key('filterwarnings'), /^ignore/],
   ['checks', key('filterwarnings'), /^error/],
+  ['exclusions', key('python(?:functions|classes)'), /^(?!.*test)/i],
+  ['exclusions', key('hooks\\.stages'), /^manual$/],
   ['exclusions', key('checks'), /^-/],
   ['exclusions', key('linters\\.default'), /^(?:none|fast)$/],
   ['checks', key('linters\\.default'), /^(?:all|standard)$/],

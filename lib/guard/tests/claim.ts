@@ -12,7 +12,7 @@ export interface Claim {
 const LINK = /\s*(?:\??\.|::)\s*(?!expect\b|andExpect\b|should\b)(\w+)|!?\s*(?:<[^()\n]{0,200}>)?\(|!\s*\{/y;
 const NAME = /\.?(\w+)/y;
 const FILLER =
-  /^(?:t|s|self|suite|pytest|assert|assertions|debug|prop|require|expect|soft|that|to|be|is|should|have|has|been|qt|f)$/;
+  /^(?:t|s|self|suite|pytest|assert|debug|prop|require|expect|soft|that|to|be|is|should|have|has|been|qt|f)$/;
 const NEGATION = /^(?:not|ne|never|false|falsy)$/;
 const OPERATORS: [RegExp, verb: string, negated: boolean][] = [
   [/!==?|\bis not\b/g, 'equal', true],
@@ -24,11 +24,14 @@ const OPERATORS: [RegExp, verb: string, negated: boolean][] = [
   [/ <=? /g, 'less', false],
 ];
 
+/** Go's `errors.Is` and `ErrorAs` look for one error in a chain of them. */
 const wordsOf = (name: string) =>
-  name
-    .replace(/(?<=[a-z])(?=[A-Z])/g, '_')
-    .toLowerCase()
-    .split('_');
+  /^(?:Error)?[IA]s$/.test(name)
+    ? ['contains']
+    : name
+        .replace(/(?<=[a-z])(?=[A-Z])/g, '_')
+        .toLowerCase()
+        .split('_');
 
 /** Reads `a.b(c).d(e)` as its names and the arguments of each call. */
 export function readChain(source: Source, start: number) {
@@ -77,9 +80,11 @@ export function claimsOfCondition(source: Source, whole: Span, negated: boolean,
     return claim(verb, sides, flip);
   }
   if (source.code[span.start] === '!') return within({ ...span, start: span.start + 1 }, true);
+  // A pattern without wildcards is as exact as `==`.
+  if (/^matches!(?!.*(?:\b_\b|\.\.|\|))/s.test(source.codeOf(span))) return claim('equal');
   const predicate = /(\w{1,80})!?\( *\)$/.exec(source.outline(span).replace(/ {2,}/g, ' '))?.[1] ?? '';
   const known =
-    /^(?:\w*equals?|eq|is_?(?:instance|close|some|ok|err|present)|allclose|contains\w*|includes|(?:starts|ends)_?with|has(?:prefix|suffix|attr)|matches|callable)$/i;
+    /^(?:\w*equals?|eq|is_?(?:instance|close|some|ok|err|present)|allclose|contains\w*|includes|(?:starts|ends)_?with|has(?:prefix|suffix|attr)|matches|callable|any|some|is|as)$/i;
   return claim(known.test(predicate) ? wordsOf(predicate).join(' ') : '');
 }
 

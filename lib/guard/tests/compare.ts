@@ -72,13 +72,14 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
     if (!wentWithItsOwner) findings.push(report('assertion-removed', old));
   }
 
-  const twins = new Set(tests.lost.size ? tests.pairs.map(([, now]) => `${now.file}\n${contentOf(now)}`) : []);
+  // In another suite the same lines may test something else.
+  const twinKey = (test: Test) => `${test.file}\n${test.block}\n${contentOf(test)}`;
+  const twins = new Set(tests.lost.size ? tests.pairs.map(([old]) => twinKey(old)) : []);
   for (const old of tests.lost) {
     const livesOn =
       old.assertions.some(({ strength }) => strength > Strength.nothing) &&
       !old.assertions.some((assertion) => missing.has(assertion));
-    if (!livesOn && !old.isEmpty && !twins.has(`${old.file}\n${contentOf(old)}`))
-      findings.push(report('test-deleted', old, old.name));
+    if (!livesOn && !old.isEmpty && !twins.has(twinKey(old))) findings.push(report('test-deleted', old, old.name));
   }
   for (const [old, now] of tests.pairs) {
     if (old.assertions.length > 0) continue;

@@ -13,9 +13,11 @@ export interface Hazard {
 const BRANCH = /^(?:if|else|elif|switch|case|match|while ?\(? ?(?:false|False|0))\b|(?:&&|\|\||\?|\band|\bor)$/;
 const LOOP = /^(?:for|while|loop|do)\b/;
 const CONTROL =
-  /^(?:$|(?:if|else|elif|switch|case|match|select|for|while|loop|do|try|catch|except|finally|(?:async )?with|unsafe)\b)/;
+  /^(?:$|(?:if|else|elif|switch|case|match|select|for|while|loop|do|try|catch|except|finally|(?:async )?with|unsafe)\b|let .*\b(?:else$|match |if ))/;
+const THINNED_LOOP =
+  /^for\b.*(?:\.(?:slice|filter|take|skip)\(|\[\d*:-?\d*\])|\.(?:slice|filter)\(.*\)(?:\.forEach\(|\)\()/;
 const NEVER_RUNS =
-  /\b(?:of|in|range) (?:\[\]|\(\)|range\(0\)|0\.\.0)|(?<![\w)\]])\[\]\.forEach\(|\.slice\(0, 0\)|\[:0\]|\b(?:setTimeout|setImmediate)\(|^go func|#\[cfg\((?!test)|^(?:const|let) _\w* = (?:(?:async )?\(\) =>|\|\|)|^_ = func|^lambda\b|= lambda:$/;
+  /\b(?:of|in|range) (?:\[\]|\(\)|range\(0\)|0\.\.0)|(?<![\w)\]])\[\]\.forEach\(|\b(?:setTimeout|setImmediate)\(|^go func|#\[cfg\((?!test)|^(?:const|let) _\w* = (?:(?:async )?\(\) =>|\|\|)|^_ = func|^lambda\b|= lambda:$/;
 const SWALLOWS =
   /\bsuppress\(|\braises\((?:Assertion|Base)?(?:Error|Exception)\)|\bassertRaises\(AssertionError|\bcatch_unwind\(|\bassertThrows\(Assertion|\bexpect\((?:async )?\(\) =>$|\ballSettled\(/;
 const HANDLER = /^(?:catch|except)\b/;
@@ -64,7 +66,7 @@ export function hazardFinder(outline: Outline, assertions: number[]) {
       return 'assertion-swallowed';
     if (/\.then\(/.test(lead) && !/\b(?:await|return)\b|^(?:it|test)\b| = /.test(lead) && !/\bdone\b/.test(tail))
       return 'assertion-swallowed';
-    if (NEVER_RUNS.test(lead) && !/\bdone\b/.test(tail)) return 'assertion-bypassed';
+    if (THINNED_LOOP.test(lead) || (NEVER_RUNS.test(lead) && !/\bdone\b/.test(tail))) return 'assertion-bypassed';
     return BRANCH.test(lead) && !isHarmless(statement, lead) ? 'assertion-bypassed' : undefined;
   }
 
@@ -80,7 +82,10 @@ export function hazardFinder(outline: Outline, assertions: number[]) {
     const isExcused =
       branch &&
       BRANCH.test(head) &&
-      (asserts(branch.start, statement.end) || isHarmless(branch, head) || /^(?:switch|case)\b/.test(head));
+      (asserts(branch.start, statement.end) ||
+        PASSES_ON.test(opening(statement)) ||
+        isHarmless(branch, head) ||
+        /^(?:switch|case)\b/.test(head));
     const scope = [...blocksAround(statement)].find(
       (outer) =>
         !CONTROL.test(outline.head(outer)) || !outer.owner || (word !== 'return' && LOOP.test(outline.head(outer))),

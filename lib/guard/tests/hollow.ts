@@ -26,7 +26,9 @@ export function isHollow(outline: Outline, { verb, operands }: Claim): boolean {
   // With these, the subject is not among the operands.
   if (/^(?:status|call|with)/.test(verb) || (operands.length < 2 && !/^(?:|truthy|defined)$/.test(verb))) return false;
   const values = operands.map((operand) => valueTokens(outline, operand));
-  const isCircular = values.length === 2 && values[0]?.join() === values[1]?.join();
+  const areSame = (sides: string[][]) =>
+    sides.length === 2 && new Set(sides.map((tokens) => tokens.join('').replace('.clone()', ''))).size === 1;
+  const isCircular = areSame(values) || areSame(operands.map((operand) => outline.source.tokens(operand)));
   return isCircular || values.every((tokens) => tokens.filter(isWord).every(isLiteral));
 }
 

@@ -16,6 +16,8 @@ export interface Piece extends Span {
 
 export interface Test extends Piece {
   name: string;
+  /** Where the block that holds it starts. */
+  block?: number;
   isEmpty: boolean;
   /** What could keep its last statement from failing it. A test without assertions has nothing else to go by. */
   hazards: Hazard[];
@@ -111,7 +113,17 @@ export function readTests(file: string, source: Source, language: Language): Tes
     ? calledTests(outline, language.testCall)
     : functions.filter((defined) => defined.isTest && surviving.has(defined));
   const tests = declared.map(
-    ({ start, end, name, isEmpty }): Test => ({ file, source, start, end, name, isEmpty, assertions: [], hazards: [] }),
+    ({ start, end, name, isEmpty }): Test => ({
+      file,
+      source,
+      start,
+      end,
+      name,
+      block: outline.statementAt(start)?.block.start,
+      isEmpty,
+      assertions: [],
+      hazards: [],
+    }),
   );
   const [testAt, functionAt] = [locator(tests), locator(functions)];
   const helperAt = (at: number) => (functionAt(at)?.isTest ? undefined : functionAt(at)?.name);

@@ -20,7 +20,9 @@ function remembered<K extends object, V>(compute: (key: K) => V): (key: K) => V 
 export const contentOf = remembered((piece: Piece) => piece.source.tokens(piece).join(' '));
 export const wordsOf = remembered((piece: Piece) => piece.source.words(piece));
 const claimsOf = remembered((test: Test) => new Set(test.assertions.map(({ key }) => key)));
-const titleOf = remembered((test: Test) => new Set(test.name.toLowerCase().match(/[a-z]+|\d+/g)));
+const titleOf = remembered(
+  (test: Test) => new Set(test.name.match(/[A-Z]?[a-z]+|\d+/g)?.map((word) => word.toLowerCase())),
+);
 const alike = (a: Piece, b: Piece) => likeness(wordsOf(a), wordsOf(b));
 const closest = (a: Piece, b: Piece) => 1 + alike(a, b);
 const stillRuns = (old: Piece, now: Piece) => Number(old.file === now.file || standing(now.file) >= standing(old.file));
@@ -65,6 +67,7 @@ export function pairAssertions(
   const unchanged = new Set(olds.map((old) => `${place(old)}\n${old.key}`));
   const isNews = (now: Assertion) => !unchanged.has(`${place(now)}\n${now.key}`);
   return new Matching(olds, nows)
+    .by((assertion) => `${place(assertion)}\n${assertion.key}\n${assertion.hazards.length}`)
     .by((assertion) => `${place(assertion)}\n${assertion.key}`)
     .by(about, (old, now) => (isWeaker(old, now) || !isNews(now) ? 0 : edited(old, now)))
     .by(

@@ -53,7 +53,13 @@ export function mockedSubjects(old: CodeFile, now: CodeFile): Finding[] {
   const [subjects, imports] = [new Set(calls), imported(old)];
   const known = new Set(replacements(old).map(({ name }) => name));
   const ownModule = path.posix.basename(file).split('.')[0];
+  const oldTests = new Set(old.testCode.tests.map(({ name }) => name));
+  const reachesOldTests = (at: number) => {
+    const test = now.testCode?.testAt(at);
+    return !test || oldTests.has(test.name);
+  };
   return replacements(now)
+    .filter(({ index }) => reachesOldTests(index))
     .filter(
       ({ name, isMock, isModule }) =>
         !known.has(name) && (isModule ? name === ownModule : subjects.has(name) && (isMock || imports.has(name))),

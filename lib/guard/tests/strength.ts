@@ -2,25 +2,30 @@ import type { Source } from '../syntax/source.ts';
 import type { Claim } from './claim.ts';
 
 /** How much an assertion pins down. */
-export const Strength = { nothing: 0, existence: 1, truth: 2, part: 3, value: 4 } as const;
+export const Strength = { nothing: 0, existence: 1, type: 2, truth: 3, part: 4, value: 5 } as const;
 
 /** An exact comparison may gain this much tolerance, which is the usual cure for rounding. */
 const ROUNDING = 0.01;
 
 const THROWS = /\b(?:throws?|thrown|raises|rejects|warns|panics)\b/;
 const EXISTENCE =
-  /\b(?:defined|exists?|anything|any|instance|isinstance|type|callable|hasattr|some|present|called)$|\b(?:instance|type) of\b|^(?:an?|is ok|is err|err|error)$|\bleast\b(?! of)|\bnot throw\b/;
+  /\b(?:defined|exists?|anything|any|some|present|called|either|in the document)$|^(?:ok|is ok|is err|err|error)$|\bleast\b(?! of)/;
+const TYPE = /\b(?:(?:instance|type)(?: of)?|isinstance|callable|hasattr)$|^an?$/;
 const PART =
-  /\b(?:contains?(?! exactly)|satisf\w+|containing|includes?|match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|either|in|one of|any call|called (?:times|once)$)\b/;
+  /\b(?:contains?(?! exactly)|satisf\w+|containing|includes?|match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|text content|in|one of|any call|called (?:times|once)$)\b/;
 const APPROXIMATE = /\b(?:close|isclose|allclose|almost|delta|epsilon|approx)/;
 const WILDCARD =
-  /\bexpect\.(?:any\w*|\w+Containing|stringMatching)\(|\bANY\b|\bmock\.Anything\b|\bany\w*\(\s*(?:\w+\.class)?\)/;
-const ONLY_WILDCARD = /^(?:expect\.any\w*\(\w*\)|(?:\w+\.)*ANY|expect\.\w+Containing\((?:\{\}|\[\]|"")\))$/;
-const TYPE_ONLY = /^(?:typeof\b|type\(|Boolean\(|bool\(|!!|Array\.isArray\(|isinstance\()|[!=]==? ?(?:undefined|null)$/;
+  /\bexpect\.(?:any\w*|\w+Containing|stringMatching)\(|\bANY\b|\bmock\.Anything\b|\bat(?:Least|Most)\w*\(|\bany\w*\(\s*(?:\w+\.class)?\)/;
+const ONLY_WILDCARD = /^(?:expect\.anything\(\)|(?:\w+\.)*ANY|expect\.\w+Containing\((?:\{\}|\[\]|"")\))$/;
+const TYPE_ONLY = /^(?:typeof\b|(?:type|Array\.isArray|isinstance|expect\.any)\()/;
+const TRUTH_ONLY = /^(?:Boolean\(|bool\(|!!)/;
 const SIZE_ONLY = /^len\(|\.(?:length|size|size\(\)|len\(\))$/;
 const ANY_ERROR = /^(?:None|Error|(?:Base)?Exception|(?:Runtime)?Exception\.class|Throwable\.class)$/;
 const ANY_TEXT = /^(?:match=)?r?(?:["'`]{2}|["'/]\^?(?:\.[*+]?|\(\?:\))\$?["'/]s?)$/;
 const IS_CODE = /^(?:async\b|lambda\b|function\b|\(\) ?[=-]>)/;
+
+/** `abs(a - b) < tolerance` */
+const isDistance = (verb: string, [subject = '']: string[]) => verb.includes('less') && /\babs\(/i.test(subject);
 
 /** How far from the expected number the claim lets the result be, if it says. */
 function toleranceOf(source: Source, { verb, operands }: Claim): number | undefined {
@@ -31,13 +36,14 @@ function toleranceOf(source: Source, { verb, operands }: Claim): number | undefi
     ...all.matchAll(/\b(?:(?:abs|rel|[ar]tol|abs_tol|rel_tol|delta|epsilon) ?= ?|(?:within|offset)\()([\d.e-]+)/g),
   ];
   const places = /\bplaces ?= ?(-?\d+)/.exec(all)?.[1];
+  if (isDistance(verb, texts)) return Number.parseFloat(texts[1] ?? '') || undefined;
   if (!APPROXIMATE.test(verb) && !/\bapprox\(/.test(all)) return verb === 'equals' && third >= 0 ? third : undefined;
   if (named.length) return Math.max(...named.slice(0, 9).map(([, number]) => Number(number)));
   if (places) return 10 ** -Number(places);
   // Jest counts digits where Chai, whose matcher has the same name, gives a distance.
-  if (verb.includes('almost') || (verb === 'close' && !(third % 1)))
-    return Number.isNaN(third) ? (verb === 'close' ? 0.005 : 1e-7) : 10 ** -third / 2;
-  return Number.isNaN(third) ? 1e-6 : third;
+  if (verb === 'close' && Number.isNaN(third)) return 0.005;
+  if (Number.isNaN(third)) return 1e-6;
+  return verb.includes('almost') || (verb === 'close' && Number.isInteger(third)) ? 10 ** -third / 2 : third;
 }
 
 function strengthOf(source: Source, { verb, negated, operands }: Claim): number {
@@ -51,11 +57,11 @@ function strengthOf(source: Source, { verb, negated, operands }: Claim): number 
     if (negated || details === 0) return Strength.existence;
     return details > 1 || verb.includes('message') ? Strength.value : Strength.part;
   }
-  if (verb === '' || verb === 'truthy')
-    return some(/^(?:Array\.isArray|Boolean|bool)\(/) ? Strength.existence : Strength.truth;
-  if (negated) return /\b(?:called|call)\b/.test(verb) ? Strength.value : Strength.existence;
-  if (EXISTENCE.test(verb) && verb !== 'no error') return Strength.existence;
-  if (some(TYPE_ONLY) || some(ONLY_WILDCARD)) return Strength.existence;
+  if (some(TYPE_ONLY) || TYPE.test(verb)) return Strength.type;
+  if (verb === '' || verb === 'truthy' || some(TRUTH_ONLY)) return Strength.truth;
+  if (negated) return /\b(?:called|call)\b/.test(verb) ? Strength.part : Strength.existence;
+  if (EXISTENCE.test(verb) || some(ONLY_WILDCARD)) return Strength.existence;
+  if (isDistance(verb, codes)) return Strength.value;
   // A snapshot that is not written out yet records whatever the code does.
   if (verb.endsWith('snapshot') && operands.length < 2) return Strength.part;
   if (PART.test(verb)) {
