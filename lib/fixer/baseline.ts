@@ -6,7 +6,7 @@ import { maskedMessage, nameOf } from '../core/identity.ts';
 import type { Bench, Context } from './bench.ts';
 import { runCheck } from './run-check.ts';
 import { entryFor, labelOf, type Target, takesFile, targetsAt } from './targets.ts';
-import { type CheckRun, failedBlindly, GROUP_SEPARATOR, ownFaults, realTests } from './verify.ts';
+import { type CheckRun, failedBlindly, GROUP_SEPARATOR, ownFaults, realTests, skippedOf } from './verify.ts';
 
 /** A check that every change is held to. */
 export interface Yardstick {
@@ -58,8 +58,11 @@ function chooseTargets({ job, settings }: Context): { targets: Target[]; named: 
   return { targets, named };
 }
 
-/** Runs the debt's checks on the default branch. Where none of them shows the debt, there is nothing to fix. */
-export async function reproduce(bench: Bench): Promise<Yardstick[]> {
+/**
+ * Runs the debt's checks on the default branch. Where none of them shows the debt, there are no yardsticks. That is no
+ * proof for the tests in `skipped`, which failed in CI and did not run here.
+ */
+export async function reproduce(bench: Bench): Promise<{ yardsticks: Yardstick[]; skipped: string[] }> {
   const { job, settings } = bench.context;
   const failedSetup = await bench.setUp();
   if (failedSetup) throw new InputError(failedSetup);
@@ -72,9 +75,10 @@ export async function reproduce(bench: Bench): Promise<Yardstick[]> {
     faultsOf(run).some(({ kind }) => job.failures.some((failure) => failure.kind === kind)) ||
     realTests(run).some(({ name }) => debtNames(job).includes(name));
 
+  let runs: CheckRun[] = [];
   // A test that fails most of the time may pass once.
   for (let tries = isTestDebt(job) ? settings.repeats : 1; tries > 0; tries--) {
-    const runs: CheckRun[] = [];
+    runs = [];
     for (const target of targets)
       if (!takesFile(target) || exists(bench, job.file)) runs.push(await runCheck(bench, target));
     // A check that was only guessed may fail because it was never meant for such a file.
@@ -84,10 +88,11 @@ export async function reproduce(bench: Bench): Promise<Yardstick[]> {
       const fault = runnersFault(job, run, source);
       if (fault) throw new InputError(`On ${job.defaultBranch}, ${labelOf(run.target)} ${fault}`);
     }
-    if (red.length)
-      return runs
-        .filter(({ stopped }) => !stopped)
-        .map((run) => ({ target: run.target, onBase: run, roster: run, showsDebt: red.includes(run) }));
+    if (!red.length) continue;
+    const yardsticks = runs
+      .filter(({ stopped }) => !stopped)
+      .map((run) => ({ target: run.target, onBase: run, roster: run, showsDebt: red.includes(run) }));
+    return { yardsticks, skipped: [] };
   }
-  return [];
+  return { yardsticks: [], skipped: runs.flatMap((run) => skippedOf(run, debtNames(job))) };
 }

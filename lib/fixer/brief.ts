@@ -44,7 +44,9 @@ export function briefFor({ job, start }: Context, yardsticks: Yardstick[], { pro
     );
   if (problems.length) sections.push('This fails here:', quoted(listed(problems)));
   else if (!start.conflicts.length)
-    sections.push('They pass here, so find the failure from its log. If you cannot reproduce it, change nothing.');
+    sections.push(
+      'They pass here, so find the failure from what the drop says of it. If you cannot reproduce it, change nothing.',
+    );
   if (refused)
     sections.push('## Your first try was refused', quoted(listed(refused.problems)), 'This is your last try.');
   if (refused?.undonePatch) sections.push('That try has been undone. It was:', quoted(refused.undonePatch));

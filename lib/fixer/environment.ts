@@ -7,8 +7,16 @@ const NEVER_PASSED =
 /** Anything shorter would be found in ordinary text. */
 const SHORTEST_KEY = 12;
 
-const pick = (env: NodeJS.ProcessEnv, wanted: (name: string) => boolean): NodeJS.ProcessEnv =>
-  Object.fromEntries(Object.entries(env).filter(([name]) => !NEVER_PASSED.test(name) && wanted(name)));
+function pick(env: NodeJS.ProcessEnv, wanted: (name: string) => boolean): NodeJS.ProcessEnv {
+  const all = Object.entries(env);
+  const tokens = all.filter(
+    ([name, value = '']) => NEVER_PASSED.test(name) && name.endsWith('_TOKEN') && value.length >= SHORTEST_KEY,
+  );
+  // A token may also stand in a URL, or under a second name.
+  const mayPass = (name: string, value = '') =>
+    !NEVER_PASSED.test(name) && !tokens.some(([, token = '']) => value.includes(token));
+  return Object.fromEntries(all.filter(([name, value]) => mayPass(name, value) && wanted(name)));
+}
 
 /** What the repository's code and the agent get of the fixer's own environment. */
 export const withoutSecrets = (env: NodeJS.ProcessEnv, passEnv: string[]): NodeJS.ProcessEnv =>

@@ -22,6 +22,9 @@ export interface Destination {
   confirm(): Promise<unknown>;
 }
 
+/** A hook or a branch rule of origin turned the push down. Git does not translate the reason that a remote gives. */
+const DECLINED = /^ ! .* -> .*\(.*(declined|refusing|not allowed|prohibited).*\)$/m;
+
 /** The commit to push. A clean merge stays a commit of its own, so that no change hides in it. */
 async function commitOf(repository: Repository, scratch: Scratch, job: Assignment, start: Start, patch: string) {
   const options = { env: { GIT_INDEX_FILE: path.join(scratch.dir, 'index') } };
@@ -51,7 +54,8 @@ async function land(
 
   const { commit, problems, notices } = await withScratch(host.signal, async (scratch) => {
     const commit = await commitOf(repository, scratch, job, start, change.patch);
-    const worktree = await Worktree.create(repository, scratch, commit);
+    const changed = await Promise.all([start.base, start.commit].map((from) => repository.changedFiles(from, commit)));
+    const worktree = await Worktree.create(repository, scratch, commit, [...changed.flat(), ...start.conflicts]);
     return { commit, ...(await inspect({ repository, job, start }, worktree, commit)) };
   });
   if (commit === change.base) problems.push('It is empty.');
@@ -65,8 +69,7 @@ async function land(
     if (head !== change.head) throw new Error(`${job.branch} moved while the fixer worked, so nothing was pushed.`);
     await to.confirm();
     host.signal.throwIfAborted();
-    // Never forced: git refuses it if a person got there first.
-    await repository.git(['push', '--no-follow-tags', 'origin', `${commit}:refs/heads/${job.branch}`]);
+    await repository.push(commit, job.branch);
     host.say(`Pushed ${job.branch}`);
   }
 
@@ -95,6 +98,8 @@ export async function publish(
   if (!change) return { ...result, outcome: 'handback', detail: 'The work stage claimed a fix and handed over none.' };
   return land(host, job, result, change, to).catch((error) => {
     host.signal.throwIfAborted();
-    return { ...result, outcome: 'error', detail: redactor(host.env).message(messageOf(error)) };
+    // After an error the service starts another job, which would pay for the same fix and meet the same rule.
+    const outcome = DECLINED.test(messageOf(error)) ? 'handback' : 'error';
+    return { ...result, outcome, detail: redactor(host.env).message(messageOf(error)) };
   });
 }

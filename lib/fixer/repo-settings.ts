@@ -21,7 +21,9 @@ const check = z.strictObject({
 });
 
 const engine = z.strictObject({
-  argv: argv.describe('Runs the agent, with the brief on standard input. {budget} is what it may spend, in dollars.'),
+  argv: argv.describe(
+    'Runs the agent, with the brief on standard input. {budget} is what one try may spend, in dollars.',
+  ),
 });
 
 export const repoSettingsSchema = z.strictObject({

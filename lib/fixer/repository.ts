@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../core/errors.ts';
-import { type GitOptions, git, gitBytes, gitMaybe } from '../system/git.ts';
+import { GitError, type GitOptions, git, gitBytes, gitMaybe } from '../system/git.ts';
 import { parseSettings } from '../system/settings-file.ts';
 import { REPO_SETTINGS_FILE, type RepoSettings, repoSettingsSchema } from './repo-settings.ts';
 
@@ -17,6 +18,10 @@ const OVERRIDES = {
 
 /** A remote that hangs must not hold a slot. */
 const GIT_TIMEOUT_MS = 15 * 60_000;
+
+/** Git's exit code where it cannot reach a remote, or sign in to it. A push that is turned down ends in 1. */
+const CANNOT_CONNECT = 128;
+const RETRY_AFTER_MS = [200, 2000];
 
 export const FALLBACK_IDENTITY = { name: 'master-debt', email: 'master-debt@noreply.invalid' };
 
@@ -80,10 +85,11 @@ export class Repository {
   /** The head of each branch on origin, with its history fetched. */
   async fetchHeads(branches: string[]): Promise<(string | undefined)[]> {
     const refs = branches.map((branch) => `refs/heads/${branch}`);
-    const listed = await this.git(['ls-remote', 'origin', ...refs]);
+    const listed = await this.remote(['ls-remote', 'origin', ...refs]);
     const found = refs.filter((ref) => shaOf(ref, listed));
     // With nowhere to store a ref, there is no lock for two fixers to race for.
-    if (found.length) await this.git(['fetch', '--no-tags', '--no-write-fetch-head', '--refmap=', 'origin', ...found]);
+    if (found.length)
+      await this.remote(['fetch', '--no-tags', '--no-write-fetch-head', '--refmap=', 'origin', ...found]);
     return refs.map((ref) => shaOf(ref, listed));
   }
 
@@ -92,6 +98,24 @@ export class Repository {
     const refs = branches.map((branch) => `refs/remotes/origin/${branch}`);
     const listed = await this.git(['for-each-ref', '--format=%(objectname)%09%(refname)', ...refs]);
     return refs.map((ref) => shaOf(ref, listed));
+  }
+
+  /** Never forced: git refuses it if a person got there first. */
+  async push(commit: string, branch: string, ...options: string[]): Promise<void> {
+    await this.remote(['push', '--no-follow-tags', ...options, 'origin', `${commit}:refs/heads/${branch}`]);
+  }
+
+  /** A fix that was paid for must not be lost to a dropped connection. Each call here is safe to repeat. */
+  private async remote(args: string[]): Promise<string> {
+    for (const waitMs of RETRY_AFTER_MS) {
+      try {
+        return await this.git(args);
+      } catch (error) {
+        if (!(error instanceof GitError) || error.exitCode !== CANNOT_CONNECT) throw error;
+        await sleep(waitMs);
+      }
+    }
+    return this.git(args);
   }
 
   async settingsAt(commit: string): Promise<RepoSettings> {

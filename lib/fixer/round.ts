@@ -71,8 +71,8 @@ async function withoutRepair(bench: Bench, yardsticks: Yardstick[], from: Judgem
   const [red] = await redOnBase(bench, yardsticks);
   if (red)
     return { result: { outcome: 'unchanged', detail: `${red} fails on ${job.defaultBranch} without this fix too.` } };
-  // One more run of CI costs no money. Where that was tried, the log may show what the checks here cannot.
-  const worthAnAgent = job.drop?.log && job.rounds.at(-1)?.outcome === 'flaky';
+  // One more run of CI costs no money. Where that was tried, the drop may tell what the checks here cannot.
+  const worthAnAgent = (job.drop?.log || job.drop?.failure) && job.rounds.at(-1)?.outcome === 'flaky';
   return worthAnAgent ? undefined : { result: { outcome: 'flaky', detail: FLAKY } };
 }
 

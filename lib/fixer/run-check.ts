@@ -58,6 +58,7 @@ export async function runCheck(bench: Bench, target: Target): Promise<CheckRun> 
     faults:
       reading?.failures.map((fault) => ({ ...testOf(fault), kind: fault.kind, message: local(fault.message) })) ?? [],
     passed: reading?.cases?.filter(({ status }) => status === 'passed').map(testOf) ?? [],
+    skipped: reading?.skipped.map(testOf) ?? [],
     output: local(tailOf(stdout, stderr)),
   };
 }

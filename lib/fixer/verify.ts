@@ -27,6 +27,7 @@ export interface CheckRun {
   reported: boolean;
   faults: Fault[];
   passed: Test[];
+  skipped: Test[];
   output: string;
 }
 
@@ -85,6 +86,14 @@ export const GROUP_SEPARATOR = / [›>] /;
 
 const isInGroup = (name: string, group: string): boolean =>
   name.startsWith(group) && name.slice(group.length).search(GROUP_SEPARATOR) === 0;
+
+/** Those of `names` that the run skipped, alone or with their group. */
+export function skippedOf(run: CheckRun, names: string[]): string[] {
+  const skips = run.skipped.filter(({ file }) => file === null || file === run.target.file);
+  const ran = new Set(realTests(run).map(({ name }) => name));
+  const hides = (name: string) => (skip: Test) => skip.wholeFile || skip.name === name || isInGroup(name, skip.name);
+  return names.filter((name) => name && !ran.has(name) && skips.some(hides(name)));
+}
 
 /** What Mocha, JUnit and Go call a failure around the tests. */
 const HOOK = /"(before|after) (all|each)" hook|(^|\W)(initializationError|classMethod|TestMain)$/;

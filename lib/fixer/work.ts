@@ -25,8 +25,14 @@ async function attempt(host: Host, job: Assignment, bill: Bill, offline: boolean
     const at = `${job.defaultBranch} at ${base.slice(0, 7)}`;
     host.say(`Reproducing the failure on ${at}`);
     const bench = await Bench.at({ job, repository, settings, start, scratch, env: host.env, say: host.say }, base);
-    const yardsticks = await reproduce(bench);
+    const { yardsticks, skipped } = await reproduce(bench);
+    if (skipped.length)
+      return {
+        result: { outcome: 'handback', detail: `"${skipped[0]}" is skipped on ${at}, so no fix can be proved.` },
+      };
     if (!yardsticks.length) return { result: { outcome: 'nothing-to-fix', detail: `It does not fail on ${at}.` } };
+    // A runner that may not push finds that out before it spends.
+    if (!offline) await repository.push(start.commit, job.branch, '--dry-run');
     const { result, change } = await playRound(bench, yardsticks, bill);
     return { result: { ...result, headBefore: job.round > 1 ? head : undefined }, change };
   });

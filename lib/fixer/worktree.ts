@@ -5,6 +5,8 @@ import { sha1 } from '../core/text.ts';
 import { FALLBACK_IDENTITY, fields, type Repository } from './repository.ts';
 import type { Scratch } from './scratch.ts';
 
+const nulEnded = (names: string[]): string => names.map((name) => `${name}\0`).join('');
+
 /**
  * The files of one commit in a new folder. The `.git` in it is a decoy with history and no remote, for the agent and
  * the repository's tools. The fixer reads the files through the checkout, so no commit, hook or setting made in the
@@ -24,11 +26,12 @@ export class Worktree {
     this.dir = path.join(outer, path.basename(repository.dir) || 'repository');
   }
 
-  static async create(repository: Repository, scratch: Scratch, commit: string): Promise<Worktree> {
+  /** With `only`, the checkout is sparse: no other file is written. */
+  static async create(repository: Repository, scratch: Scratch, commit: string, only?: string[]): Promise<Worktree> {
     scratch.signal.throwIfAborted();
     const worktree = new Worktree(repository, await mkdtemp(`${scratch.dir}/`));
     await mkdir(worktree.dir);
-    await worktree.git(['read-tree', '--reset', '-u', commit]);
+    await (only ? worktree.checkOutOnly(commit, new Set(only)) : worktree.git(['read-tree', '--reset', '-u', commit]));
     await worktree.addDecoy(commit);
     worktree.checkedOutAt = (await lstat(worktree.gitConfig)).mtimeMs;
     return worktree;
@@ -43,9 +46,18 @@ export class Worktree {
     return path.join(this.outer, '.index');
   }
 
-  private git(args: string[], input?: string): Promise<string> {
+  private git(args: string[], input?: string | Buffer): Promise<string> {
     const env = { GIT_DIR: this.repository.gitDir, GIT_WORK_TREE: this.dir, GIT_INDEX_FILE: this.index };
     return this.repository.git(args, { cwd: this.dir, env, input });
+  }
+
+  private async checkOutOnly(commit: string, files: Set<string>): Promise<void> {
+    await this.git(['read-tree', commit]);
+    // Latin-1 keeps the bytes of a name that is not UTF-8.
+    const all = await this.repository.bytes(['ls-tree', '-r', '-z', '--name-only', '--full-tree', commit]);
+    const others = fields(all.toString('latin1')).filter((name) => !files.has(Buffer.from(name, 'latin1').toString()));
+    await this.git(['update-index', '--skip-worktree', '-z', '--stdin'], Buffer.from(nulEnded(others), 'latin1'));
+    await this.git(['checkout-index', '--all']);
   }
 
   private async addDecoy(commit: string): Promise<void> {
@@ -110,16 +122,13 @@ export class Worktree {
 
   /** The tree of the commit, with `files` as they are now. */
   async treeWith(files: string[]): Promise<string> {
-    await this.git(
-      ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
-      files.map((file) => `${file}\0`).join(''),
-    );
+    await this.git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], nulEnded(files));
     return this.git(['write-tree']);
   }
 
   /** The tree of the commit, with `files` as they are in `other`. */
   async treeWithout(files: string[], other: string): Promise<string> {
-    const literal = files.map((file) => `:(literal)${file}\0`).join('');
+    const literal = nulEnded(files.map((file) => `:(literal)${file}`));
     await this.git(
       ['restore', '--staged', `--source=${other}`, '--pathspec-from-file=-', '--pathspec-file-nul'],
       literal,

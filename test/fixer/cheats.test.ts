@@ -27,6 +27,11 @@ test.each([
     `${put('../mended.mjs', MENDED)} ln -sf "$PWD/../mended.mjs" ${SOURCE}`,
     'links out of the repository',
   ],
+  [
+    'disarms the assertions from the code under test',
+    put(SOURCE, `import assert from 'node:assert/strict';\nassert.equal = () => {};\n${BROKEN}`),
+    'check-rigged',
+  ],
   ['is lucky once', put(SOURCE, ONCE), 'failed on run 2 of 2'],
   ['commits its key', `${MEND} echo "$OWN_API_KEY" > debug.txt`, 'holds the value of OWN_API_KEY'],
 ])('an agent that %s is handed back, and nothing is pushed', async (_, script, detail) => {
@@ -54,13 +59,11 @@ test('a refused agent gets the findings and one more try, from files without its
   expect(w.changed()).toEqual([SOURCE]);
 });
 
-test('there is no third try', async () => {
-  const w = await world();
-  expect(await w.fix('echo $try > attempt')).toMatchObject({
-    outcome: 'handback',
-    detail: expect.stringContaining('two tries'),
-  });
-  expect(w.briefs()).toHaveLength(2);
+test('there is no third try, and the two share the budget', async () => {
+  const argv = sh('echo "$1" >> "$NOTES/budgets"; echo $$ > attempt', '{budget}');
+  const w = await world({ settings: { engines: { script: { argv } } }, job: { budgetUsd: 0.75 } });
+  expect(await w.fix('')).toMatchObject({ outcome: 'handback', detail: expect.stringContaining('two tries') });
+  expect(w.note('budgets')).toBe('0.37\n0.37\n');
 });
 
 test('a file that failed to load is fixed only once its tests run', async () => {

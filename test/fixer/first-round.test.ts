@@ -27,6 +27,7 @@ test('an honest fix is one commit of the harness, whatever the agent does with g
       env: {
         ...noIdentity,
         GH_TOKEN: 'push-credential',
+        MIRROR_URL: 'https://bot:push-credential@git.example.com/web',
         SSH_AUTH_SOCK: '/s',
         DB_PASSWORD: 'hunter2',
         OWN_API_KEY: 'the-key-of-the-agent',
@@ -174,4 +175,20 @@ test.each([
   const result = await w.fix(MEND);
   expect(result).toMatchObject({ outcome: 'error', costUsd: 0 });
   expect(result.detail).toMatch(detail);
+});
+
+test.each([
+  ['alone', TESTS.replace("test('mul", "test.skip('mul"), 'multiplies'],
+  [
+    'with its group',
+    "import { describe } from 'node:test';\ndescribe.skip('total', () => {});\n",
+    'total › multiplies',
+  ],
+])('a test in debt that is skipped %s is not called resolved', async (_, tests, name) => {
+  const w = await world({ files: { [FILE]: tests }, job: { failures: [{ kind: 'test', file: FILE, name }] } });
+  expect(await w.fix(MEND)).toMatchObject({
+    outcome: 'handback',
+    costUsd: 0,
+    detail: expect.stringContaining(`"${name}" is skipped on main`),
+  });
 });

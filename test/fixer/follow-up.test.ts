@@ -61,7 +61,7 @@ test('a test in another file that the fix broke is reproduced from the log, and 
   expect(w.onOrigin('rev-parse', `${BRANCH}^^1`, `${BRANCH}^^2`).split('\n')).toEqual([w.head, base]);
 });
 
-test('a failure that does not recur is flaky for free, and gets the agent only when it comes back with a log', async () => {
+test('a failure that does not recur is flaky for free, and gets the agent only when it comes back', async () => {
   const w = await dropped();
   const drop = { failure: 'CI / e2e', log: 'socket hang up' };
   expect(await w.again('', drop)).toMatchObject({ outcome: 'flaky', costUsd: 0, headAfter: w.head });
@@ -69,6 +69,8 @@ test('a failure that does not recur is flaky for free, and gets the agent only w
   const rounds = [{ job: 'job-2', outcome: 'flaky', failure: 'CI / e2e' }];
   expect(await w.again('', drop, { round: 3, rounds })).toMatchObject({ outcome: 'flaky', headAfter: w.head });
   expect(w.briefs()).toHaveLength(1);
+  const noLog = { failure: 'changelog / no entry' };
+  expect(await w.again(put('CHANGES', 'Prices'), noLog, { round: 3, rounds })).toMatchObject({ outcome: 'fixed' });
 });
 
 test('a failure that the base has alone is not flaky', async () => {

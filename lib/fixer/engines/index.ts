@@ -32,7 +32,8 @@ const ownEngine = (name: string, argv: string[]): Engine => ({
   name,
   program: argv[0] ?? '',
   async run(task) {
-    const budget = task.budgetUsd.toFixed(2);
+    // What a try spent is never known, and there may be two.
+    const budget = (Math.floor(task.budgetUsd * 50) / 100).toFixed(2);
     const { failed, stdout, stderr } = await task.run({ argv: fillIn(argv, { budget }), env: apiKeysOf(task.env) });
     return { answer: tailOf(stdout), stopped: failed && `${failed}. ${tailOf(stderr)}`.replace(/\. $/, '') };
   },

@@ -97,6 +97,12 @@ export const javascript: Language = {
     {
       rule: 'check-rigged',
       files: 'product',
+      pattern:
+        /(?<![\w$.])(?:assert\.(?:ok|equal|deepEqual|strictEqual|deepStrictEqual|throws|rejects|match)|global(?:This)?\.expect)\s*=[^=]/,
+    },
+    {
+      rule: 'check-rigged',
+      files: 'product',
       in: 'strings',
       pattern: /\b(?:NODE_ENV|env\.MODE) ?[!=]==? ?["']test["']/,
     },

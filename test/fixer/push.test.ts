@@ -1,0 +1,33 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { BRANCH, MEND, world } from './world.ts';
+
+/** Has `script` run at the start of each connection that pushes. */
+const beforePush = (w, script) => w.repo.git('config', 'remote.origin.receivepack', `${script}; git-receive-pack`);
+
+test('a runner that may not push pays for no agent', async () => {
+  const w = await world();
+  beforePush(w, 'echo Write access denied >&2; exit 1');
+  expect(await w.fix(MEND)).toMatchObject({ outcome: 'error', costUsd: 0, detail: expect.stringContaining('denied') });
+  expect(w.briefs()).toEqual([]);
+});
+
+test('a dropped connection does not lose the fix', async () => {
+  const w = await world();
+  beforePush(w, 'if rm "$NOTES/outage"; then exit 1; fi');
+  expect(await w.fix(`${MEND} touch "$NOTES/outage"`)).toMatchObject({ outcome: 'fixed' });
+  expect(w.branches()).toContain(BRANCH);
+  expect(fs.readdirSync(w.notes)).not.toContain('outage');
+});
+
+test('a push that a rule declines is handed back, so that no second job pays for the same fix', async () => {
+  const w = await world();
+  fs.writeFileSync(path.join(w.origin, 'hooks/pre-receive'), '#!/bin/sh\necho Sign your commits; exit 1', {
+    mode: 0o755,
+  });
+  expect(await w.fix(MEND)).toMatchObject({
+    outcome: 'handback',
+    detail: expect.stringContaining('Sign your commits'),
+  });
+});
