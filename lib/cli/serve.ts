@@ -5,6 +5,7 @@ import { consoleLog } from '../embedded/console-log.ts';
 import { secretsFile } from '../embedded/data-folder.ts';
 import { type Host, startHost } from '../embedded/index.ts';
 import { readSettings } from '../system/settings-file.ts';
+import { shellWord } from '../tracker/words.ts';
 
 /** The first signal shuts down cleanly. A second one finds no listener, and ends the process at once. */
 export async function untilStopped(host: Host): Promise<void> {
@@ -20,12 +21,16 @@ export async function serve({ config, data, port }: { config: string; data: stri
     if (runner?.type === 'command' && runner.cwd) runner.cwd = path.resolve(path.dirname(config), runner.cwd);
   }
   const { env } = process;
-  const host = await startHost({ settings, folder: path.resolve(data), port, env, log: consoleLog });
+  const folder = path.resolve(data);
+  const host = await startHost({ settings, folder, port, env, log: consoleLog });
   const stopped = untilStopped(host);
 
   console.log(`master-debt is listening on ${host.url}`);
   if (!settings.enabled) console.log(`It accepts nothing until ${config} says "enabled": true.`);
-  if (!env.MASTER_DEBT_TOKEN || !env.MASTER_DEBT_ADMIN_TOKEN)
-    console.log(`Its generated tokens are in ${secretsFile(data)}.`);
+  // The commands read the tokens from their file, so that none lands in a terminal or a log.
+  const read = (key: string) => `$(node -p 'require(process.argv[1]).${key}' ${shellWord(secretsFile(folder))})`;
+  console.log(`To use it from another terminal:\n  export MASTER_DEBT_URL=${host.url}`);
+  if (!env.MASTER_DEBT_TOKEN) console.log(`  export MASTER_DEBT_TOKEN=${read('reportToken')}`);
+  if (!env.MASTER_DEBT_ADMIN_TOKEN) console.log(`  export MASTER_DEBT_ADMIN_TOKEN=${read('adminToken')}`);
   await stopped;
 }
