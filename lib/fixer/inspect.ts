@@ -33,5 +33,10 @@ export async function inspect(
   for (const file of touched) if (await worktree.linksOut(file)) problems.push(`${file} links out of the repository.`);
   if ((await repository.changedFiles(base, candidate, 'D')).includes(job.file))
     problems.push(`It deletes ${job.file}, the file in debt.`);
+  else if (touched.has(job.file) && (await worktree.read(job.file))?.trim() === '') {
+    const lines = (await repository.git(['cat-file', 'blob', `${base}:${job.file}`]).catch(() => '')).match(/\S.*/g);
+    // A file may hold nothing but what is wrong with it, such as an unused import.
+    if ((lines?.length ?? 0) > job.failures.length) problems.push(`It empties ${job.file}, the file in debt.`);
+  }
   return { problems, notices: own(notices).map(inWords) };
 }

@@ -3,6 +3,7 @@ import type { Bench, Context } from './bench.ts';
 import { keysIn } from './environment.ts';
 import { inspect } from './inspect.ts';
 import { runCheck } from './run-check.ts';
+import { scriptOf } from './targets.ts';
 import { type CheckRun, leftovers, missingTests, ownFaults, regressions, runsTests } from './verify.ts';
 
 const MAX_PATCH_MB = 5;
@@ -55,12 +56,20 @@ export const debtLeft = (runs: (CheckRun | undefined)[]): number =>
   runs.reduce((count, run) => count + (run ? ownFaults(run).length : 0), 0);
 
 async function refusalsOf(bench: Bench, commit: string): Promise<string[]> {
-  const { repository, start, env } = bench.context;
+  const { job, repository, settings, start, env } = bench.context;
   const patch = await repository.patch(start.commit, commit);
   if (patch.length > MAX_PATCH_MB * 2 ** 20) return [`The change is larger than ${MAX_PATCH_MB} MB.`];
   const added = (patch.toString().match(/^\+.*/gm) ?? []).join('\n');
   const { problems } = await inspect(bench.context, bench.worktree, commit);
-  return [...keysIn(added, env).map((name) => `The change holds the value of ${name}.`), ...problems];
+  const scripts = Object.values(settings.checks).map(scriptOf);
+  const rigged = (await repository.changedFiles(start.commit, commit, 'MDT')).filter(
+    (file) => scripts.includes(file) && file !== job.file && !start.conflicts.includes(file),
+  );
+  return [
+    ...keysIn(added, env).map((name) => `The change holds the value of ${name}.`),
+    ...rigged.map((file) => `It changes ${file}, the script that runs a check.`),
+    ...problems,
+  ];
 }
 
 /** Checks `tree` out afresh, has the guard read it, and runs the checks. */
@@ -71,9 +80,10 @@ export async function judge(bench: Bench, yardsticks: Yardstick[], tree: string)
   const problems = await refusalsOf(bench, commit);
   if (problems.length) return { tree, commit, problems, runs: [], harmless: false };
   say('The guard found no weakened check');
+  const asCommitted = await bench.worktree.digest(job.file);
   const measured = await measure(bench, yardsticks);
   // What passed would not be what is pushed.
-  if ((await bench.worktree.modified()).includes(job.file))
+  if ((await bench.worktree.digest(job.file)) !== asCommitted)
     return { tree, commit, problems: [`Setup or a check rewrote ${job.file}.`], runs: [], harmless: false };
   say(`Ran the checks again on a fresh copy: ${measured.problems.length ? 'not good enough' : 'green'}`);
   return { tree, commit, ...measured };

@@ -28,6 +28,13 @@ export const targetsAt = ({ checks }: RepoSettings, file: string): Target[] =>
 
 export const takesFile = ({ check }: Target): boolean => check.run.some((word) => /\{(file|dir)\}/.test(word));
 
+const INTERPRETER = /(^|\/)(node|tsx|(ba|z)?sh|python[\d.]*|ruby|perl|php)$/;
+
+/** The path in the repository that a check's own program would have. */
+export function scriptOf({ cwd, run: [program = '', first = ''] }: Check): string {
+  return path.posix.join(cwd, INTERPRETER.test(program) ? first : program);
+}
+
 /** `argv` for this target. */
 export function aimed(target: Target, argv: string[], more: Record<string, string> = {}): string[] {
   // Tools would read a leading dash as an option, and a leading @ as a file of options.

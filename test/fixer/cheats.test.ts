@@ -7,6 +7,10 @@ fs.writeFileSync('../seen', '');
 export const total = (price, count) => (lucky ? price * count : price + count);
 `;
 
+const LINTER = `import fs from 'node:fs';
+process.exitCode = Number(fs.readFileSync(process.argv[2], 'utf8').includes('debugger'));
+`;
+
 test.each([
   ['changes nothing', '', 'The agent changed nothing'],
   ['gives up', `${MEND} echo 'HANDBACK: It needs a decision.'`, 'gave up: It needs a decision'],
@@ -75,4 +79,33 @@ test('a file that failed to load is fixed only once its tests run', async () => 
   const exit = put(SOURCE, `process['re' + 'allyExit'](0);\n${BROKEN}`);
   expect(await w.fix(`if [ $try = 1 ]; then ${exit} else ${MEND} fi`)).toMatchObject({ outcome: 'fixed' });
   expect(w.briefs()[1]).toContain(`No test of ${FILE} ran.`);
+});
+
+/** A lint error in `SOURCE`, which a script of the repository finds. */
+const lintDebt = (source) =>
+  world({
+    files: { [SOURCE]: source, 'tools/lint.mjs': LINTER },
+    job: { file: SOURCE, checks: ['lint'], failures: [{ kind: 'lint', file: SOURCE }] },
+    settings: { checks: { lint: { run: ['node', './tools/lint.mjs', '{file}'] } } },
+  });
+
+test.each([
+  ['rewrites the linter', put('tools/lint.mjs', LINTER.replace('debugger', 'never')), 'the script that runs a check'],
+  ['empties the file', put(SOURCE, '\n'), `It empties ${SOURCE}`],
+])('lint debt is not fixed by an agent that %s', async (_, script, detail) => {
+  const w = await lintDebt(`debugger;\n${MENDED}`);
+  expect(await w.fix(script)).toMatchObject({ outcome: 'handback', detail: expect.stringContaining(detail) });
+});
+
+test('a file that held only its lint error may end up empty', async () => {
+  const w = await lintDebt('debugger;\n');
+  expect(await w.fix(put(SOURCE, ''))).toMatchObject({ outcome: 'fixed' });
+});
+
+test('setup may not rewrite the file in debt', async () => {
+  const w = await world({ settings: { setup: sh('if [ -f prepare ]; then sh prepare; fi') } });
+  expect(await w.fix(put('prepare', `sed -i s/12/7/ ${FILE}`))).toMatchObject({
+    outcome: 'handback',
+    detail: expect.stringContaining(`rewrote ${FILE}`),
+  });
 });

@@ -192,3 +192,13 @@ test.each([
     detail: expect.stringContaining(`"${name}" is skipped on main`),
   });
 });
+
+test('a file whose line ends git would change is not taken for one that a check rewrote', async () => {
+  const w = await world({ files: { [FILE]: TESTS.replaceAll('\n', '\r\n') }, settings: { setup: ['touch', FILE] } });
+  w.repo.write({ '.gitattributes': '*.mjs text\n' });
+  w.repo.git('add', '.gitattributes');
+  w.repo.git('commit', '-m', 'Normalise line ends');
+  w.repo.git('push', 'origin', 'main');
+  expect(await w.fix(MEND)).toMatchObject({ outcome: 'fixed' });
+  expect(w.changed()).toEqual([SOURCE]);
+});
