@@ -44,7 +44,9 @@ export async function gather(patterns: string[], options: ReadOptions, exitCode?
   }
   // Silence does not say which tool it came from, so it speaks for each kind that can be silent.
   const nothing = { failures: [], skipped: [], passed: [], hidesFailures: false };
-  if (silent && !readings.length) return SILENT_FORMATS.map(({ name }) => ({ ...nothing, format: name }));
+  // Beside other reports, a red exit code may be theirs, and then the silence proves nothing.
+  if (silent && (exitCode === 0 || !readings.length))
+    readings.push(...SILENT_FORMATS.map(({ name }) => ({ ...nothing, format: name })));
   return readings;
 }
 

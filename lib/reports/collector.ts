@@ -3,6 +3,7 @@ import type { Failure } from '../core/failure.ts';
 import type { Check, Clues, Sink, Status } from './format.ts';
 import type { Locator } from './locate/locator.ts';
 import { lineIn } from './locate/traces.ts';
+import { copyOf } from './syntax/text.ts';
 import type { Tidier } from './tidy.ts';
 
 /** A failure as a report has it: its file may be unknown. One with no name is a failure of the whole file. */
@@ -109,6 +110,6 @@ export class Collector implements Sink {
       this.#crashedFolders.add(file && posix.dirname(file));
       this.stoppedEarly('a package crashed or did not build');
     }
-    this.#kept.set(attemptOf ? structuredClone(attemptOf) : this.#count++, { status, finding });
+    this.#kept.set(attemptOf ? copyOf(attemptOf) : this.#count++, { status, finding });
   }
 }

@@ -34,12 +34,15 @@ const SHAPES = [
 export const SECRET_NAME =
   /TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|WEBHOOK|(?:^|_)(?:KEY|PASS|PAT|AUTH|DSN|JWT)$|_PWD$|(?:API|PRIVATE|ACCESS)_KEY/i;
 const HARMLESS_NAME = /_(?:FILE|PATH|DIR)$|(?:STEP|GROUP|CACHE|PUBLIC|PROJECT)_KEY$/i;
+const URL_PASSWORD = /^[\w+:]{1,40}:\/\/[^\s/:@]*:([^\s/]+)@/;
 const SHORTEST_SECRET = 6;
 
 function secretsIn(env: NodeJS.ProcessEnv): string[] {
   const values = Object.entries(env)
-    .filter(([name]) => SECRET_NAME.test(name) && !HARMLESS_NAME.test(name))
-    .flatMap(([, value = '']) => value.split('\n').map((line) => line.trim()))
+    .flatMap(([name, value = '']) =>
+      SECRET_NAME.test(name) && !HARMLESS_NAME.test(name) ? value.split('\n') : (URL_PASSWORD.exec(value)?.[1] ?? []),
+    )
+    .map((value) => value.trim())
     .filter((value) => value.length >= SHORTEST_SECRET);
   const spellings = values.flatMap((value) => [
     value,

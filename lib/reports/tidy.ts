@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { clip, withoutColour } from '../core/text.ts';
 import { redactor } from './redact.ts';
+import { copyOf } from './syntax/text.ts';
 
 export interface Tidier {
   name(text: string | undefined): string | undefined;
@@ -31,8 +32,7 @@ export function tidier(repository: string, env: NodeJS.ProcessEnv): Tidier {
       .replace(/\r\n?/g, '\n')
       .replace(/[^\P{Cc}\n\t]/gu, '')
       .replace(inCheckout, '');
-  // A slice of a string keeps the whole of it in memory; a copy does not.
-  const copy = (text: string) => Buffer.from(text).toString() || undefined;
+  const copy = (text: string) => copyOf(text) || undefined;
   return {
     name: (text = '') =>
       copy(clip(redact.name(plain(text.slice(0, MAX_NAME_LENGTH + MARGIN))).trim(), MAX_NAME_LENGTH)),

@@ -50,6 +50,8 @@ test('only proof clears debt: not an empty run, a skip with no file, or silence 
   await send(suite('<testcase classname="adds" name="adds"><skipped/></testcase><testcase name="other"/>'));
   expect((await send('')).exitCode).toBe(2);
   expect((await debt()).sort()).toEqual(['a.test.js', 'b.test.js']);
+  await send('', 'old.xml', '--exit-code', '1');
+  expect(await debt()).toContain('b.test.js');
   await send('', '--exit-code', '0');
   expect(await debt()).toEqual(['a.test.js']);
 });

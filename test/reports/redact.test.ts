@@ -47,6 +47,12 @@ test('a password that is a plain word does not rename tests', async () => {
   expect(failure).toMatchObject({ name: 'connects to postgres', message: 'as [redacted]' });
 });
 
+test("the password in a variable's URL goes where it stands alone", async () => {
+  expect((await failureOf('s3cret! is wrong', { DATABASE_URL: 'postgres://app:s3cret!@db/shop' })).message).toBe(
+    '[redacted] is wrong',
+  );
+});
+
 test('clipping leaves no half of a secret', async () => {
   const { message } = await failureOf(`${'x '.repeat(494)}${filler}`, { A_SECRET: filler });
   expect(message).toMatch(/x \[redacted\]$/);

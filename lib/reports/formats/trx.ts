@@ -1,4 +1,5 @@
 import type { Status } from '../format.ts';
+import { copyOf } from '../syntax/text.ts';
 import { attribute, type XmlFormat } from '../syntax/xml.ts';
 
 interface Result {
@@ -33,13 +34,13 @@ export const trx: XmlFormat = {
           if (parent) parent.hasRows = true;
           const status = PASSED.has(outcome) ? 'passed' : FAILED.has(outcome) ? 'failed' : 'skipped';
           opened.push({
-            id: attributes.testId ?? parent?.id ?? '',
-            name: attribute(attributes, 'testName') ?? '',
+            id: copyOf(attributes.testId ?? parent?.id ?? ''),
+            name: copyOf(attribute(attributes, 'testName') ?? ''),
             status,
           });
-        } else if (element === 'UnitTest') definition = attributes.id ?? '';
+        } else if (element === 'UnitTest') definition = copyOf(attributes.id ?? '');
         else if (element === 'TestMethod')
-          classes.set(definition, attribute(attributes, 'className')?.split(',')[0] ?? '');
+          classes.set(definition, copyOf(attribute(attributes, 'className')?.split(',')[0] ?? ''));
         else if (element === 'ResultSummary' && FAILED.has(outcome)) {
           sink.saysFailed();
           if (outcome !== 'Failed') sink.stoppedEarly('the test run was aborted');
@@ -52,8 +53,8 @@ export const trx: XmlFormat = {
         const result = opened.at(-1);
         if (element === 'Text' && /test run was aborted/i.test(text)) sink.stoppedEarly('the test run was aborted');
         if (!result) return;
-        if (element === 'Message') result.message ??= text;
-        else if (element === 'StackTrace') result.trace ??= text;
+        if (element === 'Message') result.message ??= copyOf(text);
+        else if (element === 'StackTrace') result.trace ??= copyOf(text);
         else if (isResult(element)) {
           opened.pop();
           if (!result.hasRows) results.push(result);

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { copyOf } from '../syntax/text.ts';
 import { NONE, type Place } from './paths.ts';
 import { readSource } from './sources.ts';
 
@@ -43,7 +44,7 @@ export class GoPackages {
         ))
           found.declaring.set(name, [...(found.declaring.get(name) ?? []), file]);
       }
-      this.#packages.set(structuredClone(importPath), found);
+      this.#packages.set(copyOf(importPath), found);
     }
     return found;
   }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Clues } from '../format.ts';
+import { copyOf } from '../syntax/text.ts';
 import { GoPackages } from './go.ts';
 import { filesNamed } from './names.ts';
 import { filesAt, isUnder, NONE, type Place, testLikeness } from './paths.ts';
@@ -92,7 +93,7 @@ function firstFound(clues: (string | undefined)[] = [], lookup: Lookup): readonl
   return NONE;
 }
 
-/** Neighbouring checks share their clues. The keys are copies, since a slice would pin its piece of the report. */
+/** Neighbouring checks share their clues. */
 function remembering(lookup: Lookup): Lookup {
   const known = new Map<string, readonly string[]>();
   return (text) => {
@@ -100,7 +101,7 @@ function remembering(lookup: Lookup): Lookup {
     if (!files) {
       if (known.size >= MAX_REMEMBERED) known.clear();
       files = lookup(text);
-      known.set(Buffer.from(text).toString(), files);
+      known.set(copyOf(text), files);
     }
     return files;
   };

@@ -20,6 +20,9 @@ export async function* decode(bytes: Iterable<Uint8Array> | AsyncIterable<Uint8A
   yield decoder ? decoder.decode() : decoderFor(start).decode(start);
 }
 
+/** A slice of a string keeps the whole piece of the report in memory. A copy does not. */
+export const copyOf = (text: string): string => Buffer.from(text).toString();
+
 /** What npm, pnpm and Yarn print around the output of a script. */
 export const SCRIPT_BANNER = /^(?:> |\$ |yarn run v|Done in \d|\s*$)/;
 
