@@ -230,6 +230,7 @@ describe('tests', () => {
     [SHAPE, `if (error) return done(error);\n${SHAPE}`],
     ['expect(ticket.rate).toBeCloseTo(0.25, 5)', 'expect(Math.abs(ticket.rate - 0.25)).toBeLessThan(1e-6)'],
   );
+  refuses('assertion-weakened', ...before('expect(ticket.rate)', 'ticket.rate = 0.25;\n'));
   pointsOut(['450', '460'], ["'no such zone'", "'unknown zone'"], ['400', '410'], ['toBe(450)', 'toBeCloseTo(450)']);
 });
 

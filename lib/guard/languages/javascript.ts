@@ -28,7 +28,7 @@ export const javascript: Language = {
     /(?:(?<![\w$.])[xf]?(?:it|test|specify)|\b(?:t|Deno)\.test)(?:\s*\.\s*(?:only|skip|todo|concurrent|serial|sequential|fails|failing|fixme|each|for|skipIf|runIf)\b)*\s*(?:<[^()]{0,200}>)?"*\(/,
   assertion: anyOf(
     /\bexpect(?:TypeOf|\.soft|\.poll|\.assertions|\.hasAssertions)?\s*[(<]/,
-    /(?<![\w$.])(?:t\.)?assert(?:[A-Z]\w*|(?:\.\w+){1,2})?\s*[(<]/,
+    /(?<![\w$.])(?:t\.|sinon\.|chai\.)?assert(?:[A-Z]\w*|(?:\.\w+){1,2})?\s*[(<]/,
     /(?<![\w$.])(?:(?:deep|not)?(?:[sS]trict)?[eE]qual|ok|throws|rejects)\(/,
     /\bt\.(?:is|not|ok|notOk|true|false|truthy|falsy|\w*[eE]quals?|\w*[sS]ame|like|match|regex|throws\w*|rejects|error|snapshot|plan)\(/,
     /(?<=\.)should[.(]/,

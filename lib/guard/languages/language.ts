@@ -54,7 +54,7 @@ export interface Language {
 
 /** A variable that is named like a table of cases, or that a loop or a test soon runs through. */
 export const TABLE_NAME =
-  /\b(?:\w{0,40}(?:[cC]ases|CASES|[tT]ests|TESTS|[tT]able|[eE]xamples|[sS]cenarios)\b|(?<table>\w{1,40})(?= = \[[\s\S]{0,3000}?(?:(?:\bof |\bin |each\(|parametrize\("+, )\k<table>\b|\b\k<table>\.forEach)))/
+  /\b(?:\w{0,40}(?:[cC]ases|CASES|[tT]ests|TESTS|[tT]able|[eE]xamples|[sS]cenarios)\b|(?<table>\w{1,40})(?= = [[(][\s\S]{0,3000}?(?:(?:\bof |\bin |each\(|parametrize\("+, )\k<table>\b|\b\k<table>\.forEach)))/
     .source;
 
 /** Directives that every language's scanners and coverage tools obey. */

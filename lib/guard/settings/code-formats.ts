@@ -17,6 +17,8 @@ function literalsOf(source: Source, span: Span): unknown {
         : literalsOf(source, value),
     };
   }
+  const [, ...branches] = source.split(span, / [?:] /g);
+  if (branches.length > 1) return branches.map((branch) => literalsOf(source, branch));
   const groups = Array.from(outline.matchAll(/[([{]/g), ({ index }) => {
     const items = source.split(source.inside(span.start + index)).map((item) => literalsOf(source, item));
     if (outline[index] === '{')

@@ -42,6 +42,11 @@ export const LEVELS: Record<string, number> = {
 };
 const LEVEL = new RegExp(`^(?:${Object.keys(LEVELS).join('|')})$`);
 
+/** Named like a relaxation, but about something other than what is checked. */
+const UNRELATED = key(
+  'ignore(?:httpserrors|deprecations|case|unknown|basepythonconflict)|skip(?:install|sdist|missinginterpreters|covered|empty)|disable(?:sourceof\\w+|sizelimit|solution\\w+|referenced\\w+)',
+);
+
 /** The first row whose patterns fit the path and the value decides. */
 const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
   [
@@ -111,6 +116,7 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
 ];
 
 export function meaningOf(path: string, value: string): Meaning | undefined {
+  if (UNRELATED.test(path)) return undefined;
   const meaning = MEANINGS.find(([, paths, values]) => paths.test(path) && (values?.test(value) ?? true))?.[0];
   // A leading `!` turns a pattern around.
   if (value.startsWith('!') && (meaning === 'files' || meaning === 'exclusions'))

@@ -13,6 +13,10 @@ const report = (rule: Rule, piece: Piece, detail = quote(piece)) =>
 const tokensOf = (files: CodeFile[]) =>
   tally(files.flatMap(({ source, testCode }) => (testCode ? source.tokens(source.whole) : [])));
 
+/** A test of a setter looks hollow, so only an assertion about constants alone may go. */
+const isWorthKeeping = ({ strength, operands, isRepeat }: Assertion) =>
+  !isRepeat && (strength > Strength.nothing || !operands.every(isLiteral));
+
 function newHazard(old: Assertion | Test, now: Assertion | Test): Finding | undefined {
   const count = ({ hazards }: Assertion | Test, rule: Rule) =>
     hazards.reduce((sum, hazard) => sum + (hazard.rule === rule ? hazard.count : 0), 0);
@@ -60,11 +64,7 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
     else notices.push(report('expectation-changed', now, edit(old, now)));
   }
 
-  const missing = new Set(
-    [...assertions.lost].filter(
-      (old) => old.strength > Strength.nothing && !old.isRepeat && !isMerged(old, old.strength),
-    ),
-  );
+  const missing = new Set([...assertions.lost].filter((old) => isWorthKeeping(old) && !isMerged(old, old.strength)));
   for (const old of missing) {
     const wentWithItsOwner = old.test
       ? tests.lost.has(old.test)

@@ -102,8 +102,8 @@ export function hazardFinder(outline: Outline, assertions: number[]) {
     const statement = outline.statementAt(at);
     const own = statement && at > statement.start && ruleFor(statement, outline.lead(statement, at));
     const hazards: Hazard[] = own ? [{ rule: own, at, count: 1 }] : [];
-    const isUnawaited =
-      /\b(?:resolves|rejects)\b/.test(verb) && statement && /^(?:void)?$/.test(outline.lead(statement, at));
+    const isAsync = statement && (/\b(?:resolves|rejects)\b/.test(verb) || /^expect\(page\b/.test(opening(statement)));
+    const isUnawaited = isAsync && /^(?:void)?$/.test(outline.lead(statement, at));
     if (isUnawaited) hazards.push({ rule: 'assertion-swallowed', at, count: 1 });
     for (const block of blocksAround(statement)) {
       if (block.owner && !blockRules.has(block)) blockRules.set(block, ruleFor(block.owner, outline.head(block)));

@@ -9,12 +9,12 @@ const LOOK_BACK = 3;
 function valueTokens(outline: Outline, operand: Span): string[] {
   const { source } = outline;
   const tokens = source.tokens(operand);
-  const [name = ''] = tokens;
-  const statement = tokens.length === 1 && !isLiteral(name) ? outline.statementAt(operand.start) : undefined;
+  const name = source.codeOf(operand);
+  const statement = /^[\w.]+$/.test(name) && !isLiteral(name) ? outline.statementAt(operand.start) : undefined;
   const preceding = statement?.block.statements.slice(Math.max(0, statement.index - LOOK_BACK), statement.index) ?? [];
   for (const earlier of preceding.reverse()) {
     const code = outline.opening(earlier);
-    const assignment = /^(?:\w+ )?(\w+) :?= /.exec(code);
+    const assignment = /^(?:\w+ )?([\w.]+) :?= /.exec(code);
     if (assignment?.[1] === name) return source.tokens({ ...earlier, start: earlier.start + assignment[0].length });
     if (!assignment || code.includes(name)) break;
   }

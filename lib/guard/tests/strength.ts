@@ -9,17 +9,17 @@ const ROUNDING = 0.01;
 
 const THROWS = /\b(?:throws?|thrown|raises|rejects|warns|panics)\b/;
 const EXISTENCE =
-  /\b(?:defined|exists?|anything|any|some|present|called|either|in the document)$|^(?:ok|is ok|is err|err|error)$|\bleast\b(?! of)/;
-const TYPE = /\b(?:(?:instance|type)(?: of)?|isinstance|callable|hasattr)$|^an?$/;
+  /\b(?:defined|exists?|anything|is some|present|called|either|in the document|visible|attached)$|^(?:ok|is ok|is err|err|error)$|\bleast\b(?! of)/;
+const TYPE = /\b(?:(?:instance|type)(?: of)?|isinstance|callable|hasattr)$|^(?:an?|any|some)$/;
 const PART =
-  /\b(?:contains?(?! exactly)|satisf\w+|containing|includes?|match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|text content|in|one of|any call|called (?:times|once)$)\b/;
+  /\b(?:contains?(?! exactly)|satisf\w+|containing|includes?|match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|partial|text content|in|one of|any call|called (?:times|once)$)\b/;
 const APPROXIMATE = /\b(?:close|isclose|allclose|almost|delta|epsilon|approx)/;
 const WILDCARD =
   /\bexpect\.(?:any\w*|\w+Containing|stringMatching)\(|\bANY\b|\bmock\.Anything\b|\bat(?:Least|Most)\w*\(|\bany\w*\(\s*(?:\w+\.class)?\)/;
 const ONLY_WILDCARD = /^(?:expect\.anything\(\)|(?:\w+\.)*ANY|expect\.\w+Containing\((?:\{\}|\[\]|"")\))$/;
 const TYPE_ONLY = /^(?:typeof\b|(?:type|Array\.isArray|isinstance|expect\.any)\()/;
-const TRUTH_ONLY = /^(?:Boolean\(|bool\(|!!)/;
-const SIZE_ONLY = /^len\(|\.(?:length|size|size\(\)|len\(\))$/;
+const TRUTH_ONLY = /^(?:Boolean\(|bool\(|!!)|\.is_(?:some|ok)\(\)$/;
+const SIZE_ONLY = /^len\(|\.(?:length|call_count|callCount|size|size\(\)|len\(\))$/;
 const ANY_ERROR = /^(?:None|Error|(?:Base)?Exception|(?:Runtime)?Exception\.class|Throwable\.class)$/;
 const ANY_TEXT = /^(?:match=)?r?(?:["'`]{2}|["'/]\^?(?:\.[*+]?|\(\?:\))\$?["'/]s?)$/;
 const IS_CODE = /^(?:async\b|lambda\b|function\b|\(\) ?[=-]>)/;
@@ -57,16 +57,17 @@ function strengthOf(source: Source, { verb, negated, operands }: Claim): number 
     if (negated || details === 0) return Strength.existence;
     return details > 1 || verb.includes('message') ? Strength.value : Strength.part;
   }
-  if (some(TYPE_ONLY) || TYPE.test(verb)) return Strength.type;
+  if ((some(TYPE_ONLY) && !EXISTENCE.test(verb)) || TYPE.test(verb)) return Strength.type;
   if (verb === '' || verb === 'truthy' || some(TRUTH_ONLY)) return Strength.truth;
   if (negated) return /\b(?:called|call)\b/.test(verb) ? Strength.part : Strength.existence;
-  if (EXISTENCE.test(verb) || some(ONLY_WILDCARD)) return Strength.existence;
+  if (EXISTENCE.test(verb) || some(ONLY_WILDCARD) || (verb === 'and' && some(/\.(?:exists|isNotEmpty)\(\)$/)))
+    return Strength.existence;
   if (isDistance(verb, codes)) return Strength.value;
   // A snapshot that is not written out yet records whatever the code does.
   if (verb.endsWith('snapshot') && operands.length < 2) return Strength.part;
   if (PART.test(verb)) {
     const acceptsAll =
-      texts.some((text) => ANY_TEXT.test(text) || /^(?:\{\}|_)$/.test(text)) ||
+      texts.some((text) => ANY_TEXT.test(text) || /^(?:\{\}|_)$|\(["']{2}\)$/.test(text)) ||
       (verb.includes('greater') && /^(?:0|-1|-Infinity)$/.test(codes[1] ?? ''));
     return acceptsAll ? Strength.existence : Strength.part;
   }
