@@ -14,7 +14,7 @@ export function referee(w, project) {
   const { budget } = project;
   const jobs = new Map();
   const dispatched = new Set();
-  const merged = new Set();
+  const recounted = new Set();
   const freedSlots = new Set();
   const approvals = new Map();
   const startedClaims = new Map();
@@ -76,6 +76,7 @@ export function referee(w, project) {
       return coverage.add('pruned');
     }
     coverage.add(after.status);
+    if (['merged', 'nothing-to-fix'].includes(after.claim?.phase)) recounted.add(after.file);
     if (after.job && !jobs.has(after.job.id)) onJob(after);
     if (after.status === 'resolved' && before.status !== 'resolved') onResolved(before, after);
     for (const { id } of after.unpublished) owedEvents.add(id);
@@ -118,8 +119,8 @@ export function referee(w, project) {
       const label = ({ file, name }) => `${file} ${name}`;
       const listed = debts.map(({ file, failures }) => label({ file, name: failures[0].name }));
       assert.deepEqual(listed.sort(), history[0].failures.map(label).sort(), `the newest ${check} report was lost`);
-      // After a merge, runs at earlier commits are rightly not counted.
-      for (const debt of debts.filter(({ file }) => !merged.has(file))) {
+      // After a merge or nothing-to-fix, runs from before it are rightly not counted.
+      for (const debt of debts.filter(({ file }) => !recounted.has(file))) {
         const agrees = (run) =>
           run.failures.some(({ file, name }) => file === debt.file && name === debt.failures[0].name);
         const streak = history.findIndex((run, at) => !(isSure(run, at) && agrees(run)));
@@ -171,7 +172,6 @@ export function referee(w, project) {
     },
 
     onAction(action, file) {
-      if (action === 'merge') merged.add(file);
       if (action === 'approve') add(approvals, file);
       if (action === 'retry' || action === 'merge') add(allowances, file);
     },
