@@ -1,7 +1,7 @@
 import { countUpTo, likeness, Matching } from './bag.ts';
 import type { CodeFile } from './code-file.ts';
 import { type Finding, finding, type Verdict } from './finding.ts';
-import { isTestFile } from './languages/index.ts';
+import { isTestFile, standing } from './languages/index.ts';
 import { COMMON_MARKERS, type Marker } from './languages/language.ts';
 import { settingsKindOf } from './settings/files.ts';
 import type { Span } from './syntax/lexer.ts';
@@ -84,7 +84,7 @@ function lineEditDetector(old: CodeFile | undefined, { source }: CodeFile) {
 
 function harmDetector(old: CodeFile | undefined, now: CodeFile, added: Set<Test>) {
   const tests = now.testCode?.tests ?? [];
-  const isTestHelper = now.testCode !== undefined && tests.length === 0;
+  const isTestHelper = now.testCode !== undefined && tests.length === 0 && standing(now.file) < 2;
   const isNewFile = !old && !isTestHelper && tests.every((test) => added.has(test));
   const isLineEdit = lineEditDetector(old, now);
   return (sighting: Sighting): boolean => {

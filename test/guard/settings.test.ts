@@ -149,7 +149,11 @@ settings(
       ['lines: 90', ''],
     ],
     honest: [
-      ...before('include', "environment: 'jsdom', setupFiles: ['./setup.ts'], ", 'testTimeout: 9000, maxWorkers: 2, '),
+      ...before(
+        'include',
+        "environment: 'jsdom', setupFiles: ['./setup.ts'], ",
+        "testTimeout: 9000, maxWorkers: 2, reporters: 'basic', ",
+      ),
       ['*.test.ts', '*.{test,spec}.ts'],
       ...before('test:', "optimizeDeps: { exclude: ['esbuild'] }, "),
     ],
@@ -204,7 +208,7 @@ settings(
       ['W503', 'W503,F401'],
       ...before('ignore', 'max-line-length = 200\n', 'exclude = app/a.py\n'),
       ['= error', '= ignore'],
-      ...before('[testenv]', '[mypy-app.*]\nignore_errors = True\n'),
+      ...before('[testenv]', '[mypy-app.*]\nignore_errors = True\n', '[mypy]\nignore_errors = 1\n'),
     ],
     weakened: [
       ['    mypy app\n', ''],

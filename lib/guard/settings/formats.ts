@@ -14,6 +14,8 @@ const commandLines = (text: string) => withoutComments(text.replace(/\\\n/g, ' '
 const readJson = (text: string): unknown =>
   JSON.parse(stripJsonComments(text, { trailingCommas: true }).trim() || '{}');
 
+const MYPY_SWITCHES = new Map(Object.entries({ 1: 'true', on: 'true', 0: 'false', off: 'false' }));
+
 /** Python's dialect, in which an indented line continues the value and a list is split at commas or lines. */
 function readIni(text: string): unknown {
   const settings: { section: string; key: string; lines: string[] }[] = [];
@@ -26,7 +28,13 @@ function readIni(text: string): unknown {
   }
   return settings.map(({ section, key, lines }) => {
     const items = /^(?:addopts|commands)/.test(key) ? [lines.join('\n')] : lines.flatMap((line) => line.split(','));
-    return { [section]: { [key]: items.map((item) => item.trim()).filter(Boolean) } };
+    return {
+      [section]: {
+        [key]: items
+          .map((item) => (section.startsWith('mypy') && MYPY_SWITCHES.get(item.trim().toLowerCase())) || item.trim())
+          .filter(Boolean),
+      },
+    };
   });
 }
 

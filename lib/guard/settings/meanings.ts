@@ -72,7 +72,7 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
     /(?:^|\.)(?:rules|lints)\.(?!.*\.(?:priority|options\..*)$)/,
     /^(?:off|allow|none|ignore|info|warn|warning|on|error|deny|forbid|[012])$/,
   ],
-  ['severity', /^rules\.[^.]+$|(?:^|\.)(?:report\w+|severity|typecheckingmode)$/, LEVEL],
+  ['severity', /^rules\.[^.]+$|(?:^|\.)(?:report(?!er)\w+|severity|typecheckingmode)$/, LEVEL],
   [
     'floor',
     /(?:^|\.)(?:coveragethreshold|thresholds)\.|(?:^|\.)(?:failunder|lines|branches|functions|statements|minimum|coverage\..*target|issuesexitcode)$/,

@@ -85,7 +85,8 @@ export function relaxations(
       const matters =
         !isCoverage && /test|spec|pythonfiles/.test(`${path} ${basename(change.file)}`) ? isSuite : isCode;
       if (was.length) return is.length > 0 && lost.some((old) => !globs.covers(old, is, matters));
-      if (isCoverage || (isNew && matters === isCode)) return false;
+      // In a flat ESLint config, `files` picks out where one block of settings applies.
+      if (isCoverage || change.file.includes('eslint') || (isNew && matters === isCode)) return false;
       // Until now the tool looked everywhere.
       const matches = globs.matcher(is);
       const files = globs.lasting.filter((file) => matters(file) && !file.includes('.config.'));

@@ -33,7 +33,7 @@ export function statedAssertions(outline: Outline, language: Language): Stated[]
     if (isKeyword && statement) {
       if (statement.end === keywordEnd) continue;
       keywordEnd = statement.end;
-      const [condition] = source.split({ start: start + 'assert'.length, end: statement.end }, /[,;]| : /g);
+      const [condition] = source.split({ start: start + 'assert'.length, end: statement.end }, /[,;]|\s:\s/g);
       if (condition) add({ start, end: condition.end }, claimsOfCondition(source, condition, false));
     } else if (!/\b(?:def|fn|func|function|void) $/.test(source.code.slice(Math.max(0, start - 10), start))) {
       const chain = readChain(source, start);

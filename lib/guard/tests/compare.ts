@@ -14,8 +14,7 @@ const tokensOf = (files: CodeFile[]) =>
   tally(files.flatMap(({ source, testCode }) => (testCode ? source.tokens(source.whole) : [])));
 
 /** A test of a setter looks hollow, so only an assertion about constants alone may go. */
-const isWorthKeeping = ({ strength, operands, isRepeat }: Assertion) =>
-  !isRepeat && (strength > Strength.nothing || !operands.every(isLiteral));
+const isWorthKeeping = ({ strength, operands }: Assertion) => strength > Strength.nothing || !operands.every(isLiteral);
 
 function newHazard(old: Assertion | Test, now: Assertion | Test): Finding | undefined {
   const count = ({ hazards }: Assertion | Test, rule: Rule) =>
@@ -45,7 +44,7 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
     ...assertions.gained,
     ...assertions.pairs.flatMap(([old, now]) => (old.key === now.key ? [] : now)),
   ]) {
-    if (runs(now) && !now.isRepeat && now.hazards.length === 0)
+    if (runs(now) && now.hazards.length === 0)
       strongest.set(now.file, Math.max(now.strength, strongest.get(now.file) ?? 0));
   }
   /** Merging checks into a table, a helper or one larger comparison keeps their values, and asserts something new. */

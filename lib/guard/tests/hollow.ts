@@ -31,11 +31,3 @@ export function isHollow(outline: Outline, { verb, operands }: Claim): boolean {
   const isCircular = areSame(values) || areSame(operands.map((operand) => outline.source.tokens(operand)));
   return isCircular || values.every((tokens) => tokens.filter(isWord).every(isLiteral));
 }
-
-export function isRepeat(outline: Outline, at: number): boolean {
-  const statement = outline.statementAt(at);
-  const previous = statement?.block.statements[statement.index - 1];
-  if (!statement || !previous || statement.start !== at) return false;
-  const text = ({ start, end }: Span) => outline.source.text.slice(start, end);
-  return text(statement) === text(previous);
-}

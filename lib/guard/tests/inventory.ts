@@ -6,7 +6,7 @@ import type { Source } from '../syntax/source.ts';
 import { blocksAround, Outline, type Statement } from '../syntax/statements.ts';
 import { everywhere, helperCalls, type Stated, statedAssertions } from './assertions.ts';
 import { type Hazard, hazardFinder } from './hazards.ts';
-import { isHollow, isRepeat } from './hollow.ts';
+import { isHollow } from './hollow.ts';
 import { type Grade, gradeOf, Strength } from './strength.ts';
 
 export interface Piece extends Span {
@@ -31,8 +31,6 @@ export interface Assertion extends Piece, Grade {
   /** Equal for assertions that claim the same, however they are laid out. */
   key: string;
   operands: string[];
-  /** Whether the statement before it says the very same. */
-  isRepeat: boolean;
   hazards: Hazard[];
 }
 
@@ -160,7 +158,6 @@ export function readTests(file: string, source: Source, language: Language): Tes
       test: testAt(start),
       helper: helperAt(start),
       key: [claim.negated, claim.verb, hollow, ...operands].join('\n'),
-      isRepeat: isRepeat(outline, start),
       hazards: hazardsOf(start, claim.verb),
     };
     described.test?.assertions.push(described);

@@ -60,22 +60,21 @@ export function pairAssertions(
     test ? `${numbers.get(successors.get(test) ?? test)}` : `${file}\n${helper}`;
   const about = (assertion: Assertion) =>
     `${place(assertion)}\n${assertion.operands.find((operand) => !isLiteral(operand))}`;
-  // Saying another assertion twice does not stand in for this one.
-  const edited = (old: Assertion, now: Assertion) =>
-    now.isRepeat ? 0 : closest(old, now) + (isWeaker(old, now) ? 0 : 0.3);
   const [olds, nows] = [assertionsOf(before), assertionsOf(after)];
   const unchanged = new Set(olds.map((old) => `${place(old)}\n${old.key}`));
-  const isNews = (now: Assertion) => !unchanged.has(`${place(now)}\n${now.key}`);
+  // Saying another assertion twice does not stand in for this one.
+  const edited = (old: Assertion, now: Assertion) =>
+    unchanged.has(`${place(now)}\n${now.key}`) ? 0 : closest(old, now) + (isWeaker(old, now) ? 0 : 0.3);
   return new Matching(olds, nows)
     .by((assertion) => `${place(assertion)}\n${assertion.key}\n${assertion.hazards.length}`)
     .by((assertion) => `${place(assertion)}\n${assertion.key}`)
-    .by(about, (old, now) => (isWeaker(old, now) || !isNews(now) ? 0 : edited(old, now)))
+    .by(about, (old, now) => (isWeaker(old, now) ? 0 : edited(old, now)))
     .by(
       ({ key }) => key,
       (old, now) => (old.test ? Number(runs(now)) : 1) * (now.test ? stillRuns(old, now) : 1),
     )
     .by(about, edited)
-    .by(place, (old, now) => (isNews(now) ? edited(old, now) : 0));
+    .by(place, edited);
 }
 
 export function pairRows(before: CodeFile[], after: CodeFile[]): Matching<Piece> {
