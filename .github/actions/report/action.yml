@@ -7,37 +7,37 @@ inputs:
     required: true
   url:
     description: The URL of the service.
-    default: ''
+    default: ""
   token:
     description: The project's report token. Without one the job signs in by OIDC, which needs the id-token permission.
-    default: ''
+    default: ""
   project:
     description: The project's name in the service, where the token does not tell.
-    default: ''
+    default: ""
   exit-code:
     description: The tool's exit code, or the outcome of its step. Without it a crash can read as a pass.
-    default: ''
+    default: ""
   fail-on:
     description: new, any or none. By default the default branch fails on any failure, and others on new ones.
-    default: ''
+    default: ""
   check:
     description: What was checked. By default it is made of the workflow, the job, the matrix leg, the format and the root.
-    default: ''
+    default: ""
   root:
     description: The folder in which the tool ran.
-    default: ''
+    default: ""
   shard:
     description: Such as 1/4. By default it is read from the matrix.
-    default: ''
+    default: ""
   partial:
     description: true where only some files ran.
-    default: 'false'
+    default: "false"
   baseline:
     description: A file that the default branch writes, and that others are judged by where the service cannot be asked.
-    default: ''
+    default: ""
   package:
     description: What `npm install` takes to get master-debt. By default the Action builds its own source.
-    default: ''
+    default: ""
 
 runs:
   using: composite
