@@ -6,14 +6,15 @@ import { InputError, messageOf } from '../core/errors.ts';
 import { classify, hashOf, tallyOf } from '../core/whose-fault.ts';
 import { readSettings } from '../system/settings-file.ts';
 import type { CheckReport } from './checks.ts';
-import type { Verdict } from './delivery.ts';
-import type { Shard } from './job.ts';
+import type { Run, Verdict } from './delivery.ts';
 
 const baselineSchema = z.object({
   v: z.literal(1),
   checks: z.array(
     z.object({
       check: z.string(),
+      /** The run and attempt that saved it. */
+      run: z.string(),
       shard: z.object({ index: z.int(), total: z.int() }).optional(),
       /** Copies by the hash of their key. It holds no text, since forks can read it. */
       failures: z.record(z.string(), z.int()),
@@ -27,18 +28,25 @@ export async function classifyByBaseline(file: string, { check, failures }: Chec
   return classify(failures, ...known.map((entry) => new Map(Object.entries(entry.failures))));
 }
 
-/** Replaces these checks in the file and keeps the others, so that a job's lint and tests can share one. */
-export async function saveBaseline(file: string, reports: CheckReport[], shard?: Shard): Promise<void> {
+/** Replaces what other runs saved of these checks. As in the service, the reports of one run add up. */
+export async function saveBaseline(
+  file: string,
+  reports: CheckReport[],
+  { id, attempt = 1, shard }: Run,
+): Promise<void> {
+  const run = `${id}#${attempt}`;
   const { checks } = statSync(file, { throwIfNoEntry: false })?.size
     ? await readSettings(baselineSchema, file)
     : { checks: [] };
   const kept = checks.filter(
     (entry) =>
+      entry.run === run ||
       !reports.some(({ check }) => check === entry.check) ||
       (entry.shard?.total === shard?.total && entry.shard?.index !== shard?.index),
   );
   const saved = reports.map(({ check, failures }) => ({
     check,
+    run,
     shard,
     failures: Object.fromEntries(tallyOf(failures.map(hashOf))),
   }));

@@ -14,7 +14,7 @@ export interface CheckReport {
   passed: string[];
   /** Why it may clear only the files that passed. */
   partial?: string;
-  /** Why it is red, though it lists no failure. */
+  /** Why it is red, where its failures do not account for that. */
   unexplained?: string;
 }
 
@@ -41,13 +41,13 @@ export function checksOf(readings: Reading[], options: CheckOptions): CheckRepor
   const nameOf = ({ format }: Reading) => label(options.check ?? [job, format, root].filter(Boolean).join('/'));
   const silentlyRed = exitCode !== 0 && readings.every(({ failures }) => !failures.length);
   return [...groupBy(readings, nameOf)].map(([check, parts]) => {
-    const { failures, skipped, passed, incomplete, hidesFailures } = merge(parts);
+    const { failures, skipped, passed, incomplete } = merge(parts);
     const unattributed = failures.filter((finding) => !hasFile(finding));
     const unexplained = [
       silentlyRed && `the tool exited with ${exitCode}, but its report lists no failure`,
       KILLED.has(exitCode) && `the tool was killed (exit code ${exitCode})`,
-      hidesFailures && 'a report says that the run failed, but lists no failure',
-    ].find((reason) => reason !== false);
+      parts.find(({ hidesFailures }) => hidesFailures)?.incomplete,
+    ].find((reason) => typeof reason === 'string');
     const unplaced = unattributed.length > 0 && `no file was found for ${plural(unattributed.length, 'failure')}`;
     // A failure that lost its file must not be cleared through a neighbour that passed.
     const unproven = [...skipped, ...unattributed.filter(({ kind }) => kind === 'test')];

@@ -49,7 +49,7 @@ export class Delivery {
     const answers: TriageAnswer[] = [];
     for (const body of this.#bodies(report, this.#run.branch ?? 'HEAD'))
       answers.push(await this.#post('/classify', body));
-    return verdictOf(answers);
+    return verdictOf(answers, report);
   }
 
   /** A branch's votes are not worth a wait, so in a busy minute it only asks. */
@@ -61,7 +61,7 @@ export class Delivery {
       if (isBusy(error)) return this.classify(report);
       throw error;
     }
-    return verdictOf(answers);
+    return verdictOf(answers, report);
   }
 
   /** The default branch's word is the evidence, so it waits its turn. */
@@ -117,11 +117,14 @@ const isBusy = (error: unknown): error is HttpError => error instanceof HttpErro
 export const isOutage = (error: unknown): boolean =>
   error instanceof Unavailable || (error instanceof HttpError && (error.passing || error.status === 403));
 
-function verdictOf(answers: TriageAnswer[]): Verdict {
+function verdictOf(answers: TriageAnswer[], { failures }: CheckReport): Verdict {
   if (answers.some((answer) => !answer.new || !answer.preExisting))
     throw new InputError('The service takes this branch for its default branch. Name that with --default-branch.');
-  return {
+  const verdict = {
     new: answers.flatMap((answer) => answer.new ?? []),
     preExisting: answers.flatMap((answer) => answer.preExisting ?? []),
   };
+  if (verdict.new.length + verdict.preExisting.length < failures.length)
+    throw new Unavailable('The answer leaves some failures out.');
+  return verdict;
 }

@@ -51,7 +51,7 @@ export async function gather(patterns: string[], options: ReadOptions, exitCode?
 }
 
 /** Adds up the reports of one check. */
-export function merge(readings: Reading[]): Omit<Reading, 'format'> {
+export function merge(readings: Reading[]): Omit<Reading, 'format' | 'hidesFailures'> {
   const failures = readings.flatMap((reading) => reading.failures);
   const failing = new Set(failures.map(({ file }) => file));
   const reasons = readings.map(({ incomplete }) => incomplete);
@@ -62,6 +62,5 @@ export function merge(readings: Reading[]): Omit<Reading, 'format'> {
     skipped: readings.flatMap((reading) => reading.skipped),
     passed: [...new Set(readings.flatMap((reading) => reading.passed))].filter((file) => !failing.has(file)),
     incomplete: anyRan ? reasons.find((reason) => reason && reason !== NO_TEST_RAN) : NO_TEST_RAN,
-    hidesFailures: readings.some((reading) => reading.hidesFailures),
   };
 }

@@ -56,10 +56,11 @@ const circleci: Provider = (env) => {
 
 const jenkins: Provider = (env) => {
   if (!env.JENKINS_URL && !env.JENKINS_HOME) return undefined;
+  // In a multibranch pipeline the job's own name ends in the branch.
+  const job = env.BRANCH_NAME ? env.JOB_NAME?.replace(/\/[^/]*$/, '') : env.JOB_NAME;
   return {
     run: env.BUILD_TAG || (env.BUILD_NUMBER && `jenkins-${env.JOB_NAME}-${env.BUILD_NUMBER}`),
-    // In a multibranch pipeline the job's own name ends in the branch.
-    name: env.STAGE_NAME,
+    name: [job, env.STAGE_NAME].filter(Boolean).join('/'),
     branch: env.CHANGE_BRANCH || env.BRANCH_NAME || env.GIT_BRANCH?.replace(/^(?:refs\/\w+\/)?(?:origin\/)?/, ''),
     defaultBranch: env.BRANCH_IS_PRIMARY === 'true' ? env.BRANCH_NAME : undefined,
     aside: env.CHANGE_ID || env.ghprbPullId || env.TAG_NAME,

@@ -49,8 +49,7 @@ export async function report(patterns: string[], options: ReportOptions, env = p
   const reports = checksOf(readings, { ...options, job: job.name, root });
   const outcome = await judge(reports, run, options, env);
   if (options.saveBaseline && run.branch) console.error('Only the default branch saves a baseline.');
-  else if (options.saveBaseline)
-    await (await import('./baseline.ts')).saveBaseline(options.saveBaseline, reports, run.shard);
+  else if (options.saveBaseline) await (await import('./baseline.ts')).saveBaseline(options.saveBaseline, reports, run);
   await print(reports, run, outcome, options, env);
   return passes(reports, outcome, options);
 }

@@ -23,7 +23,7 @@ export interface Reading {
   passed: string[];
   /** Why a file's absence from this report proves nothing. */
   incomplete?: string;
-  /** It says that the run failed, and lists no failure. */
+  /** The run failed in a way that is not among `failures`. `incomplete` says how. */
   hidesFailures: boolean;
   cases?: TestCase[];
 }
@@ -42,6 +42,7 @@ export class Collector implements Sink {
   #count = 0;
   #anyRan = false;
   #saysFailed = false;
+  #unlisted: string | undefined;
   #stoppedEarly: string | undefined;
 
   constructor(locator: Locator, tidy: Tidier, listsCases: boolean) {
@@ -70,14 +71,19 @@ export class Collector implements Sink {
     this.#saysFailed = true;
   }
 
+  failedUnlisted(reason: string): void {
+    this.#unlisted ??= reason;
+  }
+
   finish(format: { name: string; listsTests: boolean }): Reading {
     const kept = [...this.#kept.values()];
     const having = (status: Status) => kept.filter((entry) => entry.status === status).map(({ finding }) => finding);
     const failures = having('failed');
     const failing = new Set(failures.map(({ file }) => file));
     const crashed = this.#crashedFolders;
-    const hidesFailures = this.#saysFailed && !failures.length;
-    if (hidesFailures) this.stoppedEarly('the report says that the run failed, but lists no failure');
+    if (this.#saysFailed && !failures.length)
+      this.failedUnlisted(this.#stoppedEarly ?? 'a report says that the run failed, but lists no failure');
+    const hidesFailures = this.#unlisted !== undefined;
     if (format.listsTests && !this.#anyRan) this.stoppedEarly(NO_TEST_RAN);
     const trusted = hidesFailures || crashed.has(null) ? [] : [...this.#passedFiles];
     return {
@@ -85,7 +91,7 @@ export class Collector implements Sink {
       failures,
       skipped: having('skipped').map(({ file, name }) => ({ file, name })),
       passed: trusted.filter((file) => !failing.has(file) && !crashed.has(posix.dirname(file))),
-      incomplete: this.#stoppedEarly,
+      incomplete: this.#unlisted ?? this.#stoppedEarly,
       hidesFailures,
       cases: this.listsCases
         ? kept

@@ -11,8 +11,8 @@ export class UnknownFormat extends InputError {}
 
 type Known = Format<never, unknown>;
 
-const XML_START = /^<(?:\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]*[\s/>])/;
-const JSON_START = /^(?:\{\s*["}]|\[\s*[{\]]|[[{]\s*$)/;
+const XML_START = /^\s*<(?:\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]*[\s/>])/;
+const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{\]]|[[{]\s*$)/;
 
 /** Tells the format from the content, reads the report into `sink`, and returns the format. */
 export async function detectAndRead(

@@ -38,6 +38,8 @@ export interface Sink {
   stoppedEarly(reason: string): void;
   /** The report says that the run failed. That matters when it lists no failure. */
   saysFailed(): void;
+  /** The run failed in a way that no listed failure accounts for, so old debt beside it is no excuse. */
+  failedUnlisted(reason: string): void;
 }
 
 /** `Sample` is what a format recognises itself by, and `Reader` takes in the report piece by piece. */

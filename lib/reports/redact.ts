@@ -21,14 +21,25 @@ const TOKEN_SHAPES = [
 const SHAPES = [
   new RegExp(`()(?<![A-Za-z0-9-])(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g'),
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[\s\S]*?(?=-----END|$)/g,
-  /(:\/\/[^\s/:@]{0,200}:)[^\s/]{1,500}(?=@)/g,
+  // A password may hold a slash, but digits up to one are a port.
+  /(:\/\/[^\s/:@[]{0,200}:)(?:[^\s/]{1,500}|(?!\d*\/)[^\s@"']{1,500})(?=@)/g,
   /(:\/\/)[\w-]{20,500}(?=[:@])(?=[^\s/]{0,500}@)/g,
   /(hooks\.slack\.com\/services\/)[\w/]+/g,
   /(\bauthorization["']?\s{0,3}(?:[:=]|=>)\s{0,3}["']?(?:bearer|basic|token) )[^\s"',]+/gi,
   // "Bearer authentication" is prose, so a token needs a digit, a sign, or more letters than a word has.
-  /(\bbearer )(?=[\w.~+/-]{0,40}[\d_+/-]|\w{20})[\w.~+/-]{6,}=*/gi,
+  /(\bbearer )(?=[\w.~+/-]{0,40}[\d_+/-]|\w{15})[\w.~+/-]{6,}=*/gi,
   /([?&][\w-]{0,30}(?:token|secret|password|signature|sig|api[_-]?key)=)[^\s&"']+/gi,
   /((?:\bpassword|\bpwd|secret_access_key|client_secret|AccountKey)=)[^\s;&"',)]+/gi,
+];
+
+/** "token" alone is also a parser's word, so it counts only as a key or before an equals sign. */
+const LABEL = `(?:passw(?:or)?d|passphrase|secret|(?:api|access|secret|private)[_-]?key|(?:[_"'-]|access|auth|refresh)token)`;
+
+/** Known only by what stands before them. In a test's name they are parameters, which tell it from its siblings. */
+const LABELLED = [
+  new RegExp(String.raw`(${LABEL}\\?["']? {0,3}(?:[:=]|=>) {0,3}\\?["'])[^"'\\\n]+`, 'gi'),
+  new RegExp(String.raw`((?:${LABEL}|token)=(?![=>])|${LABEL}: (?=[\w+/-]{0,40}\d)(?=\S{6}))[^\s;&"',)\\]+`, 'gi'),
+  /(\bcookie["']?: ["']?[\w.-]{1,100}=)[^\n"']+/gi,
 ];
 
 export const SECRET_NAME =
@@ -53,10 +64,10 @@ function secretsIn(env: NodeJS.ProcessEnv): string[] {
   return [...new Set(spellings)].sort((a, b) => b.length - a.length);
 }
 
-const hiding = (secrets: string[]) => (text: string) => {
+const hiding = (secrets: string[], shapes: RegExp[]) => (text: string) => {
   let safe = text;
   for (const secret of secrets) safe = safe.replaceAll(secret, MARK);
-  for (const shape of SHAPES) safe = safe.replace(shape, `$1${MARK}`);
+  for (const shape of shapes) safe = safe.replace(shape, `$1${MARK}`);
   return safe;
 };
 
@@ -64,5 +75,6 @@ const hiding = (secrets: string[]) => (text: string) => {
 export function redactor(env: NodeJS.ProcessEnv): Record<'name' | 'message', (text: string) => string> {
   const secrets = secretsIn(env);
   // With POSTGRES_PASSWORD=postgres, "connects to postgres" must stay the name that the fixer looks for.
-  return { name: hiding(secrets.filter((secret) => !/^[a-z]{1,10}$/.test(secret))), message: hiding(secrets) };
+  const notWords = secrets.filter((secret) => !/^[a-z]{1,10}$/.test(secret));
+  return { name: hiding(notWords, SHAPES), message: hiding(secrets, [...SHAPES, ...LABELLED]) };
 }

@@ -37,6 +37,7 @@ test('in a busy minute a branch asks for its verdict instead of waiting', async 
 test.each([
   ['switched off', [403]],
   ['not taking the project', [200, { skipped: 'unknown project' }]],
+  ['leaving a failure out of its verdict', [200, { new: [], preExisting: [] }]],
   ['down for long', [503, {}, { 'retry-after': '600' }]],
 ])('a service that is %s is a warning, and excuses nothing', async (_, answer) => {
   const outcome = await judge([report], { id: '1', branch: 'x' }, {}, (await answering(answer)).env);

@@ -77,9 +77,12 @@ test.each([
       CHANGE_ID: '4',
       CHANGE_BRANCH: 'x',
     },
-    { run: 'jenkins-shop-PR-4-2', name: 'Unit', branch: 'x', aside: '4' },
+    { run: 'jenkins-shop-PR-4-2', name: 'shop/Unit', branch: 'x', aside: '4' },
   ],
-  [{ JENKINS_URL: 'http://ci.example', GIT_BRANCH: 'origin/main' }, { branch: 'main' }],
+  [
+    { JENKINS_URL: 'http://ci.example', JOB_NAME: 'shop/unit', GIT_BRANCH: 'origin/main' },
+    { name: 'shop/unit', branch: 'main' },
+  ],
 ])('the job of %j', (env, job) => expect(jobIn(env)).toMatchObject(job));
 
 test.each([

@@ -135,3 +135,19 @@ test('cargo counts an error once, in its own crate, where the macro was used', a
     'a crate did not compile',
   ]);
 });
+
+test('a finding needs no column if it names its rule, and neither logs nor warnings are findings', async () => {
+  const lines = [
+    'a.go:3:1: unused (unused)',
+    'a.go:9: line is too long (lll)',
+    'a.py:2: E501 too long',
+    'a.py:4: DeprecationWarning: old',
+    'a.yml:1:1: [warning] no start',
+  ];
+  expect((await read(lines.join('\n'))).failures.map(({ line }) => line)).toEqual([3, 9, 2]);
+});
+
+test('mypy that stops at an error with no line', async () => {
+  const log = 'a.py: error: Duplicate module\nFound 1 error in 1 file (errors prevented further checking)\n';
+  expect(brief(await read(log, ['a.py']))).toEqual(['a.py |  | Duplicate module']);
+});

@@ -154,3 +154,15 @@ test('XML as tools really write it', async () => {
   const xml = `<!DOCTYPE x [<!ENTITY e "boom">]><!-- <failure> -->${suite(failing("name = 'a > &e; b'", text), '')}`;
   expect(brief(await read(xml))).toEqual(['null | a > &e; b | one <& &amp; <b> at <anonymous> 1 < 2']);
 });
+
+test('a namesake that passes in another suite of a merged report is no retry', async () => {
+  const test = 'classname="tests.test_io" name="test_reads"';
+  const suites = [failing(test), `<testcase ${test}/>`].map((inner) => `<testsuite name="pytest">${inner}</testsuite>`);
+  expect((await read(`<testsuites>${suites.join('')}</testsuites>`)).failures).toHaveLength(1);
+});
+
+test('a stock summary gives way to the error, and a status alone can fail a case', async () => {
+  const cases =
+    '<testcase name="a"><failure message="Test failed">no cart</failure></testcase><testcase name="b" status="error"/>';
+  expect(brief(await read(suite(cases, '')))).toEqual(['null | a | no cart', 'null | b | ']);
+});

@@ -155,3 +155,16 @@ test('a Go test is in the file that declares it, in the module that has its pack
   };
   expect(await blamedOnDisk(files, 'r.xml')).toEqual(['api/cart/total_test.go']);
 });
+
+test("a JavaScript group's title does not blame its namesake in another language", async () => {
+  const repo = sandbox().repo({
+    'api/Cart.java': '',
+    'web/cart.js': '',
+    'web/cart.test.js': "describe('Cart', () => it('adds'))",
+  });
+  const options = { repository: repo.dir, tracked: await trackedFiles(repo.dir) };
+  const cases =
+    failing('classname="Cart" name="adds"') + failing('classname="Cart" name="sums"', 'at /ci/web/cart.js:1:1');
+  const { failures } = await readReport({ name: 'r', bytes: Buffer.from(suite(cases)) }, options);
+  expect(failures.map(({ file }) => file)).toEqual(['web/cart.test.js', 'web/cart.js']);
+});

@@ -13,6 +13,18 @@ test.each([
   ['{"Authorization": "Basic dXNlcg=="}', '{"Authorization": "Basic [redacted]"}'],
   ['sent Bearer abc.def-123 twice', 'sent Bearer [redacted] twice'],
   ['GET /a?x=1&access_token=abc&y=2', 'GET /a?x=1&access_token=[redacted]&y=2'],
+  ['postgres://app:a/b+c@db/shop', 'postgres://app:[redacted]@db/shop'],
+  ['sent Bearer topsecretletters', 'sent Bearer [redacted]'],
+  ['PGPASSWORD=abc API_KEY=def token=ghi psql', 'PGPASSWORD=[redacted] API_KEY=[redacted] token=[redacted] psql'],
+  ['{"password":"a b","token": "c","user":"ann"}', '{"password":"[redacted]","token": "[redacted]","user":"ann"}'],
+  [String.raw`"{\"accessToken\":\"abc\"}"`, String.raw`"{\"accessToken\":\"[redacted]\"}"`],
+  ["connect(password='abc', port=1)", "connect(password='[redacted]', port=1)"],
+  ['X-Api-Key: abc123def was refused', 'X-Api-Key: [redacted] was refused'],
+  ['Cookie: sid=abc; csrf=def', 'Cookie: sid=[redacted]'],
+  ...["Unexpected token: 'else'", "Type '{ password: string; }'", 'http://localhost:5173/@fs/a.js'].map((text) => [
+    text,
+    text,
+  ]),
   ['Server=db;Password=abc;', 'Server=db;Password=[redacted];'],
   ...['ghp_', 'github_pat_', 'glpat-', 'xoxb-', 'sk-ant-', 'npm_', 'sk_live_'].map((start) => [
     `bad ${start}${filler}`,
@@ -56,4 +68,8 @@ test("the password in a variable's URL goes where it stands alone", async () => 
 test('clipping leaves no half of a secret', async () => {
   const { message } = await failureOf(`${'x '.repeat(494)}${filler}`, { A_SECRET: filler });
   expect(message).toMatch(/x \[redacted\]$/);
+});
+
+test("a test's parameters still tell it from its siblings", async () => {
+  expect((await failureOf('no', {}, 'parses[token=else]')).name).toBe('parses[token=else]');
 });

@@ -184,3 +184,20 @@ describe('go test -json', () => {
     ]);
   });
 });
+
+test('go tool test2json, which names no package, is not green', async () => {
+  const events = jsonLines(
+    { Action: 'run', Test: 'TestAdds' },
+    { Action: 'fail', Test: 'TestAdds' },
+    { Action: 'fail' },
+  );
+  expect((await read(events)).failures).toMatchObject([{ name: 'TestAdds' }]);
+});
+
+test.each([
+  ['subtestsFailed', ['cart › adds']],
+  ['testCodeFailure', ['cart › adds', 'cart']],
+])('a node:test parent that fails with %s', async (type, names) => {
+  const tap = `    not ok 1 - adds\nnot ok 1 - cart\n  ---\n  failureType: '${type}'\n  ...\n1..1\n`;
+  expect((await read(tap)).failures.map(({ name }) => name)).toEqual(names);
+});

@@ -4,6 +4,9 @@ import type { LineFormat } from '../syntax/lines.ts';
 
 const MAX_CRATE_DEPTH = 20;
 const SUMMARY = /^aborting due to/;
+/** `cargo test` calls its build a success, and then lets the tests print as they like. */
+const TEST_FAILED =
+  /^(?:test .{1,1000} FAILED\b|test result: FAILED|error: (?:doc)?test failed|\{ ?"type": ?"suite", ?"event": ?"failed")/;
 
 export const cargoJson: LineFormat = {
   name: 'cargo-json',
@@ -16,6 +19,7 @@ export const cargoJson: LineFormat = {
     let finished = false;
     return {
       line(line) {
+        if (TEST_FAILED.test(line)) sink.failedUnlisted("a test failed, and cargo's JSON lists only compiler errors");
         if (!line.startsWith('{"')) return;
         const event = parseJsonLine(line);
         finished = event.reason === 'build-finished' || (finished && !event.reason);

@@ -48,11 +48,12 @@ class GoReader implements LineReader {
 
   #event(line: string): void {
     const event = parseJsonLine(line);
-    const [importPath, test, output] = [text(event.Package), text(event.Test), text(event.Output)];
+    // `go tool test2json` names no package unless it is told one.
+    const [importPath = 'command-line-arguments', test, output] = [event.Package, event.Test, event.Output].map(text);
     const status = STATUSES.get(event.Action);
     if (event.Action === 'build-fail') this.#sink.saysFailed();
     if (event.Action === 'build-output') this.#noteBuild(text(event.ImportPath) ?? '', output ?? '');
-    if (!importPath) return;
+    if (!event.Action || event.ImportPath) return;
     const run = this.#packages.get(importPath) ?? { output: '', running: new Map(), failed: new Set() };
     this.#packages.set(importPath, run);
     if (test && status) this.#endTest(importPath, run, test, status);

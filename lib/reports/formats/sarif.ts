@@ -33,11 +33,7 @@ function readRun(run: Fields, sink: Sink): void {
   const ownRules = records(fields(driver).rules);
   const allRules = [...records(extensions).flatMap(({ rules }) => records(rules)), ...ownRules];
   const rulesById = new Map(allRules.map((rule) => [rule.id, rule]));
-  // The specification keeps an empty list for "nothing found", and no list for "did not get that far".
-  if (!Array.isArray(run.results) || records(run.invocations).some((call) => call.executionSuccessful === false)) {
-    sink.stoppedEarly('the tool did not finish');
-    sink.saysFailed();
-  }
+  noteUnfinished(run, sink);
   for (const result of records(run.results)) {
     const id = text(result.ruleId) ?? text(fields(result.rule).id);
     const rule = rulesById.get(id) ?? ownRules[Number(result.ruleIndex ?? fields(result.rule).index)] ?? {};
@@ -52,6 +48,20 @@ function readRun(run: Fields, sink: Sink): void {
       line: lineNumber(fields(region).startLine),
     });
   }
+}
+
+function noteUnfinished({ results, invocations }: Fields, sink: Sink): void {
+  const failed = records(invocations).filter((call) => call.executionSuccessful === false);
+  // The specification keeps an empty list for "nothing found", and no list for "did not get that far".
+  if (Array.isArray(results) && !failed.length) return;
+  const reason = 'the tool did not finish';
+  const notices = failed.flatMap((call) =>
+    [call.toolExecutionNotifications, call.toolConfigurationNotifications].flatMap(records),
+  );
+  if (!items(results).length || notices.some(({ level }) => level === 'error')) sink.failedUnlisted(reason);
+  // A tool may call itself unsuccessful only because it found something.
+  sink.stoppedEarly(reason);
+  sink.saysFailed();
 }
 
 const stands = ({ kind = 'fail', baselineState, suppressions }: Fields): boolean =>

@@ -21,6 +21,7 @@ class TapReader implements LineReader {
   #endsInPlan = false;
   #count = 0;
   #bailed = false;
+  #lastFailed = false;
 
   constructor(sink: Sink) {
     this.#sink = sink;
@@ -57,7 +58,10 @@ class TapReader implements LineReader {
     for (const { check } of this.#orphans) this.#sink.add(check);
     const short = this.#count < (this.#planned ?? 0);
     if (this.#bailed || (short && this.#endsInPlan)) {
-      this.#sink.stoppedEarly('the run stopped before its last test');
+      const reason = 'the run stopped before its last test';
+      // Straight after a failure, it only did as --bail asked.
+      if (this.#lastFailed) this.#sink.stoppedEarly(reason);
+      else this.#sink.failedUnlisted(reason);
       this.#sink.saysFailed();
     } else if (this.#planned === undefined) throw new Damaged('is cut off: it has no TAP plan');
     else if (short || this.#braced.length) throw new Damaged(`is cut off before the end of its ${this.#planned} tests`);
@@ -81,6 +85,7 @@ class TapReader implements LineReader {
     if (directive && description.endsWith(' {')) this.#braced.push(point);
     else this.#point = point;
     if (!indent) this.#count++;
+    this.#lastFailed = point.status === 'failed';
   }
 
   #endPoint(): void {
@@ -96,7 +101,9 @@ class TapReader implements LineReader {
       if (point.status === 'skipped' && check.status === 'failed') check.status = 'skipped';
     }
     // A parent that fails only because a subtest did is not a second failure.
-    const echo = checks.some(({ status }) => status === 'failed') && field(point, 'failureType') !== 'hookFailed';
+    const cause = field(point, 'failureType');
+    const own = cause === 'hookFailed' || (cause === 'testCodeFailure' && !parent.wholeFile);
+    const echo = !own && checks.some(({ status }) => status === 'failed');
     if (!echo) checks.push(parent);
     for (const check of checks) {
       if (point.indent) this.#orphans.push({ indent: point.indent, check });

@@ -14,6 +14,7 @@ interface Result {
 
 const PASSED = new Set(['Passed', 'PassedButRunAborted', 'Warning', 'Completed']);
 const FAILED = new Set(['Failed', 'Error', 'Timeout', 'Aborted']);
+const ABORTED = 'the test run was aborted';
 const isResult = (element: string): boolean => element.endsWith('TestResult');
 
 export const trx: XmlFormat = {
@@ -43,7 +44,8 @@ export const trx: XmlFormat = {
           classes.set(definition, copyOf(attribute(attributes, 'className')?.split(',')[0] ?? ''));
         else if (element === 'ResultSummary' && FAILED.has(outcome)) {
           sink.saysFailed();
-          if (outcome !== 'Failed') sink.stoppedEarly('the test run was aborted');
+          if (outcome === 'Aborted') sink.failedUnlisted(ABORTED);
+          else if (outcome !== 'Failed') sink.stoppedEarly(ABORTED);
         }
         return (
           element === 'Text' || (parent?.status === 'failed' && (element === 'Message' || element === 'StackTrace'))
@@ -51,7 +53,7 @@ export const trx: XmlFormat = {
       },
       close(element, text) {
         const result = opened.at(-1);
-        if (element === 'Text' && /test run was aborted/i.test(text)) sink.stoppedEarly('the test run was aborted');
+        if (element === 'Text' && /test run was aborted/i.test(text)) sink.failedUnlisted(ABORTED);
         if (!result) return;
         if (element === 'Message') result.message ??= copyOf(text);
         else if (element === 'StackTrace') result.trace ??= copyOf(text);

@@ -40,8 +40,8 @@ export class Locator {
   locate(clues: Clues, test?: string): string | null {
     const files = this.#candidates(clues);
     const file = this.#nearestOf(files);
-    // A trace that was cut short may show only the code under test.
-    if (file && test && !clues.go && !clues.paths?.some(Boolean) && !testLikeness(file) && SCRIPT.test(file))
+    // A trace that was cut short may show only the code under test, and a group's title may be any file's name.
+    if (file && test && !clues.go && !clues.paths?.some(Boolean) && !testLikeness(file))
       return this.#nearestOf(this.#titles.filesOf(test)) ?? file;
     if (file || !test || clues.go || (!files.length && clues.paths?.some(Boolean))) return file;
     return this.#nearestOf(files.length ? this.#titles.among(files, test) : this.#titles.filesOf(test));
@@ -62,7 +62,7 @@ export class Locator {
     const doubtful = guessed && (!files[0] || testLikeness(files[0]) < 2);
     if (trace && (doubtful || files.length > 1)) {
       const traced = filesInTrace(trace, this.#inFrame);
-      const better = !files[0] || (traced[0] && testLikeness(traced[0]) > testLikeness(files[0]));
+      const better = !files[0] || (traced[0] && outweighs(traced[0], files[0]));
       if (doubtful && better) files = traced;
       else if (traced.length === 1 && files.includes(traced[0] ?? '')) files = traced;
     }
@@ -83,6 +83,12 @@ export class Locator {
     }
     return nearest;
   }
+}
+
+/** A group called "Cart" in a JavaScript test also spells out Cart.java, which its trace gives the lie to. */
+function outweighs(traced: string, named: string): boolean {
+  const lead = testLikeness(traced) - testLikeness(named);
+  return lead > 0 || (lead === 0 && SCRIPT.test(traced) && !SCRIPT.test(named));
 }
 
 function firstFound(clues: (string | undefined)[] = [], lookup: Lookup): readonly string[] {

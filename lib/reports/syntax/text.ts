@@ -29,5 +29,5 @@ export const SCRIPT_BANNER = /^(?:> |\$ |yarn run v|Done in \d|\s*$)/;
 export function withoutBanner(text: string): string {
   const lines = text.split('\n');
   const first = lines.findIndex((line) => !SCRIPT_BANNER.test(line));
-  return first < 0 ? '' : lines.slice(first).join('\n').trimStart();
+  return first < 0 ? '' : lines.slice(first).join('\n');
 }

@@ -1,6 +1,8 @@
 import type { Attributes } from '../../syntax/xml.ts';
 
 export interface Suite {
+  /** Its place among the report's suites. */
+  index: number;
   attributes: Attributes;
   parent?: Suite;
   name?: string;

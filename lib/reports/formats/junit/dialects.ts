@@ -6,6 +6,7 @@ import { goCrashed, goMessage } from '../go-output.ts';
 import { type Case, JEST_LOAD_FAILURE, type Suite } from './case.ts';
 import { messageOf, nameOf } from './wording.ts';
 
+const FAILED = new Set(['fail', 'failed', 'failure', 'error']);
 const NOT_RUN = new Set(['notrun', 'disabled', 'skipped', 'suppressed']);
 const GO_TEST = /^(?:Test|Example|Fuzz|Benchmark)(?![a-z])/;
 const GO_PACKAGE_FAULT = /^(?:\[(?:build|setup) failed\]|TestMain|Failure)$/;
@@ -14,7 +15,7 @@ const IMPORT_PATH = /^[\w.~-]+(?:\/[\w.~-]+)*\/[\w~-]+(?:\.v\d+)?$/;
 export function statusOf({ attributes: { status = '', result = '' }, faults, skip }: Case): Status {
   // node:test writes a failure inside a test that is marked as still to do.
   if (skip?.type === 'todo') return 'skipped';
-  if (faults.length || status === 'fail' || status === 'failed') return 'failed';
+  if (faults.length || FAILED.has(status)) return 'failed';
   return skip || NOT_RUN.has(status) || NOT_RUN.has(result) ? 'skipped' : 'passed';
 }
 
@@ -59,8 +60,9 @@ export function checkOf(test: Case, status: Status, clues: Clues, named: boolean
   const { attributes, suite, faults } = test;
   const check: Check = { kind: 'test', status, clues };
   // gotestsum repeats a test that it ran again. go-junit-report, which names the host, repeats only under -count.
+  // In a merged report, the same name in another suite is from another module or platform.
   if (suite.pytest || (clues.go && !suite.attributes.hostname))
-    check.attemptOf = `${attributes.classname || suite.name} ${attributes.name}`;
+    check.attemptOf = `${suite.index} ${attributes.classname} ${attributes.name}`;
   if (!named) return check;
   if (clues.go) {
     check.name = clues.go.test ? attribute(attributes, 'name') : clues.go.importPath;

@@ -7,7 +7,8 @@ const FILE_PROPERTIES = new Set(['file', 'featureFile']);
 
 class JUnitReader implements XmlReader {
   readonly #sink: Sink;
-  #suite: Suite = { attributes: {}, cases: 0 };
+  #suite: Suite = { index: 0, attributes: {}, cases: 0 };
+  #suites = 0;
   #case: Case | undefined;
   #fault: Attributes = {};
   /** Cypress states the file only on an empty suite that comes before the others. */
@@ -81,6 +82,7 @@ class JUnitReader implements XmlReader {
     parent.cases++;
     this.#countsFailures ||= countsFailures(attributes);
     this.#suite = {
+      index: ++this.#suites,
       attributes,
       parent,
       name: element === 'testsuite' ? name : undefined,
@@ -93,8 +95,10 @@ class JUnitReader implements XmlReader {
 
   #closeSuite(element: string): void {
     const { attributes, cases, parent } = this.#suite;
-    if (element === 'testsuite' && !cases && !Number(attributes.tests) && countsFailures(attributes))
-      this.#failSuite({ message: 'The suite failed before it ran a test', text: '' });
+    if (element === 'testsuite' && !cases && countsFailures(attributes)) {
+      if (Number(attributes.tests)) this.#sink.failedUnlisted('a suite counts failures, but lists no test');
+      else this.#failSuite({ message: 'The suite failed before it ran a test', text: '' });
+    }
     this.#suite = parent ?? this.#suite;
   }
 

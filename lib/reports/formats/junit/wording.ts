@@ -28,6 +28,9 @@ export function nameOf({ attributes, suite }: Case): string {
   return nested(words.length === 1 && !suite.pytest ? classname : classes.join('.'), name);
 }
 
+/** What some writers say of every failure alike. */
+const STOCK_SUMMARY = /^(?:(?:test|assertion) )?(?:fail(?:ed|ure)?|error)\.?$/i;
+
 /** Puts the error itself on the first line, where writers put all sorts of things. */
 export function messageOf({ attributes, faults, output }: Case): string {
   const { message = '', type = '', text = '' } = faults.find((fault) => fault.message || fault.text.trim()) ?? {};
@@ -46,6 +49,7 @@ export function messageOf({ attributes, faults, output }: Case): string {
   const cause = /^ {2}cause: (\S[\s\S]*)/m.exec(body)?.[1];
   if (body.includes('ERR_TEST_FAILURE')) return cause && !cause.startsWith("'") ? cause : summary;
   if (!summary || firstLine(body).includes(firstLine(summary))) return body || output;
+  if (body && STOCK_SUMMARY.test(summary)) return body;
   const thrown = /(?:Error|Exception)$/.test(type) && !summary.includes(type) ? `${type}: ` : '';
   return `${thrown}${summary}\n${body || output}`;
 }
