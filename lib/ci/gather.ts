@@ -23,7 +23,9 @@ async function sourcesOf(patterns: string[]): Promise<Source[]> {
 async function matching(pattern: string): Promise<string[]> {
   const { glob } = await import('tinyglobby');
   const ignore = pattern.includes('node_modules') ? [] : ['**/node_modules/**'];
-  const files = await glob(pattern.replaceAll(path.sep, '/'), { ignore, absolute: path.isAbsolute(pattern) });
+  // The brackets of "results (1)" are part of its name, unlike those of @(a|b).
+  const escaped = pattern.replaceAll(path.sep, '/').replace(/(?<![@!+*?\\])\(([^()|]*)\)/g, '\\($1\\)');
+  const files = await glob(escaped, { ignore, absolute: path.isAbsolute(pattern) });
   if (!files.length) throw new InputError(`No file matches ${pattern}`);
   return files.sort();
 }

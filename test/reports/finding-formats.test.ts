@@ -151,3 +151,10 @@ test('mypy that stops at an error with no line', async () => {
   const log = 'a.py: error: Duplicate module\nFound 1 error in 1 file (errors prevented further checking)\n';
   expect(brief(await read(log, ['a.py']))).toEqual(['a.py |  | Duplicate module']);
 });
+
+test('ESLint JSON drops only what is plainly a warning', async () => {
+  const messages = [{ severity: '2', line: 1 }, { severity: '1', line: 2 }, { line: 3 }];
+  expect((await read(JSON.stringify([{ filePath: 'a.js', messages }]))).failures.map(({ line }) => line)).toEqual([
+    1, 3,
+  ]);
+});

@@ -168,3 +168,7 @@ test("a JavaScript group's title does not blame its namesake in another language
   const { failures } = await readReport({ name: 'r', bytes: Buffer.from(suite(cases)) }, options);
   expect(failures.map(({ file }) => file)).toEqual(['web/cart.test.js', 'web/cart.js']);
 });
+
+test("a suite's label is not a module's name", async () => {
+  expect(await blamed(suite(failing('name="t"'), 'name="api"'), ['api.py'])).toBeNull();
+});

@@ -8,6 +8,8 @@ import { messageOf, nameOf } from './wording.ts';
 
 const FAILED = new Set(['fail', 'failed', 'failure', 'error']);
 const NOT_RUN = new Set(['notrun', 'disabled', 'skipped', 'suppressed']);
+/** A suite called "unit" or "api" says nothing of api.py. */
+const LABEL = /^[a-z]+$/;
 const GO_TEST = /^(?:Test|Example|Fuzz|Benchmark)(?![a-z])/;
 const GO_PACKAGE_FAULT = /^(?:\[(?:build|setup) failed\]|TestMain|Failure)$/;
 const IMPORT_PATH = /^[\w.~-]+(?:\/[\w.~-]+)*\/[\w~-]+(?:\.v\d+)?$/;
@@ -41,7 +43,8 @@ export function cluesOf(test: Case): Clues {
     const name = attribute(attributes, 'name');
     names.unshift(classname && `${classname}.${name}`, name);
   }
-  for (let around: Suite | undefined = suite; around; around = around.parent) names.push(around.name);
+  for (let around: Suite | undefined = suite; around; around = around.parent)
+    if (!LABEL.test(around.name ?? '')) names.push(around.name);
   names.push(suite.announcedFile);
   if (!classname && /\.|::/.test(attributes.name ?? '')) names.push(attribute(attributes, 'name'));
   const importPath = goPackageOf(test);
