@@ -1,9 +1,12 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { settingsSchema } from '../core/settings.ts';
+import { InputError } from '../core/errors.ts';
+import { type Project, projectsOf, settingsSchema } from '../core/settings.ts';
 import { consoleLog } from '../embedded/console-log.ts';
 import { secretsFile } from '../embedded/data-folder.ts';
 import { type Host, startHost } from '../embedded/index.ts';
+import { checkCheckout } from '../operate/doctor-local.ts';
 import { readSettings } from '../system/settings-file.ts';
 import { shellWord } from '../tracker/words.ts';
 
@@ -15,7 +18,21 @@ export async function untilStopped(host: Host): Promise<void> {
   await host.close();
 }
 
+const EXAMPLE =
+  '{ "enabled": true, "projects": { "acme/web": { "runner": { "type": "command", "argv": ["master-debt", "fix"], "cwd": "/srv/web" } } } }';
+
+/** Fixers inherit this environment, so only here is it known what they will lack. A runner of one's own may need none of it. */
+async function warnOfFaults(config: string, project: Project): Promise<void> {
+  if (project.runner?.type !== 'command' || project.runner.argv.at(-1) !== 'fix') return;
+  for (const { ok, detail, remedy } of await checkCheckout(config, project))
+    if (!ok) consoleLog.warn(`${project.name}: ${detail} ${remedy}`);
+}
+
 export async function serve({ config, data, port }: { config: string; data: string; port: number }): Promise<void> {
+  if (!existsSync(config))
+    throw new InputError(
+      `There is no ${config}. Name the settings with --config, or write them, such as:\n  ${EXAMPLE}`,
+    );
   const settings = await readSettings(settingsSchema, config);
   for (const { runner } of Object.values(settings.projects)) {
     if (runner?.type === 'command' && runner.cwd) runner.cwd = path.resolve(path.dirname(config), runner.cwd);
@@ -32,5 +49,7 @@ export async function serve({ config, data, port }: { config: string; data: stri
   console.log(`To use it from another terminal:\n  export MASTER_DEBT_URL=${host.url}`);
   if (!env.MASTER_DEBT_TOKEN) console.log(`  export MASTER_DEBT_TOKEN=${read('reportToken')}`);
   if (!env.MASTER_DEBT_ADMIN_TOKEN) console.log(`  export MASTER_DEBT_ADMIN_TOKEN=${read('adminToken')}`);
+  console.log(`Each fixer's log is in ${path.join(folder, 'jobs')}`);
+  for (const project of projectsOf(settings)) await warnOfFaults(config, project);
   await stopped;
 }

@@ -3,22 +3,34 @@ import path from 'node:path';
 import { defaultBranchIn } from '../ci/position.ts';
 import { InputError } from '../core/errors.ts';
 import { REPO_SETTINGS_FILE } from '../fixer/repo-settings.ts';
-import { paint, printJson } from '../operate/terminal.ts';
+import { indented, paint, printJson } from '../operate/terminal.ts';
 import { git, gitMaybe } from '../system/git.ts';
+import { shellWord } from '../tracker/words.ts';
 import { settingsText } from './settings.ts';
-import { survey } from './survey.ts';
-import { fixerWorkflow, reportingWorkflow } from './workflows.ts';
+import { type Check, survey } from './survey.ts';
+import { fixerWorkflow, reportingLines, reportingWorkflow } from './workflows.ts';
 
 interface Plan {
-  checks: string[];
+  checks: Check[];
   files: { path: string; text: string; exists: boolean }[];
 }
 
-const NEXT = `Next:
-  1. Read the commands in these files, and commit them to the default branch.
+const COMMIT = 'Next:\n  1. Read the commands that init wrote, then commit and push them to the default branch.';
+
+const WITH_WORKFLOWS = `${COMMIT}
   2. Set the repository variables MASTER_DEBT_URL and MASTER_DEBT_PACKAGE, and an engine's key as a secret.
      The top of each workflow lists them.
   3. Run \`master-debt doctor\`.`;
+
+function byHand(check: Check): string {
+  const lines = reportingLines(check);
+  return (check.cwd === '.' ? lines : [`(cd ${shellWord(check.cwd)}`, ...lines, ')']).join('\n');
+}
+
+const withoutWorkflows = (checks: Check[]): string => `${COMMIT}
+  2. Report each check, from your CI or by hand, once the packages are installed:
+
+${indented(checks.map(byHand).join('\n\n'), 5)}`;
 
 const defaultBranchOf = async (root: string): Promise<string> =>
   (await defaultBranchIn(root)) || (await git(root, ['branch', '--show-current'])) || 'main';
@@ -40,7 +52,7 @@ export async function planFor(root: string): Promise<Plan> {
   };
   const isTaken = (file: string) => Boolean(lstatSync(path.join(root, file), { throwIfNoEntry: false }));
   return {
-    checks: stacks.flatMap(({ checks }) => checks.map(({ name }) => name)),
+    checks: stacks.flatMap(({ checks }) => checks),
     files: Object.entries(texts).map(([file, text]) => ({ path: file, text, exists: isTaken(file) })),
   };
 }
@@ -55,8 +67,9 @@ export async function init({ dryRun, json, workflows }: Record<'dryRun' | 'json'
     mkdirSync(path.dirname(path.join(root, file.path)), { recursive: true });
     writeFileSync(path.join(root, file.path), file.text, { flag: 'wx' });
   }
-  if (json) return printJson({ checks, files });
-  console.log(`Found ${checks.join(', ')}.`);
+  const names = checks.map(({ name }) => name);
+  if (json) return printJson({ checks: names, files });
+  console.log(`Found ${names.join(', ')}.`);
   for (const file of files) {
     if (dryRun)
       console.log(
@@ -67,5 +80,6 @@ export async function init({ dryRun, json, workflows }: Record<'dryRun' | 'json'
         file.exists ? `Kept  ${file.path}: \`init --dry-run\` shows what it would hold.` : `Wrote ${file.path}`,
       );
   }
-  if (!dryRun && workflows && files.some(({ exists }) => !exists)) console.log(`\n${NEXT}`);
+  if (files.some(({ exists }) => !exists) && !dryRun)
+    console.log(`\n${workflows ? WITH_WORKFLOWS : withoutWorkflows(checks)}`);
 }

@@ -32,22 +32,27 @@ export function fixerWorkflow(stacks: Found[]): string {
   return workflow.toString(STYLE);
 }
 
-function checkStep({ name, cwd, onAll, reports }: Check) {
+/** Shell lines that run a check on all files, and report it. */
+export function reportingLines({ name, onAll, reports }: Check): string[] {
   const command = onAll.map((word) =>
     word.includes('{report}') ? word.replace('{report}', '"$report"') : shellWord(word),
   );
   const redirect = reports || onAll.some((word) => word.includes('{report}')) ? [] : ['> "$report"'];
   const source = reports ? shellWord(reports) : '"$report"';
-  const lines = [
-    `${reports ? '' : 'report=$(mktemp -d)/report '}status=0`,
-    [...command, ...redirect, '|| status=$?'].join(' '),
-    `master-debt report ${source} --check ${shellWord(name)} --exit-code "$status" --fail-on new`,
+  return [
+    `${reports ? '' : 'report=$(mktemp -d)/report '}code=0`,
+    [...command, ...redirect, '|| code=$?'].join(' '),
+    `master-debt report ${source} --check ${shellWord(name)} --exit-code "$code"`,
   ];
+}
+
+function checkStep(check: Check) {
+  const { name, cwd } = check;
   return {
     name,
     if: expression("!cancelled() && steps.ready.outcome == 'success'"),
     'working-directory': cwd === '.' ? undefined : cwd,
-    run: `${lines.join('\n')}\n`,
+    run: `${reportingLines(check).join('\n')} --fail-on new\n`,
   };
 }
 

@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import path from 'node:path';
+import { defaultBranchIn } from '../ci/position.ts';
 import { type Finding, finding } from '../core/answers.ts';
 import { InputError } from '../core/errors.ts';
 import { type Project, projectsOf, settingsSchema } from '../core/settings.ts';
@@ -56,21 +57,35 @@ function checkPrograms(runner: string[], { setup, checks }: RepoSettings, root: 
   return finding('programs', !missing.length, detail, 'Install them, and put them on the PATH of `master-debt serve`.');
 }
 
-async function checkPushed(root: string, files: string[], branch = 'HEAD'): Promise<Result> {
-  const ref = `origin/${branch}`;
+async function checkPushed(root: string, files: string[], configured?: string): Promise<Result> {
+  if (!(await gitMaybe(root, ['remote', 'get-url', 'origin'])))
+    return finding('pushed', false, `${root} has no git remote named origin.`, 'Add it: fixers fetch and push there.');
+  const actual = await defaultBranchIn(root);
+  const ref = `origin/${configured ?? actual ?? 'HEAD'}`;
   const listed = await gitMaybe(root, ['ls-tree', '--name-only', '-z', ref, '--', ...files]);
-  if (listed === undefined) return skipped('pushed', `This checkout has no ${ref} to look in.`);
+  if (listed === undefined) {
+    const detail = `This checkout has no ${ref} to look in.`;
+    if (!configured || !actual || configured === actual) return skipped('pushed', detail);
+    return finding(
+      'pushed',
+      false,
+      detail,
+      `Set the project's "defaultBranch" to "${actual}", or fetch ${configured}.`,
+    );
+  }
   const missing = files.filter((file) => !listed.split('\0').includes(file));
-  const detail = missing.length ? `${ref} lacks ${missing.join(' and ')}.` : `${ref} has ${files.join(' and ')}.`;
-  return finding(
-    'pushed',
-    !missing.length,
-    detail,
-    'Fixers read the default branch: run `master-debt init`, commit and push.',
-  );
+  if (missing.length) {
+    const remedy = 'Fixers read the default branch: commit and push what `master-debt init` writes.';
+    return finding('pushed', false, `${ref} lacks ${missing.join(' and ')}.`, remedy);
+  }
+  if (await gitMaybe(root, ['diff', '--name-only', ref, '--', REPO_SETTINGS_FILE]))
+    return skipped('pushed', `This ${REPO_SETTINGS_FILE} differs from the one on ${ref}, which is what fixers read.`);
+  return passed('pushed', `${ref} has ${files.join(' and ')}.`);
 }
 
 async function checkRepository(root: string, project?: Project): Promise<Result[]> {
+  if (!existsSync(root))
+    return [finding('repository', false, `There is no folder ${root}.`, 'Set "runner.cwd" to your checkout.')];
   const file = path.join(root, REPO_SETTINGS_FILE);
   let settings: RepoSettings;
   try {
@@ -94,7 +109,7 @@ async function checkRepository(root: string, project?: Project): Promise<Result[
   ];
 }
 
-async function checkCheckout(config?: string, project?: Project): Promise<Result[]> {
+export async function checkCheckout(config?: string, project?: Project): Promise<Result[]> {
   if (project?.mode === 'watch') return [skipped('repository', 'Nothing is fixed in watch mode.')];
   if (config && project?.runner?.type === 'command' && project.runner.cwd)
     return checkRepository(path.resolve(path.dirname(config), project.runner.cwd), project);

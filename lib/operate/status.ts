@@ -4,6 +4,7 @@ import { InputError } from '../core/errors.ts';
 import { renderTracker } from '../tracker/index.ts';
 import { rowOf } from '../tracker/rows.ts';
 import { trackerView } from '../tracker/view.ts';
+import { fromRoot } from './file-argument.ts';
 import { ask } from './service.ts';
 import { fileText, trackerText } from './status-text.ts';
 import { printJson } from './terminal.ts';
@@ -26,7 +27,7 @@ function narrowedTo(path: string, overviews: Overview[]): Overview[] {
 export async function status(path: string | undefined, { project, json, format }: StatusOptions): Promise<void> {
   const names = project ? [...new Set(project)] : [undefined];
   const whole = await Promise.all(names.map((name) => ask<Overview>(name, '/status')));
-  const overviews = path === undefined ? whole : narrowedTo(path, whole);
+  const overviews = path === undefined ? whole : narrowedTo(await fromRoot(path), whole);
   if (json) return printJson(overviews.length === 1 ? overviews[0] : overviews);
   if (format) return console.log(renderTracker(overviews, format).trimEnd());
   if (path === undefined) return console.log(trackerText(trackerView(overviews, Number.POSITIVE_INFINITY)));

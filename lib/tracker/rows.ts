@@ -4,7 +4,7 @@ import { block, commandLine, line, STATUS_LABELS } from './words.ts';
 
 export interface Link {
   label: string;
-  /** Missing where the service knows only a number, or an address that is not HTTP. */
+  /** Missing where the service knows only a number or a branch, or an address that is not HTTP. */
   url?: string;
 }
 
@@ -49,10 +49,11 @@ const UNBLOCKING = ['approve', 'retry', 'unmute'];
 const link = (label: string, address: string): Link =>
   /^https?:\/\/\S{1,2000}$/i.test(address) ? { label, url: address } : { label };
 
-function linksOf({ pullRequest, runUrl }: FileView): Link[] {
+function linksOf({ status, branch, pullRequest, runUrl }: FileView): Link[] {
   const number = /(?:^|\/pull\/)(\d{1,12})$/.exec(pullRequest ?? '')?.[1];
   return [
     ...(pullRequest ? [link(number ? `Pull request #${number}` : 'Pull request', pullRequest)] : []),
+    ...(status === 'ready' && branch && !pullRequest ? [{ label: `Branch ${line(branch, 300)}` }] : []),
     ...(runUrl ? [link('Fixer run', runUrl)] : []),
   ];
 }

@@ -31,10 +31,13 @@ function setUp(argv = [process.execPath, '--input-type=module', '-e', WORKER]) {
   async function serve(env) {
     const child = box.cli(['serve', '--port', '0'], { env });
     onTestFinished(() => child.kill('SIGKILL') && child);
+    const log = [];
+    child.stderr.on('data', (text) => log.push(text));
     const url = await new Promise((resolve) => child.stdout.once('data', (line) => resolve(/http:\S+/.exec(line)[0])));
     const call = (route, body) =>
       callApi({ url, token: read('.master-debt/secrets.json').adminToken }, route, { body });
     return {
+      logged: () => log.join(''),
       stop: (signal) => child.kill(signal) && child,
       report: () => call('/triage', { v: 1, failures: [{ kind: 'test', file: 'a.ts' }] }),
       file: async () => (await call('/status')).files[0],
@@ -85,6 +88,16 @@ it('gives up on a command that cannot start, and refuses a second instance', asy
   });
 });
 
+it('says at its start what a fixer would lack, and later what becomes of a file', async () => {
+  const { serve, configure } = setUp();
+  const runner = { type: 'command', argv: ['master-debt', 'fix'], cwd: 'nowhere' };
+  configure({ mode: 'ask', projects: { shop: { runner } } });
+  const service = await serve();
+  await service.report();
+  await eventually(() => expect(service.logged()).toMatch(/became awaiting-approval.*a\.ts/));
+  expect(service.logged()).toMatch(/warn shop: There is no folder .*nowhere/);
+});
+
 it('names bad settings, and writes nothing', async () => {
   const { configure, cli, dir } = setUp();
   configure({ maxInFlight: -1 });
@@ -92,5 +105,6 @@ it('names bad settings, and writes nothing', async () => {
     exitCode: 2,
     stderr: expect.stringMatching(/config.json.*\n +maxInFlight/),
   });
+  expect((await cli(['serve', '--config', 'other.json'])).stderr).toMatch(/no other\.json.*\n.*"projects"/);
   expect(fs.existsSync(path.join(dir, '.master-debt'))).toBe(false);
 });

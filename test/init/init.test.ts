@@ -101,6 +101,15 @@ test('writes at the root, for the default branch, and overwrites nothing', async
   expect((await init()).output).not.toContain('Wrote');
 });
 
+test('without workflows, says how to report each check', async () => {
+  const box = sandbox();
+  const { dir } = box.repo({ 'my cli/go.mod': '', 'my cli/main.go': '' });
+  const { output } = await runCommand(['init', '--no-workflows'], box.env, dir);
+  const tools = 'go() { echo "in $(basename "$PWD")"; return 3; }; master-debt() { cat "$2"; shift 2; echo "$@"; }';
+  const printed = execFileSync('bash', ['-c', tools + output.split('installed:')[1]], { cwd: dir, env: box.env });
+  expect(String(printed)).toBe('in my cli\n--check my cli/go-test --exit-code 3\n');
+});
+
 test.each([
   [{ Makefile: '' }, 'Write .master-debt.json yourself'],
   [{ 'web/package.json': '{' }, 'web/package.json is not JSON'],

@@ -66,6 +66,17 @@ test('a person mutes, unmutes, dismisses, retries, pauses and resumes', async ()
   expect(await said('resume')).toBe('Resumed.');
 });
 
+test('a path that starts with a dot or a slash is found from the current folder, and a bare one from the root', async () => {
+  const { run, fail, box } = await world();
+  await fail('src/a.ts');
+  const { dir } = box.repo({ 'src/a.ts': '', 'src/src/a.ts': '' });
+  const said = async (...args) => (await run(args, {}, path.join(dir, 'src'))).output;
+  expect(await said('mute', './a.ts')).toBe('src/a.ts: muted');
+  expect(await said('status', '../src/a.ts')).toMatch(/^src\/a\.ts +Muted/);
+  expect(await said('unmute', path.join(dir, 'src/a.ts'))).toBe('src/a.ts: awaiting approval');
+  expect(await said('mute', 'src/a.ts')).toBe('src/a.ts: muted');
+});
+
 test('a refusal says what to do next', async () => {
   const { run, fail, box, env } = await world();
   await fail('a.ts');
@@ -90,6 +101,7 @@ test('dropped sends a fix back, and is harmless for any other branch', async () 
   await fail('a.ts');
   await expect.poll(() => statusOf('a.ts'), SOON).toBe('ready');
   const [{ branch }] = (await json(['status'])).files;
+  expect((await run(['status'])).output).toContain(`Branch ${branch}`);
   const log = path.join(box.dir, 'ci.log');
   fs.writeFileSync(log, 'é'.repeat(2_000_000));
   expect((await run(['dropped', '--branch', 'feature'])).output).toMatch(/^Ignored: /);
@@ -103,6 +115,14 @@ test('dropped sends a fix back, and is harmless for any other branch', async () 
   await expect
     .poll(async () => (await json(['status'])).files[0].rounds.at(1)?.failure, SOON)
     .toMatch(/^e2e: (?!hunter)/);
+});
+
+test('muting a file says so when its fixer goes on', async () => {
+  const runner = { type: 'command', argv: ['sleep', '5'] };
+  const { run, fail, statusOf } = await world({ mode: 'auto', projects: { 'acme/web': { runner } } });
+  await fail('a.ts');
+  await expect.poll(() => statusOf('a.ts'), SOON).toBe('fixing');
+  expect((await run(['mute', 'a.ts'])).output).toBe('a.ts: muted. Its running fixer will finish.');
 });
 
 test('open prints a link that needs no token', async () => {

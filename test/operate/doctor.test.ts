@@ -82,3 +82,18 @@ test('finds a workflow that was never pushed, and does not pass keys that it can
     { check: 'engine', skipped: true },
   ]);
 });
+
+test('finds a wrong default branch or folder, and settings that were not pushed', async () => {
+  const { faults, run, configure, repo } = await healthy();
+  configure({ defaultBranch: 'master' });
+  expect(await faults()).toEqual(only(/^pushed: .*no origin\/master.*"defaultBranch" to "main"/));
+  configure({ runner: { type: 'command', argv: ['node'], cwd: 'nowhere' } });
+  expect(await faults()).toEqual(only(/^repository: There is no folder .*nowhere/));
+
+  // A repository that was pushed, and never cloned, has no origin/HEAD.
+  repo.git('update-ref', '--no-deref', '-d', 'refs/remotes/origin/HEAD');
+  repo.write({ '.master-debt.json': JSON.stringify({ ...SETTINGS, repeats: 2 }) });
+  expect((await run(['doctor'], {}, repo.dir)).output).toMatch(/– pushed .*differs from the one on origin\/main/);
+  repo.git('remote', 'remove', 'origin');
+  expect(await faults({}, repo.dir)).toEqual(only(/^pushed: .*no git remote named origin/));
+});
