@@ -1,7 +1,7 @@
 import { dollars } from '../core/text.ts';
 import type { Row } from './rows.ts';
 import type { Section, TrackerView } from './view.ts';
-import { counted, MODE_LABELS, shortSpan } from './words.ts';
+import { counted, line, MODE_LABELS, shortSpan } from './words.ts';
 
 export const present = (parts: (string | number | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
@@ -26,10 +26,14 @@ export function factsOf({ projects, slots, spend, landed }: TrackerView): [label
   ];
 }
 
+const checkNames = (row: Row): string => row.checks.map(({ check }) => check).join(', ');
+
 export const rowFacts = (row: Row, showProject: boolean): string =>
   present([
     showProject && row.project,
     row.failureCount && counted(row.failureCount, 'failing check'),
+    // A merged fix waits for these very names, so one that CI no longer uses must show.
+    row.status === 'ready' && row.checks.length && `reported by ${line(checkNames(row), 60)}`,
     row.spentUsd && dollars(row.spentUsd),
     row.owner && `owner ${row.owner}`,
   ]);

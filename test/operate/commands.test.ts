@@ -101,7 +101,7 @@ test('dropped sends a fix back, and is harmless for any other branch', async () 
   await fail('a.ts');
   await expect.poll(() => statusOf('a.ts'), SOON).toBe('ready');
   const [{ branch }] = (await json(['status'])).files;
-  expect((await run(['status'])).output).toContain(`Branch ${branch}`);
+  expect((await run(['status'])).output).toMatch(new RegExp(`reported by default.*Branch ${branch}`, 's'));
   const log = path.join(box.dir, 'ci.log');
   fs.writeFileSync(log, 'é'.repeat(2_000_000));
   expect((await run(['dropped', '--branch', 'feature'])).output).toMatch(/^Ignored: /);
