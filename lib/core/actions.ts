@@ -1,7 +1,7 @@
 import { withoutClaim } from './claim.ts';
 import { type DebtFile, inPhase, type Moment, needsAPerson, noted, type Refusal } from './file.ts';
 import { FILE_ACTIONS, type FileAction } from './requests.ts';
-import { debtsOf, isCovered } from './standing.ts';
+import { debtsOf, isCovered, mostSeen } from './standing.ts';
 
 function isOpen(file: DebtFile, action: FileAction): boolean {
   const { status, claim, muted } = file;
@@ -46,7 +46,8 @@ export function decide(stored: DebtFile, { action, by, card }: Decision, moment:
     return { refused: 'This card is no longer open.' };
   }
   if (!isOpen(stored, action)) {
-    return { refused: `Cannot ${action} ${stored.file}: it is ${status ?? 'not tracked'}.` };
+    const seen = status === 'watching' ? `, seen in ${mostSeen(stored)} of ${moment.project.confirmCount} runs` : '';
+    return { refused: `Cannot ${action} ${stored.file}: it is ${status ?? 'not tracked'}${seen}.` };
   }
   const { now } = moment;
   const file = noted(stored, now, PAST_TENSE[action], by);

@@ -1,7 +1,7 @@
 import type { Books } from './books.ts';
 import type { Claim, DebtFile, Moment } from './file.ts';
 import { type CommonCauses, needOf, waitOf } from './queue.ts';
-import { debtsOf, durableDebts, isCovered, seenOf } from './standing.ts';
+import { debtsOf, durableDebts, isCovered, mostSeen } from './standing.ts';
 import { dollars, iso } from './text.ts';
 
 export const UNREADABLE_BOOKS =
@@ -12,8 +12,6 @@ export interface Surroundings extends Moment {
   books: Books | undefined;
   common: CommonCauses;
 }
-
-export const mostSeen = (file: DebtFile): number => Math.max(0, ...debtsOf(file).map((debt) => seenOf(file, debt)));
 
 const minute = (time: number): string => `${iso(time).slice(0, 16).replace('T', ' ')} UTC`;
 

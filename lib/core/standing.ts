@@ -19,6 +19,8 @@ export function recountOf(file: DebtFile | undefined): Recount | undefined {
 
 export const seenOf = (file: DebtFile, debt: Debt): number => countVotes(debt.votes, recountOf(file));
 
+export const mostSeen = (file: DebtFile): number => Math.max(0, ...debtsOf(file).map((debt) => seenOf(file, debt)));
+
 export const durableDebts = (file: DebtFile, project: Project): Debt[] =>
   debtsOf(file).filter((debt) => seenOf(file, debt) >= project.confirmCount);
 

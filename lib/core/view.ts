@@ -5,8 +5,8 @@ import { branchOf } from './claim.ts';
 import type { Failure } from './failure.ts';
 import type { DebtFile, Moment } from './file.ts';
 import { commonCauses } from './queue.ts';
-import { mostSeen, reasonOf, type Surroundings, UNREADABLE_BOOKS } from './reason.ts';
-import { debtsOf, seenOf } from './standing.ts';
+import { reasonOf, type Surroundings, UNREADABLE_BOOKS } from './reason.ts';
+import { debtsOf, mostSeen, seenOf } from './standing.ts';
 import { DAYS_SHOWN, isOpen, type Stats } from './stats.ts';
 import { iso } from './text.ts';
 
@@ -62,7 +62,7 @@ export function viewOf(file: DebtFile, around: Surroundings): FileView {
     owner: claim ? claim.owner : debts.find((debt) => debt.owner)?.owner,
     since: iso(file.since),
     claim: claim?.id,
-    branch: claim && (claim.fix || file.job) ? branchOf(file, claim) : undefined,
+    branch: claim && (claim.fix ? !claim.fix.retired : file.job) ? branchOf(file, claim) : undefined,
     runUrl: file.job?.url,
     spentUsd: file.spentUsd,
     rounds: claim?.rounds ?? [],

@@ -132,7 +132,6 @@ async function reconcileProject(service: Reconciler, project: Project): Promise<
     if (forge) await each(service, project, 'tend a fix', fixes, (file) => tend(service, project, forge, file));
   });
 
-  await service.ledger.stats.update(project.name, (stats) => withPass(stats, files, seesMerges, service.now()));
   // A row that the books still refer to may be the only record of what its last job cost.
   const held = new Set(Object.values(books?.holds ?? {}).map((hold) => hold.file));
   const stale = refreshed.filter(
@@ -143,6 +142,7 @@ async function reconcileProject(service: Reconciler, project: Project): Promise<
 
   if (files.some((file) => file.status === 'queued')) await step('move the queue', () => advance(service, project));
   const latest = valuesOf(await ledgerFiles.list());
+  await service.ledger.stats.update(project.name, (stats) => withPass(stats, latest, seesMerges, service.now()));
   if (project.slack) await step('update Slack', () => tellChat(service, project, latest));
   await rebuildTracker(service, project, latest);
 }

@@ -133,6 +133,15 @@ describe('the end of a fix', () => {
     expect(await s.file(A.file)).toMatchObject({ status: 'handed-back', reason: expect.stringMatching(/merged/) });
   });
 
+  it('is counted as landed by the pass that sees the merge, and its branch is no longer shown', async () => {
+    const { s, forge } = await withFix();
+    forge.state = { state: 'merged', commitTime: commit(5).time };
+    await s.report([]);
+    await s.pass('1m');
+    const { landed, files } = await s.overview();
+    expect([landed.length, files[0].branch]).toEqual([1, undefined]);
+  });
+
   it('frees the file for its next failure once it has merged', async () => {
     const { s, forge } = await withFix();
     forge.state = { state: 'merged', commitTime: commit(5).time };
