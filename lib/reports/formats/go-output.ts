@@ -1,6 +1,9 @@
 /** The test runner's own lines, which say nothing about the cause. */
 const FRAMING = /^(?:=== [A-Z]+ |--- [A-Z]+: |(?:FAIL|PASS|ok)(?:\s|$)|# |exit status \d|$)/;
 const CRASH = /^(?:panic: |fatal error: )/m;
+const POSITION = /\.go:\d+:/;
+/** The compiler also gives a column, and reports each of its errors for itself. */
+const TEST_POSITION = /\.go:\d+: /;
 
 export const goCrashed = (output: string): boolean => CRASH.test(output);
 
@@ -13,7 +16,12 @@ export function goMessage(output: string): string {
   const crash = lines.findIndex((line) => CRASH.test(line));
   // testify opens with an empty line and a trace, and only then gives the error.
   const assertion = lines.findIndex((line) => /^Error: {2,}/.test(line));
-  // Logs and errors look alike, but whatever the code under test prints has no position.
-  const positioned = lines.findIndex((line) => /\.go:\d+:/.test(line));
-  return lines.slice([crash, assertion, positioned].find((index) => index >= 0)).join('\n');
+  if (crash >= 0 || assertion >= 0) return lines.slice(crash >= 0 ? crash : assertion).join('\n');
+  // Whatever the code under test prints has no position. t.Log and t.Error both do, and look alike, so the last such
+  // line joins the first: otherwise a log line would be the failure's whole identity.
+  const [first, ...later] = lines.filter((line) => POSITION.test(line));
+  if (!first) return lines.join('\n');
+  const last = later.at(-1);
+  const rest = lines.slice(lines.indexOf(first) + 1);
+  return [last && TEST_POSITION.test(last) ? `${first} … ${last}` : first, ...rest].join('\n');
 }
