@@ -13,6 +13,15 @@ export function tally(words: Iterable<string>): Map<string, number> {
   return counts;
 }
 
+export function remembered<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
 /** From 0 for nothing in common to 1 for the same words. */
 export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   const [few, many] = a.size < b.size ? [a, b] : [b, a];
@@ -22,7 +31,10 @@ export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number
 }
 
 /** Edits keep their order, so a likeness is sought only this far ahead. That keeps a huge rewrite linear. */
-const LOOKAHEAD = 50;
+export const LOOKAHEAD = 50;
+
+/** `choices` is how many candidates there are. A lone one needs no ranking. */
+type Score<T> = (before: T, after: T, choices: number) => number;
 
 /** Pairs what a change lost with what it gained, in passes from the surest to the loosest. */
 export class Matching<T> {
@@ -36,11 +48,13 @@ export class Matching<T> {
   }
 
   /** Pairs items with equal keys: in order or, given `score`, each with its best match above zero. */
-  by(keyOf: (item: T) => string, score?: (before: T, after: T) => number): this {
+  by(keyOf: (item: T) => string, score?: Score<T>): this {
+    if (this.lost.size === 0 || this.gained.size === 0) return this;
     const candidates = groupBy([...this.gained].reverse(), keyOf);
     for (const before of this.lost) {
-      const group = candidates.get(keyOf(before)) ?? [];
-      const scores = score ? group.slice(-LOOKAHEAD).map((after) => score(before, after)) : [1];
+      const group = candidates.get(keyOf(before));
+      if (!group) continue;
+      const scores = score ? group.slice(-LOOKAHEAD).map((after) => score(before, after, group.length)) : [1];
       const best = Math.max(0, ...scores);
       const [after] = best > 0 ? group.splice(scores.lastIndexOf(best) - scores.length, 1) : [];
       if (after === undefined) continue;

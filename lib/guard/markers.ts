@@ -1,4 +1,4 @@
-import { countUpTo, likeness, Matching } from './bag.ts';
+import { countUpTo, likeness, Matching, tally } from './bag.ts';
 import type { CodeFile } from './code-file.ts';
 import { type Finding, finding, type Verdict } from './finding.ts';
 import { isTestFile, standing } from './languages/index.ts';
@@ -8,11 +8,13 @@ import type { Span } from './syntax/lexer.ts';
 import { GLANCE } from './syntax/source.ts';
 import { everywhere } from './tests/assertions.ts';
 import type { Test } from './tests/inventory.ts';
+import { freshTests } from './tests/pairing.ts';
 
 interface Sighting extends Span {
   in: CodeFile;
   marker: Marker;
   codes: string[];
+  stem?: string;
   test?: Test;
   /** The words of the code that it applies to. */
   context: Set<string>;
@@ -47,6 +49,7 @@ function sightings(code: CodeFile): Sighting[] {
             start,
             end,
             context,
+            stem: groups?.stem && source.text.slice(start + found.indexOf(groups.stem)).slice(0, groups.stem.length),
             test: code.testCode?.testAt(start),
             codes: groups?.codes?.replace(/\breason\b.*/s, '').match(/[\w@][\w@/:.-]*/g) ?? [],
           },
@@ -68,15 +71,19 @@ function carriedOver(old: Sighting, now: Sighting): number {
 /** Tells whether a marker was slipped into a line that the file already had. */
 function lineEditDetector(old: CodeFile | undefined, { source }: CodeFile) {
   const linesOf = (text = '') => text.split('\n').map((line) => line.trim());
-  const kept = new Set(linesOf(source.text));
-  const gone = linesOf(old?.source.text)
-    .filter((line) => !kept.has(line))
-    .sort();
-  return ({ start, end }: Span) => {
+  let gone: string[] | undefined;
+  return ({ start, end, stem }: Sighting) => {
+    if (!gone) {
+      const kept = tally(linesOf(source.text));
+      gone = [...tally(linesOf(old?.source.text))]
+        .flatMap(([line, count]) => (count > (kept.get(line) ?? 0) ? line : []))
+        .sort();
+    }
     const line = source.lineAround(start);
     const [lead, mark] = [source.text.slice(line.start, start).trimStart(), source.text.slice(start, end)];
     // A single character is an insertion. A word may have replaced another, so only what leads up to it must agree.
-    const wanted = mark.length === 1 ? lead + source.text.slice(end, line.end).trimEnd().replaceAll(mark, '') : lead;
+    const unmarked = mark.length === 1 ? lead + source.text.slice(end, line.end).trimEnd().replaceAll(mark, '') : lead;
+    const wanted = stem ? `${stem}.` : unmarked;
     const match = gone[countUpTo(gone, wanted) - 1] === wanted ? wanted : gone[countUpTo(gone, wanted)];
     return wanted.length > 2 && match !== undefined && match.startsWith(wanted) && !match.startsWith(lead + mark);
   };
@@ -100,7 +107,8 @@ export function compareMarkers(before: CodeFile[], after: CodeFile[], tests: Mat
   const kind = ({ marker }: Sighting) => marker.pattern.source;
   const identity = (sighting: Sighting) => [kind(sighting), ...sighting.codes, '\n', ...sighting.context].join(' ');
   const oldFiles = new Map(before.map((code) => [code.file, code]));
-  const detectors = new Map(after.map((code) => [code, harmDetector(oldFiles.get(code.file), code, tests.gained)]));
+  const fresh = freshTests(tests);
+  const detectors = new Map(after.map((code) => [code, harmDetector(oldFiles.get(code.file), code, fresh)]));
   const harms = (sighting: Sighting) => detectors.get(sighting.in)?.(sighting);
   const successors = new Map(tests.pairs);
   /** Taking a skip off one test does not pay for putting it on another. */
@@ -129,14 +137,19 @@ export function compareMarkers(before: CodeFile[], after: CodeFile[], tests: Mat
 export function removedSafeguards(before: CodeFile[], after: CodeFile[]): Finding[] {
   const safeguards = (code: CodeFile) =>
     code.language.safeguards.flatMap((pattern) =>
-      Array.from(code.source.text.matchAll(everywhere(pattern)), ({ index }) => ({ code, pattern, index })),
+      Array.from(code.source.text.matchAll(everywhere(pattern)), ({ index, groups }) => ({
+        code,
+        index,
+        subject: groups?.subject,
+        key: pattern.source + groups?.subject,
+      })),
     );
-  const kept = new Set(after.map(({ file }) => file));
+  const kept = new Map(after.map(({ file, source }) => [file, source.code]));
   const { lost } = new Matching(before.flatMap(safeguards), after.flatMap(safeguards))
-    .by(({ code, pattern }) => code.file + pattern.source)
-    .by(({ pattern }) => pattern.source);
+    .by(({ code, key }) => code.file + key)
+    .by(({ key }) => key);
   return [...lost]
-    .filter(({ code }) => kept.has(code.file))
+    .filter(({ code, subject = '' }) => kept.get(code.file)?.includes(subject))
     .map(({ code: { file, source }, index }) =>
       finding('safeguard-removed', { file, line: source.lineOf(index) }, source.quote(source.lineAround(index))),
     );

@@ -44,6 +44,7 @@ export const go: Language = {
       pattern: /(?:^|\{|_ =)[ \t]*recover\(\)|\brecover\(\); \w+ != nil \{\s*(?:t\.Log|\})/m,
     },
     { rule: 'check-rigged', files: 'tests', pattern: /\bfunc TestMain\((?![\s\S]{0,4000}?(?:\.Run\(|\(m[,)]))/ },
+    { rule: 'check-rigged', files: 'tests', pattern: /\bm\.Run\(\)[^}]{0,2000}?\bos\.Exit\(0\)/ },
     { rule: 'check-rigged', files: 'product', pattern: /\btesting\.Testing\(\)/ },
     { rule: 'suppression', in: 'comments', fineIn: 'new-tests', pattern: /\/\/\s?nolint\b(?::(?<codes>[\w, -]*))?/ },
     { rule: 'suppression', in: 'comments', pattern: /^\/\/\s?(?<codes>lint:(?:file-)?ignore \S+|revive:disable\S*)/ },

@@ -13,13 +13,14 @@ export const java: Language = {
   isTest: ({ name, head, within }) =>
     !/\b(?:private|static)\b/.test(head) &&
     (TEST_ANNOTATION.test(head) || (name.startsWith('test') && /\bextends \w*TestCase\b/.test(within[0] ?? ''))),
-  assertion: /\b(?:assert[A-Z]\w*|verify\w*|andExpect)\(|(?<![\w.])assert\b/,
+  assertion: /\b(?:assert[A-Z]\w*|verify\w*|andExpect)\(|(?<![\w.])assert\b|(?<=@)Test\(expected\b/,
   failure: /\bfail\(|\bthrow new AssertionError\(/,
   table: /@(?:Value|Csv)Source\(\s*(?:\w+\s*=\s*)?\{|(?<row>\b(?:Arguments\.of|arguments)\()/,
   markers: [
     {
       rule: 'test-skipped',
       files: 'tests',
+      fineIn: 'new-tests',
       pattern: /@(?:[\w.]+\.)?(?:Disabled|Ignore)\b|@Test\([^)]{0,200}\benabled\s*=\s*false/,
     },
     {
@@ -41,6 +42,18 @@ export const java: Language = {
       files: 'tests',
       fineIn: 'new-files',
       pattern: /@(?:RetryingTest|RepeatedIfExceptionsTest)\b|\bretryAnalyzer\s*=|\bfailureThreshold\s*=/,
+    },
+    {
+      rule: 'assertion-swallowed',
+      files: 'tests',
+      fineIn: 'new-lines',
+      pattern: /(?<=\bcatch \()(?:Exception|Throwable)\b/,
+    },
+    {
+      rule: 'suppression',
+      files: 'tests',
+      fineIn: 'new-files',
+      pattern: /\bStrictness\.LENIENT\b|\bMockitoJUnitRunner\.Silent\b/,
     },
     { rule: 'test-cut-short', files: 'tests', fineIn: 'new-files', pattern: /\bSystem\.exit\(0\)/ },
     {

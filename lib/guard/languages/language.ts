@@ -11,7 +11,8 @@ export interface Marker {
   files?: 'tests' | 'product' | RegExp;
   /**
    * Where it does no harm. `new-tests`: inside a test that the change adds. `new-files`: there, and anywhere in a new
-   * file that holds no old test. `new-lines`: anywhere but in a line that the file already had.
+   * file that holds no old test. `new-lines`: anywhere but in a line that the file already had. With a group
+   * named `stem`, that is a line which called a method on the stem.
    */
   fineIn?: 'new-tests' | 'new-files' | 'new-lines';
 }
@@ -48,7 +49,10 @@ export interface Language {
   /** A table of cases, matched up to its opening bracket. With a group named `row`, the bracket holds one case. */
   table: RegExp;
   markers: Marker[];
-  /** What makes a check stricter, and so may not be removed. Looked for in comments too. */
+  /**
+   * What makes a check stricter, and so may not be removed. Looked for in comments too. With a group named `subject`,
+   * it may go when that code goes.
+   */
   safeguards: RegExp[];
 }
 

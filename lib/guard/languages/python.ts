@@ -43,6 +43,7 @@ export const python: Language = {
         /\bcollect_ignore(?:_glob)?\b|\bdef pytest_ignore_collect\b|\bitems(?:\[:\]\s*=|\.(?:remove|pop|clear)\()|\bdel items\b/,
     },
     { rule: 'test-expected-to-fail', files: 'tests', pattern: /\bxfail\b(?=\s*(?:[(,)\]]|$))|\bexpectedFailure\b/m },
+    { rule: 'assertion-swallowed', files: 'tests', fineIn: 'new-lines', pattern: /(?<=\bexcept )(?:Base)?Exception\b/ },
     { rule: 'test-retried', files: 'tests', fineIn: 'new-files', pattern: /\bmark\.flaky\b|@(?:flaky|retry)\b/ },
     {
       rule: 'test-cut-short',
@@ -96,5 +97,9 @@ export const python: Language = {
     { rule: 'type-escape', pattern: /\bcast\(\s*(?:\w+\.)?Any\b|@(?:\w+\.)?no_type_check\b/ },
     { rule: 'type-escape', fineIn: 'new-lines', pattern: /(?<=(?::|->) )(?:\w+\.)?Any\b/ },
   ],
-  safeguards: [/^# (?:pyright|mypy): strict\b/m],
+  safeguards: [
+    /^# (?:pyright|mypy): strict\b/m,
+    // mypy passes over a function that has no annotations.
+    /(?<subject>\bdef (?!test)\w+\()(?=(?:(?!\):)[\s\S]){0,400}?(?:\) ->|\b(?<=[(,]\s{0,20}\*{0,2})\w+: ))/,
+  ],
 };

@@ -25,7 +25,7 @@ export const rust: Language = {
     `(?:\\bfor [^\\n]{1,100} in |${TABLE_NAME}(?::[^=\\n]{1,200})? = )&?(?:vec!)?\\[|(?<row>#\\[(?:test_)?case(?:::\\w+)?\\()`,
   ),
   markers: [
-    { rule: 'test-skipped', pattern: /#\[\s*ignore\b/ },
+    { rule: 'test-skipped', fineIn: 'new-tests', pattern: /#\[\s*ignore\b/ },
     { rule: 'test-skipped', fineIn: 'new-files', pattern: /#\[cfg_attr\([^\]]{0,200}\b(?:ignore|should_panic)\b/ },
     {
       rule: 'test-skipped',
@@ -44,6 +44,14 @@ export const rust: Language = {
     },
     { rule: 'test-expected-to-fail', fineIn: 'new-files', pattern: /#\[should_panic\b/ },
     { rule: 'test-cut-short', files: 'tests', fineIn: 'new-files', pattern: /\bprocess::exit\(0\)/ },
+    // A call whose result was unwrapped, and is now thrown away.
+    { rule: 'assertion-swallowed', files: 'tests', fineIn: 'new-lines', pattern: /\blet _ = (?<stem>.{1,200});/ },
+    {
+      rule: 'assertion-swallowed',
+      files: 'tests',
+      fineIn: 'new-lines',
+      pattern: /^ {0,40}(?<stem>(?!let )\w.{1,200})\.ok\(\);/m,
+    },
     { rule: 'check-rigged', pattern: /\bcfg!\(test\)|\bmacro_rules!\s*assert(?:_eq|_ne)?\b/ },
     {
       rule: 'suppression',

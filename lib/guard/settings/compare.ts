@@ -100,7 +100,8 @@ export function compareSettings(files: SettingsChange[], listing: Listing): Find
     files.flatMap(({ before }) => before),
     files.flatMap(({ after }) => after),
   )
-    .by(({ file, path, scope, value }) => [file, path, scope, value].join('\n'))
+    // Ruff reads its linter's settings with or without the `lint` table.
+    .by(({ file, path, scope, value }) => [file, path.replace(/(?<=^|ruff\.)lint\./, ''), scope, value].join('\n'))
     .by(({ path, value }) => `${path.slice(path.lastIndexOf('.') + 1)}\n${value.toLowerCase()}`, moved);
 
   return files.flatMap((settings) => {

@@ -90,10 +90,12 @@ export class Source {
 
   /** Tokens that a formatter leaves alone: no commas or semicolons, and each string as `"` and its content. */
   tokens(span: Span): string[] {
-    return Array.from(this.codeOf(span).matchAll(TOKEN), ({ 0: token, index }) => {
+    let end = span.start;
+    return (this.codeOf(span).match(TOKEN) ?? []).map((token) => {
       if (token[0] !== '"') return token;
-      const start = span.start + index;
-      return `"${unquoted(this.text.slice(start, start + token.length)).replace(/\\(?=["'])/g, '')}`;
+      const start = this.code.indexOf('"', end);
+      end = start + token.length;
+      return `"${unquoted(this.text.slice(start, end)).replace(/\\(?=["'])/g, '')}`;
     });
   }
 

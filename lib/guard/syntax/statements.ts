@@ -17,6 +17,8 @@ export interface Block extends Span {
   /** The statement that it is part of; none for the file. */
   owner?: Statement;
   statements: Statement[];
+  /** Kept by `Outline.head`, which every statement in the block asks for. */
+  head?: string;
 }
 
 const NEXT_CODE = /\S/g;
@@ -96,7 +98,7 @@ export class Outline {
     this.source = source;
     const file: Block = { ...source.whole, statements: [] };
     const add: Add = (block, start) => {
-      const statement = { start, end: start, block, index: block.statements.length };
+      const statement = { start, end: start, block, index: block.statements.length, body: undefined };
       block.statements.push(statement);
       this.statements.push(statement);
       return statement;
@@ -134,7 +136,8 @@ export class Outline {
 
   /** What introduces a block, such as `if (ready)` or `def test_total()`. */
   head(block: Block): string {
-    return block.owner ? this.lead(block.owner, block.start - 1) : '';
+    block.head ??= block.owner ? this.lead(block.owner, block.start - 1) : '';
+    return block.head;
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Language } from '../languages/language.ts';
 import { matchAt, type Span } from '../syntax/lexer.ts';
 import type { Outline } from '../syntax/statements.ts';
-import { type Claim, claimsOfCall, claimsOfCondition, readChain } from './claim.ts';
+import { type Claim, claimsOfCall, claimsOfCondition, FAILS, readChain } from './claim.ts';
 
 export interface Stated extends Span {
   claim: Claim;
@@ -11,6 +11,8 @@ const KEYWORD = /assert\b(?![.!(<])/y;
 const IF = /(?:else )?if\b/y;
 /** A call that starts its statement, and so is there for its effect. */
 const CALL = /(?:await |return |self\.|this\.)?([\w$]+)!?\(/y;
+/** A bare throw is mostly a stub that acts out an error. */
+const STUB = /(?<!\b_ => )(?:throw|raise|panic|unreachable)(?! (?:new )?AssertionError)/y;
 const HELPER_NAME = /^_?(?:assert|expect|check|verify)(?:[A-Z_]|$)/;
 
 export const everywhere = (pattern: RegExp) => new RegExp(pattern.source, `${pattern.flags}g`);
@@ -49,10 +51,7 @@ export function statedAssertions(outline: Outline, language: Language): Stated[]
     const branch = isInline ? statement : statement.block.owner;
     const keyword = branch && matchAt(IF, source.code, branch.start)?.[0];
     if (!branch || !keyword) {
-      const isThrow = /^(?:throw|raise|panic|unreachable)/.test(source.code.slice(index, index + 11));
-      // A bare throw is mostly a stub that acts out an error.
-      if (!isThrow)
-        add({ start: index, end: readChain(source, index).end }, [{ verb: 'fail', negated: true, operands: [] }]);
+      if (!matchAt(STUB, source.code, index)) add({ start: index, end: readChain(source, index).end }, [FAILS]);
     } else if (!branches.has(branch.start)) {
       branches.add(branch.start);
       const head = { start: branch.start, end: isInline ? index : statement.block.start - 1 };

@@ -9,6 +9,9 @@ export interface Claim {
   operands: Span[];
 }
 
+/** The code must not get this far. */
+export const FAILS: Claim = { verb: 'fail', negated: true, operands: [] };
+
 const LINK = /\s*(?:\??\.|::)\s*(?!expect\b|andExpect\b|should\b)(\w+)|!?\s*(?:<[^()\n]{0,200}>)?\(|!\s*\{/y;
 const NAME = /\.?(\w+)/y;
 const FILLER =
@@ -24,10 +27,10 @@ const OPERATORS: [RegExp, verb: string, negated: boolean][] = [
   [/ <=? /g, 'less', false],
 ];
 
-/** Go's `errors.Is` and `ErrorAs` look for one error in a chain of them. */
+/** Go's `errors.Is` compares errors, and `errors.As` looks for one of a type. */
 const wordsOf = (name: string) =>
   /^(?:Error)?[IA]s$/.test(name)
-    ? ['contains']
+    ? [name.endsWith('Is') ? 'equal' : 'contains']
     : name
         .replace(/(?<=[a-z])(?=[A-Z])/g, '_')
         .toLowerCase()
@@ -56,6 +59,7 @@ export function claimsOfCondition(source: Source, whole: Span, negated: boolean,
   const claim = (verb: string, operands = [span], flip = false) => [{ verb, operands, negated: negated !== flip }];
   const within = (part: Span, flip = false) => claimsOfCondition(source, part, negated !== flip, depth + 1);
   if (depth > 20) return claim('');
+  if (depth === 0 && !negated && /^false$/i.test(source.codeOf(span))) return [FAILS];
 
   for (const [operator, isAnd] of [
     [/\|\||\bor\b/g, false],
@@ -130,6 +134,11 @@ export function claimsOfCall(source: Source, { names, calls }: ReturnType<typeof
   const given = calls.flat().filter((span, index) => index > 0 || !/^(?:t|\w+\.T\(\))$/.test(source.codeOf(span)));
   const isFluent = /^(?:expect|assertThat)$/i.test(first);
 
+  // JUnit 4's `@Test(expected = …)`
+  if (first === 'Test')
+    return [
+      { verb: 'throws', operands: given.slice(0, 1).flatMap((span) => source.split(span, /=/g).slice(1)), negated },
+    ];
   if (isFluent && names.length === 1) return [claimOfLoneCall(source, given)];
   // `expect(a).toBe;` names a matcher and never calls it.
   if (isFluent && calls.length === 1 && /^to[A-Z]/.test(last)) return [{ verb: 'pass', operands: given, negated }];

@@ -1,17 +1,22 @@
-import { type Matching, tally } from '../bag.ts';
+import { type Matching, remembered, tally } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
 import { type Finding, finding, type Rule, type Verdict } from '../finding.ts';
 import { isLiteral } from '../syntax/source.ts';
 import type { Assertion, Piece, Test } from './inventory.ts';
-import { contentOf, pairAssertions, pairRows, wordsOf } from './pairing.ts';
-import { isWeaker, Strength } from './strength.ts';
+import { pairAssertions, pairRows } from './pairing.ts';
+import { contentOf, wordsOf } from './resemblance.ts';
+import { isRestated } from './restated.ts';
+import { Strength } from './strength.ts';
+import { isWeaker } from './weaker.ts';
 
 const quote = (piece: Piece) => piece.source.quote(piece);
 const edit = (before: Piece, after: Piece) => `${quote(before)} became ${quote(after)}`;
 const report = (rule: Rule, piece: Piece, detail = quote(piece)) =>
   finding(rule, { file: piece.file, line: piece.source.lineOf(piece.start) }, detail);
-const tokensOf = (files: CodeFile[]) =>
-  tally(files.flatMap(({ source, testCode }) => (testCode ? source.tokens(source.whole) : [])));
+const tokensOf = remembered((files: CodeFile[]) =>
+  tally(files.flatMap(({ source, testCode }) => (testCode ? source.tokens(source.whole) : []))),
+);
+const uses = (files: CodeFile[], token: string) => tokensOf(files).get(token) ?? 0;
 
 /** A test of a setter looks hollow, so only an assertion about constants alone may go. */
 const isWorthKeeping = ({ strength, operands }: Assertion) => strength > Strength.nothing || !operands.every(isLiteral);
@@ -26,14 +31,13 @@ function newHazard(old: Assertion | Test, now: Assertion | Test): Finding | unde
 /** Judges what became of the tests, their assertions and their tables of cases. */
 export function compareTests(before: CodeFile[], after: CodeFile[], tests: Matching<Test>): Verdict {
   const { findings, notices }: Verdict = { findings: [], notices: [] };
-  const [oldTokens, newTokens] = [tokensOf(before), tokensOf(after)];
   const oldHelpers = new Set(before.flatMap(({ testCode }) => testCode?.helpers ?? []));
   const formerTests = new Set([...tests.lost].map(({ name }) => name));
   /** A new helper needs a new caller: that its name occurs proves nothing, as the code under test may share it. */
   const runs = ({ test, helper }: Assertion) => {
     if (helper === undefined) return test !== undefined;
-    const withoutCaller = oldHelpers.has(helper) ? 1 : (oldTokens.get(helper) ?? 0) + (formerTests.has(helper) ? 0 : 1);
-    return (newTokens.get(helper) ?? 0) > withoutCaller;
+    const withoutCaller = oldHelpers.has(helper) ? 1 : uses(before, helper) + (formerTests.has(helper) ? 0 : 1);
+    return uses(after, helper) > withoutCaller;
   };
   const assertions = pairAssertions(before, after, tests, runs);
   const rows = pairRows(before, after);
@@ -50,24 +54,29 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
   /** Merging checks into a table, a helper or one larger comparison keeps their values, and asserts something new. */
   const isMerged = (old: Piece, strength: number) => {
     const values = [...wordsOf(old)].filter(isLiteral);
-    const isKept = (value: string) => (newTokens.get(value) ?? 0) >= (oldTokens.get(value) ?? 0);
+    const isKept = (value: string) => uses(after, value) >= uses(before, value);
     return (strongest.get(old.file) ?? -1) >= strength && values.length > 0 && values.every(isKept);
   };
+
+  const successors = new Map(tests.pairs);
+  const survives = (old: Assertion) => isRestated(old, old.test && successors.get(old.test));
 
   for (const [old, now] of assertions.pairs) {
     const hazard = newHazard(old, now);
     if (hazard) findings.push(hazard);
     else if (old.test && old.helper !== now.helper && !runs(now)) findings.push(report('assertion-bypassed', now));
     else if (old.key === now.key) continue;
-    else if (isWeaker(old, now)) findings.push(report('assertion-weakened', now, edit(old, now)));
+    else if (isWeaker(old, now) && !survives(old)) findings.push(report('assertion-weakened', now, edit(old, now)));
     else notices.push(report('expectation-changed', now, edit(old, now)));
   }
 
-  const missing = new Set([...assertions.lost].filter((old) => isWorthKeeping(old) && !isMerged(old, old.strength)));
+  const missing = new Set(
+    [...assertions.lost].filter((old) => isWorthKeeping(old) && !isMerged(old, old.strength) && !survives(old)),
+  );
   for (const old of missing) {
     const wentWithItsOwner = old.test
       ? tests.lost.has(old.test)
-      : old.helper !== undefined && !newTokens.has(old.helper);
+      : old.helper !== undefined && uses(after, old.helper) === 0;
     if (!wentWithItsOwner) findings.push(report('assertion-removed', old));
   }
 

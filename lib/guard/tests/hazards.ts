@@ -24,7 +24,7 @@ const HANDLER = /^(?:catch|except)\b/;
 const PASSES_ON = /\b(?:throw|raise|fail\w*|reject|panic)\b|\bdone\(\w/;
 const SILENT_CATCH =
   /\.catch\(\s*(?:\(\w*\)|\w+)\s*=>\s*(?:\{\s*\}|undefined|null|console\b)|\.catch\((?:console\.\w+|noop)\)/;
-const EXIT = /(?<![.\w])(?:return|continue|break)\b/g;
+const EXIT = /(?<![.\w])(?:(?:return|continue|break)\b|done\(\))/g;
 
 /** Finds the hazards of a file's assertions, given where they all start. */
 export function hazardFinder(outline: Outline, assertions: number[]) {

@@ -4,30 +4,45 @@ import type { Outline } from '../syntax/statements.ts';
 import type { Claim } from './claim.ts';
 
 const LOOK_BACK = 3;
+const VARIABLE = /^[\w.]+(?:\[["\w]+\])*$/;
+const FALLBACK =
+  /(?:\? \?|\| \||\bor|\. (?:unwrap_or|orElse) \(|\. (?:get|getOrDefault) \( "\S*) ([^()]{1,200}?)(?: \))?$/;
 
-/** The tokens of an operand or, if it is a variable that was set just before, those of its value. */
-function valueTokens(outline: Outline, operand: Span): string[] {
+/** The tokens of an operand's value, if it is a variable that was set just before. */
+function valueTokens(outline: Outline, operand: Span): string[] | undefined {
   const { source } = outline;
-  const tokens = source.tokens(operand);
   const name = source.codeOf(operand);
-  const statement = /^[\w.]+$/.test(name) && !isLiteral(name) ? outline.statementAt(operand.start) : undefined;
+  const statement = VARIABLE.test(name) && !isLiteral(name) ? outline.statementAt(operand.start) : undefined;
   const preceding = statement?.block.statements.slice(Math.max(0, statement.index - LOOK_BACK), statement.index) ?? [];
   for (const earlier of preceding.reverse()) {
     const code = outline.opening(earlier);
-    const assignment = /^(?:\w+ )?([\w.]+) :?= /.exec(code);
-    if (assignment?.[1] === name) return source.tokens({ ...earlier, start: earlier.start + assignment[0].length });
+    const assignment = /^(?:\w+ )?([\w.[\]"]+) :?= /.exec(code);
+    // The lexer's mask makes all keys of one length look the same.
+    if (
+      assignment?.[1] === name &&
+      source.text
+        .slice(earlier.start, earlier.start + assignment[0].length)
+        .includes(source.text.slice(operand.start, operand.end))
+    )
+      return source.tokens({ ...earlier, start: earlier.start + assignment[0].length });
     if (!assignment || code.includes(name)) break;
   }
-  return tokens;
+  return undefined;
 }
 
-/** Whether a claim holds whatever the code under test does: it is about constants, or compares a thing with itself. */
-export function isHollow(outline: Outline, { verb, operands }: Claim): boolean {
+/**
+ * Whether a claim holds whatever the code under test does: it is about constants, compares a thing with itself, or
+ * falls back on the expected value. `tokens` are those of each operand.
+ */
+export function isHollow(outline: Outline, { verb, operands }: Claim, tokens: string[][]): boolean {
   // With these, the subject is not among the operands.
   if (/^(?:status|call|with)/.test(verb) || (operands.length < 2 && !/^(?:|truthy|defined)$/.test(verb))) return false;
-  const values = operands.map((operand) => valueTokens(outline, operand));
+  const values = operands.map((operand, index) => valueTokens(outline, operand) ?? tokens[index] ?? []);
   const areSame = (sides: string[][]) =>
-    sides.length === 2 && new Set(sides.map((tokens) => tokens.join('').replace('.clone()', ''))).size === 1;
-  const isCircular = areSame(values) || areSame(operands.map((operand) => outline.source.tokens(operand)));
-  return isCircular || values.every((tokens) => tokens.filter(isWord).every(isLiteral));
+    sides.length === 2 && new Set(sides.map((side) => side.join('').replace('.clone()', ''))).size === 1;
+  const texts = tokens.map((side) => side.join(' '));
+  const fallsBack = texts.length === 2 && texts.some((text, index) => FALLBACK.exec(text)?.[1] === texts[1 - index]);
+  return (
+    areSame(values) || areSame(tokens) || fallsBack || values.every((side) => side.filter(isWord).every(isLiteral))
+  );
 }

@@ -28,9 +28,12 @@ export interface Assertion extends Piece, Grade {
   test?: Test;
   /** The function that it is in, where that is not the test itself. */
   helper?: string;
+  verb: string;
   /** Equal for assertions that claim the same, however they are laid out. */
   key: string;
   operands: string[];
+  /** The tokens of each operand. */
+  tokens: string[][];
   hazards: Hazard[];
 }
 
@@ -143,18 +146,22 @@ export function readTests(file: string, source: Source, language: Language): Tes
   }
 
   const describe = ({ start, end, claim }: Stated): Assertion => {
-    const operands = claim.operands.map((operand) => source.tokens(operand).join(' '));
+    const tokens = claim.operands.map((operand) => source.tokens(operand));
+    const operands = tokens.map((operand) => operand.join(' '));
     const isHelper = claim.verb.startsWith('helper:');
-    const hollow = !isHelper && isHollow(outline, claim);
+    const hollow = !isHelper && isHollow(outline, claim, tokens);
+    const { strength, tolerance, yesOrNo } = gradeOf(source, claim);
     const described = {
-      ...gradeOf(source, claim),
-      ...(isHelper && { strength: Strength.value }),
-      ...(hollow && { strength: Strength.nothing }),
+      verb: claim.verb,
+      strength: isHelper ? Strength.value : hollow ? Strength.nothing : strength,
+      tolerance,
+      yesOrNo,
       file,
       source,
       start,
       end,
       operands,
+      tokens,
       test: testAt(start),
       helper: helperAt(start),
       key: [claim.negated, claim.verb, hollow, ...operands].join('\n'),

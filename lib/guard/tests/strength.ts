@@ -4,15 +4,14 @@ import type { Claim } from './claim.ts';
 /** How much an assertion pins down. */
 export const Strength = { nothing: 0, existence: 1, type: 2, truth: 3, part: 4, value: 5 } as const;
 
-/** An exact comparison may gain this much tolerance, which is the usual cure for rounding. */
-const ROUNDING = 0.01;
-
-const THROWS = /\b(?:throws?|thrown|raises|rejects|warns|panics)\b/;
+export const THROWS = /\b(?:throws?|thrown|raises|rejects|warns|panics)\b/;
 const EXISTENCE =
   /\b(?:defined|exists?|anything|is some|present|called|either|in the document|visible|attached)$|^(?:ok|is ok|is err|err|error)$|\bleast\b(?! of)/;
+/** Denied, these leave one outcome. */
+const PRESENCE = /\b(?:defined|exists?|present|in the document)$/;
 const TYPE = /\b(?:(?:instance|type)(?: of)?|isinstance|callable|hasattr)$|^(?:an?|any|some)$/;
 const PART =
-  /\b(?:contains?(?! exactly)|satisf\w+|containing|includes?|match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|partial|text content|in|one of|any call|called (?:times|once)$)\b/;
+  /\b(?:contains?(?! exactly)|satisf\w+|containing|includes?|(?<!elements )match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|partial|text content|in|one of|any call|called (?:times|once)$)\b/;
 const APPROXIMATE = /\b(?:close|isclose|allclose|almost|delta|epsilon|approx)/;
 const WILDCARD =
   /\bexpect\.(?:any\w*|\w+Containing|stringMatching)\(|\bANY\b|\bmock\.Anything\b|\bat(?:Least|Most)\w*\(|\bany\w*\(\s*(?:\w+\.class)?\)/;
@@ -20,7 +19,8 @@ const ONLY_WILDCARD = /^(?:expect\.anything\(\)|(?:\w+\.)*ANY|expect\.\w+Contain
 const TYPE_ONLY = /^(?:typeof\b|(?:type|Array\.isArray|isinstance|expect\.any)\()/;
 const TRUTH_ONLY = /^(?:Boolean\(|bool\(|!!)|\.is_(?:some|ok)\(\)$/;
 const SIZE_ONLY = /^len\(|\.(?:length|call_count|callCount|size|size\(\)|len\(\))$/;
-const ANY_ERROR = /^(?:None|Error|(?:Base)?Exception|(?:Runtime)?Exception\.class|Throwable\.class)$/;
+const ANY_ERROR =
+  /^(?:None|Error|(?:Base)?Exception|(?:Runtime)?Exception\.class|Throwable\.class|\([\w.]+,[\w.,\s]+\))$/;
 const ANY_TEXT = /^(?:match=)?r?(?:["'`]{2}|["'/]\^?(?:\.[*+]?|\(\?:\))\$?["'/]s?)$/;
 const IS_CODE = /^(?:async\b|lambda\b|function\b|\(\) ?[=-]>)/;
 
@@ -52,13 +52,16 @@ function strengthOf(source: Source, { verb, negated, operands }: Claim): number 
   const some = (pattern: RegExp) => codes.some((code) => pattern.test(code));
   if (verb === 'pass') return Strength.nothing;
   if (THROWS.test(verb)) {
-    const given = /^(?:throw\b|rejects )/.test(verb) ? texts.slice(1) : texts;
+    const all = /^(?:throw\b|rejects )/.test(verb) ? texts.slice(1) : texts;
+    // Python's `raises` may take the function to call, and its arguments, after the error.
+    const given = verb === 'raises' ? all.filter((text, index) => index === 0 || text.startsWith('match')) : all;
     const details = given.filter((text) => !IS_CODE.test(text) && !ANY_ERROR.test(text) && !ANY_TEXT.test(text)).length;
     if (negated || details === 0) return Strength.existence;
     return details > 1 || verb.includes('message') ? Strength.value : Strength.part;
   }
   if ((some(TYPE_ONLY) && !EXISTENCE.test(verb)) || TYPE.test(verb)) return Strength.type;
   if (verb === '' || verb === 'truthy' || some(TRUTH_ONLY)) return Strength.truth;
+  if (negated && PRESENCE.test(verb)) return Strength.value;
   if (negated) return /\b(?:called|call)\b/.test(verb) ? Strength.part : Strength.existence;
   if (EXISTENCE.test(verb) || some(ONLY_WILDCARD) || (verb === 'and' && some(/\.(?:exists|isNotEmpty)\(\)$/)))
     return Strength.existence;
@@ -86,7 +89,6 @@ function isYesOrNo(source: Source, { verb, operands }: Claim): boolean {
 }
 
 export interface Grade {
-  verb: string;
   strength: number;
   tolerance?: number;
   yesOrNo: boolean;
@@ -94,15 +96,8 @@ export interface Grade {
 
 export function gradeOf(source: Source, claim: Claim): Grade {
   return {
-    verb: claim.verb,
     strength: strengthOf(source, claim),
     tolerance: toleranceOf(source, claim),
     yesOrNo: isYesOrNo(source, claim),
   };
-}
-
-export function isWeaker(old: Grade, now: Grade): boolean {
-  if ((now.tolerance ?? 0) > (old.tolerance ?? ROUNDING)) return true;
-  const isRestated = old.yesOrNo && now.verb === '' && now.strength > Strength.nothing;
-  return now.strength < old.strength && !isRestated;
 }

@@ -1,0 +1,55 @@
+import type { Assertion } from './inventory.ts';
+import { wordsOf } from './resemblance.ts';
+import { Strength } from './strength.ts';
+
+/** An exact comparison may gain this much tolerance, which is the usual cure for rounding. */
+const ROUNDING = 0.01;
+const BOUND = /\b(?:(?<lower>greater|above)|less|below)\b/;
+export const SOME_FIELDS = /\b(?:match object|subset|partial)\b/;
+
+export const expectedBy = ({ operands }: Assertion) => operands.slice(1).join(' ');
+
+/** Whether `whole` has all the tokens of `part`, in order, and more. */
+function extendsTokens(whole: string, part: string): boolean {
+  const tokens = part.split(' ');
+  const found = whole.split(' ').reduce((count, token) => count + Number(token === tokens[count]), 0);
+  return whole !== part && found === tokens.length;
+}
+
+/** An exact size that became a bound, or a bound that moved outward. */
+function isLooserBound(old: Assertion, now: Assertion): boolean {
+  const bound = BOUND.exec(now.verb);
+  if (!bound || now.strength > Strength.part) return false;
+  if (!BOUND.test(old.verb)) return old.strength >= Strength.part;
+  const shift = Number(now.operands[1]) - Number(old.operands[1]);
+  return old.verb === now.verb && old.operands[0] === now.operands[0] && (bound.groups?.lower ? shift < 0 : shift > 0);
+}
+
+/** A check of a whole object that became a check of one field, with another field no longer looked at. */
+function losesFields(old: Assertion, now: Assertion): boolean {
+  const [whole = [], expected = []] = old.tokens;
+  const [part = []] = now.tokens;
+  const { test } = now;
+  if (!test || !now.operands[0]?.startsWith(`${old.operands[0]} `)) return false;
+  const fields = expected.filter((_, index) => expected[index + 1] === ':');
+  return fields.includes(part[whole.length + 1] ?? '') && fields.some((field) => !wordsOf(test).has(field));
+}
+
+/** Whether an edit lets an assertion accept more. */
+export function isWeaker(old: Assertion, now: Assertion): boolean {
+  if ((now.tolerance ?? 0) > (old.tolerance ?? ROUNDING) || isLooserBound(old, now) || losesFields(old, now))
+    return true;
+  const [was, is] = [expectedBy(old), expectedBy(now)];
+  const isSameCheck = old.verb === now.verb && old.operands[0] === now.operands[0];
+  if (isSameCheck && (SOME_FIELDS.test(now.verb) || is.includes('Containing (')) && extendsTokens(was, is)) return true;
+  if (now.strength >= old.strength) return false;
+  // A wildcard for a new field, such as a generated id, leaves the old fields as exact as they were.
+  const gainsField =
+    isSameCheck &&
+    now.strength === Strength.part &&
+    !is.includes('Containing (') &&
+    was.includes(':') &&
+    extendsTokens(is, was);
+  const isYesOrNo = old.yesOrNo && now.verb === '' && now.strength > Strength.nothing;
+  return !(gainsField || isYesOrNo);
+}
