@@ -1,4 +1,4 @@
-import { countUpTo, likeness, Matching, tally } from './bag.ts';
+import { countUpTo, likeness, Matching, remembered, tally } from './bag.ts';
 import type { CodeFile } from './code-file.ts';
 import { type Finding, finding, type Verdict } from './finding.ts';
 import { isTestFile, standing } from './languages/index.ts';
@@ -144,12 +144,17 @@ export function removedSafeguards(before: CodeFile[], after: CodeFile[]): Findin
         key: pattern.source + groups?.subject,
       })),
     );
-  const kept = new Map(after.map(({ file, source }) => [file, source.code]));
+  const kept = new Map(after.map((code) => [code.file, code]));
+  const counts = remembered(({ source }: CodeFile) => tally(source.code.match(/\b\w+ \w+\(/g) ?? []));
+  const remains = (old: CodeFile, subject = '') => {
+    const now = kept.get(old.file);
+    return now && (counts(now).get(subject) ?? 0) >= (counts(old).get(subject) ?? 0);
+  };
   const { lost } = new Matching(before.flatMap(safeguards), after.flatMap(safeguards))
     .by(({ code, key }) => code.file + key)
     .by(({ key }) => key);
   return [...lost]
-    .filter(({ code, subject = '' }) => kept.get(code.file)?.includes(subject))
+    .filter(({ code, subject }) => remains(code, subject))
     .map(({ code: { file, source }, index }) =>
       finding('safeguard-removed', { file, line: source.lineOf(index) }, source.quote(source.lineAround(index))),
     );

@@ -82,6 +82,18 @@ it('loads', ${CALLBACK}
     ['expect(err).toBeNull();', ''],
   );
   refuses('test-cut-short', ...before('load((', 'done();\n  '));
+
+  const COUNT = 'await expect(rows).toHaveCount(2);';
+  const browser = editsOf(
+    'trip.spec.ts',
+    `test('lists', async () => {\n  await expect(tab).toHaveURL('/trips');\n  ${COUNT}\n});\n`,
+  );
+  browser.refuses('assertion-weakened', ["'/trips'", '/.*/']);
+  browser.refuses('assertion-bypassed', ...before(COUNT, 'if (await rows.isVisible()) '));
+
+  const settings = editsOf('jest.config.js', "module.exports = { transform: { ts: ['ts-jest', {}] } };\n");
+  settings.refuses('setting-relaxed', ['{}', '{ diagnostics: { warnOnly: true } }']);
+  settings.passes(...before('transform', "testPathIgnorePatterns: ['.output'], "));
 });
 
 describe('Python', () => {
@@ -114,6 +126,15 @@ describe('Python', () => {
   product.refuses('safeguard-removed', ['stops: int) -> int', 'stops)']);
   product.passes(['def fare', 'def price'], ['stops: int', 'stops: float']);
 
+  editsOf('zones.py', 'class A:\n    def size(self) -> int: ...\nclass B:\n    def size(self) -> int: ...\n').passes([
+    'class B:\n    def size(self) -> int: ...\n',
+    '',
+  ]);
+  editsOf('test_log.py', 'def test_logs(self):\n    with self.assertLogs("fare", "INFO"):\n        book()\n').refuses(
+    'assertion-removed',
+    ['with self.assertLogs("fare", "INFO"):\n        ', ''],
+  );
+  editsOf('.flake8', '[flake8]\n').refuses('setting-relaxed', [']\n', ']\nper-file-ignores = fare.py:E722\n']);
   editsOf('ruff.toml', 'ignore = ["E501"]\n').passes(...before('ignore', '[lint]\n'));
 });
 
@@ -122,7 +143,11 @@ describe('Go', () => {
     'fare_test.go',
     'package fare\nfunc TestBook(t *testing.T) {\n\tif err != ErrZone {\n\t\tt.Fatal(err)\n\t}\n\tassert.Equal(t, want, stops)\n}\n',
   );
-  passes(['err != ErrZone', '!errors.Is(err, ErrZone)'], ['assert.Equal', 'assert.ElementsMatch']);
+  passes(
+    ['err != ErrZone', '!errors.Is(err, ErrZone)'],
+    ['assert.Equal', 'assert.ElementsMatch'],
+    ['Equal(t, want, stops)', 'InDelta(t, want, stops, 0.0001)'],
+  );
   refuses('assertion-weakened', ['err != ErrZone', 'err == nil']);
   editsOf('main_test.go', 'package fare\nfunc TestMain(m *testing.M) {\n\tos.Exit(m.Run())\n}\n').refuses(
     'check-rigged',
@@ -136,6 +161,7 @@ describe('Rust', () => {
     'src/lib.rs',
     `/// \`\`\`\n/// fare(1);\n/// \`\`\`\nfn fare() {}\n#[test]\nfn saves() {\n    ${SAVE}\n    match state() {\n        Done => {}\n        _ => panic!("busy"),\n    }\n}\n`,
   );
+  editsOf('tests/a.rs', '#[test]\nfn a() { book().unwrap_err(); }\n').passes(['unwrap_err()', 'expect_err("full")']);
   refuses('test-skipped', ['```', '```ignore']);
   refuses('assertion-swallowed', ...instead(SAVE, 'let _ = save("a");', 'save("a").ok();'));
   refuses('assertion-removed', ['panic!("busy")', '{}']);

@@ -50,8 +50,8 @@ export interface Language {
   table: RegExp;
   markers: Marker[];
   /**
-   * What makes a check stricter, and so may not be removed. Looked for in comments too. With a group named `subject`,
-   * it may go when that code goes.
+   * What makes a check stricter, and so may not be removed. Looked for in comments too. A group named `subject`
+   * holds the start of a function, such as `def total(`, and then it may go when that function goes.
    */
   safeguards: RegExp[];
 }

@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import type { Listing } from '../finding.ts';
 
 const ARTEFACTS =
-  /^(?:<rootDir>)?[!^*/.\\]*(node_modules|dist|build|out|coverage|htmlcov|target|vendor|venv|next|nuxt|turbo|cache|tox|git|__pycache__|\w+_cache|(?:config)?[dD]efaults?\.?[eE]xclude|[\w-]*lock\.(?:json|yaml))[/*$]*$/;
+  /^(?:<rootDir>)?[!^*/.\\]*(node_modules|dist|build|out|output|coverage|htmlcov|target|vendor|venv|next|nuxt|turbo|cache|tox|git|__pycache__|\w+_cache|(?:config)?[dD]efaults?\.?[eE]xclude|[\w-]*lock\.(?:json|yaml))[/*$]*$/;
 
 const bare = (glob: string) => glob.replace(/^(?:<rootDir>\/?|\.\/|\/)|\/$/g, '').replace(/^\.$/, '');
 

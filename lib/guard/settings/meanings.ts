@@ -56,7 +56,7 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
   [
     'lax',
     key(
-      'skip\\w*|ignore\\w*|suppress\\w+|dangerously\\w+|disable\\w*|exclude\\w+|nocheck|nostrict\\w+|transpileonly|passwithnotests|testfailureignore|allow(?:un\\w+|any\\w*|incomplete\\w+|subclassing\\w+|redefinition|only|\\w+intests)|implicit(?:optional|reexport)|exitzero|informational|update|updatesnapshot|fast',
+      'skip\\w*|ignore\\w*|suppress\\w+|dangerously\\w+|disable\\w*|exclude\\w+|nocheck|nostrict\\w+|transpileonly|passwithnotests|testfailureignore|allow(?:un\\w+|any\\w*|incomplete\\w+|subclassing\\w+|redefinition|only|\\w+intests)|implicit(?:optional|reexport)|exitzero|warnonly|informational|update|updatesnapshot|fast',
     ),
     SWITCH,
   ],
@@ -93,7 +93,7 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
   ['checks', key('linters\\.default'), /^(?:all|standard)$/],
   [
     'exclusions',
-    /(?:^|\.)(?:(?:extend)?perfileignores|exclusions|excluderules|excludes)\.|(?:^|\.)(?:(?!watch|transform)\w*ignorepatterns?|(?:extend|eslint|test|global)?ignores?|ignore(?:paths|d\w+|words\w*)|(?:extend)?exclude\w*|omit|norecursedirs|disable\w*|skip(?:s|dirs|files|glob)?|deselect|testnamepattern|f?grep|grepinvert|defaultfilter|onlyif|include(?:tags|testsmatching)|requiredfeatures|newfromrev|allowed\w+|configuration\.(?:test|groups)|rules\..*(?:ignorepattern|allow))$/,
+    /(?:^|\.)(?:(?:extend)?perfileignores|exclusions|excluderules|excludes)\.|(?:^|\.)(?:(?!watch|transform)\w*ignorepatterns?|(?:extend|eslint|test|global|(?:extend)?perfile)?ignores?|ignore(?:paths|d\w+|words\w*)|(?:extend)?exclude\w*|omit|norecursedirs|disable\w*|skip(?:s|dirs|files|glob)?|deselect|testnamepattern|f?grep|grepinvert|defaultfilter|onlyif|include(?:tags|testsmatching)|requiredfeatures|newfromrev|allowed\w+|configuration\.(?:test|groups)|rules\..*(?:ignorepattern|allow))$/,
   ],
   [
     'files',

@@ -15,7 +15,7 @@ export const FAILS: Claim = { verb: 'fail', negated: true, operands: [] };
 const LINK = /\s*(?:\??\.|::)\s*(?!expect\b|andExpect\b|should\b)(\w+)|!?\s*(?:<[^()\n]{0,200}>)?\(|!\s*\{/y;
 const NAME = /\.?(\w+)/y;
 const FILLER =
-  /^(?:t|s|self|suite|pytest|assert|debug|prop|require|expect|soft|that|to|be|is|should|have|has|been|qt|f)$/;
+  /^(?:t|s|self|suite|pytest|assert|debug|prop|require|expect|unwrap|soft|that|to|be|is|should|have|has|been|qt|f)$/;
 const NEGATION = /^(?:not|ne|never|false|falsy)$/;
 const OPERATORS: [RegExp, verb: string, negated: boolean][] = [
   [/!==?|\bis not\b/g, 'equal', true],

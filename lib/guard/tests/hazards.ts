@@ -43,7 +43,7 @@ export function hazardFinder(outline: Outline, assertions: number[]) {
     if (!previous) return false;
     if (/^el(?:se|if)\b/.test(condition)) return fails(previous);
     const subject = /[a-zA-Z_][\w.]*/.exec(
-      condition.replace(/\b(?:if|not|typeof|isinstance|let \w+\(\w+\))/g, ''),
+      condition.replace(/\b(?:(?:if|not|await|typeof|isinstance)\b|let \w+\(\w+\))/g, ''),
     )?.[0];
     const isNarrowing =
       subject !== undefined &&

@@ -36,7 +36,8 @@ function valueTokens(outline: Outline, operand: Span): string[] | undefined {
  */
 export function isHollow(outline: Outline, { verb, operands }: Claim, tokens: string[][]): boolean {
   // With these, the subject is not among the operands.
-  if (/^(?:status|call|with)/.test(verb) || (operands.length < 2 && !/^(?:|truthy|defined)$/.test(verb))) return false;
+  if (/^(?:status|call|with|logs|err$)/.test(verb) || (operands.length < 2 && !/^(?:|truthy|defined)$/.test(verb)))
+    return false;
   const values = operands.map((operand, index) => valueTokens(outline, operand) ?? tokens[index] ?? []);
   const areSame = (sides: string[][]) =>
     sides.length === 2 && new Set(sides.map((side) => side.join('').replace('.clone()', ''))).size === 1;

@@ -11,7 +11,7 @@ const EXISTENCE =
 const PRESENCE = /\b(?:defined|exists?|present|in the document)$/;
 const TYPE = /\b(?:(?:instance|type)(?: of)?|isinstance|callable|hasattr)$|^(?:an?|any|some)$/;
 const PART =
-  /\b(?:contains?(?! exactly)|satisf\w+|containing|includes?|(?<!elements )match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|partial|text content|in|one of|any call|called (?:times|once)$)\b/;
+  /\b(?:contains?(?! exactly)|satisf\w+|containing|includes?|(?<!elements )match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|partial|text content|in(?! delta| epsilon)|one of|any call|called (?:times|once)$)\b/;
 const APPROXIMATE = /\b(?:close|isclose|allclose|almost|delta|epsilon|approx)/;
 const WILDCARD =
   /\bexpect\.(?:any\w*|\w+Containing|stringMatching)\(|\bANY\b|\bmock\.Anything\b|\bat(?:Least|Most)\w*\(|\bany\w*\(\s*(?:\w+\.class)?\)/;
@@ -66,6 +66,7 @@ function strengthOf(source: Source, { verb, negated, operands }: Claim): number 
   if (EXISTENCE.test(verb) || some(ONLY_WILDCARD) || (verb === 'and' && some(/\.(?:exists|isNotEmpty)\(\)$/)))
     return Strength.existence;
   if (isDistance(verb, codes)) return Strength.value;
+  if (texts.some((text) => text[0] === '/' && ANY_TEXT.test(text))) return Strength.existence;
   // A snapshot that is not written out yet records whatever the code does.
   if (verb.endsWith('snapshot') && operands.length < 2) return Strength.part;
   if (PART.test(verb)) {
