@@ -16,6 +16,8 @@ export const unfinishedSchema = z.object({
   run: z.string(),
   onBranch: z.boolean(),
   dueAt: z.number(),
+  /** Until then its process may still be writing, so the marker outlives a replay. */
+  keepUntil: z.number().optional(),
 });
 export type Unfinished = z.output<typeof unfinishedSchema>;
 

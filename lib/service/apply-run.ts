@@ -20,6 +20,8 @@ interface Application {
   stream: Stream;
   run: JudgedRun;
   observer: Observer;
+  /** A process that died may have left any file of the check half written, having caught it up with a newer run. */
+  isReplay?: boolean;
   beforeWrite(): Promise<unknown>;
 }
 
@@ -30,16 +32,16 @@ interface Subject {
 }
 
 /** The files that a run can change: those it fails, those it may clear, and those it has spoken of before. */
-async function subjectsOf({ ledger }: Service, { stream, run }: Application): Promise<Subject[]> {
+async function subjectsOf({ ledger }: Service, { stream, run, isReplay }: Application): Promise<Subject[]> {
   const evidence = ledger.evidence(stream.project, stream.check);
   const names = new Map([...run.mentioned].map((file) => [fileKey(file), file]));
-  const wholeCheck = !stream.onBranch && (run.sweeps || run.passed.size > MOST_PASSED_TO_LOOK_UP);
+  const wholeCheck = !stream.onBranch && (isReplay || run.sweeps || run.passed.size > MOST_PASSED_TO_LOOK_UP);
 
   const byKey = new Map<string, Row<Evidence>>([...run.failures.keys()].map(fileKey).map((key) => [key, { key }]));
   for (const row of await (wholeCheck ? evidence.list() : evidence.getMany([...names.keys()]))) {
     const mayClear = row.value && openSet(row.value) && (run.sweeps || names.has(row.key));
     const spokenOf = row.value?.entries.some((entry) => entry.run === run.run);
-    if (byKey.has(row.key) || mayClear || spokenOf || row.unreadable) byKey.set(row.key, row);
+    if (isReplay || byKey.has(row.key) || mayClear || spokenOf || row.unreadable) byKey.set(row.key, row);
   }
 
   const fileRows = await ledger.files(stream.project).getMany([...byKey.keys()]);

@@ -21,6 +21,7 @@ export interface Derivation {
   pointer?: Row<RunRef>;
   /** For a branch report: what the default branch is known to have of its failures, where that was just read. */
   known?: Tally[];
+  isReplay?: boolean;
   /** Awaited before each row is written. */
   beforeWrite(): Promise<unknown>;
 }
@@ -92,7 +93,7 @@ export async function derive(service: Service, project: Project, derivation: Der
       wrote = true;
       return derivation.beforeWrite();
     };
-    commits = commits.concat(await applyRun(service, project, { stream, run: current, observer, beforeWrite }));
+    commits = commits.concat(await applyRun(service, project, { ...derivation, run: current, observer, beforeWrite }));
     if (!wrote) break;
 
     ({ parts, run } = await judge(service, project, stream, derivation.run));

@@ -51,14 +51,16 @@ const each = <T>(service: Service, project: Project, what: string, items: T[], w
 /** Finishes reports that a dead process began, and judges runs whose last shards never came. */
 async function finishReports(service: Service, project: Project): Promise<void> {
   const markers = service.ledger.unfinished(project.name);
-  const due = (await markers.list()).filter(({ value }) => value && value.dueAt <= service.now());
+  const startedAt = service.now();
+  const due = (await markers.list()).filter(({ value }) => value && value.dueAt <= startedAt);
   const byRun = groupBy(due, ({ value }) => JSON.stringify([value?.check, value?.run, value?.onBranch]));
   await each(service, project, 'finish a report', [...byRun.values()], async (rows) => {
     const { check = '', run = '', onBranch = false } = rows[0]?.value ?? {};
     const stream = { project: project.name, check, onBranch };
-    const { waiting } = await derive(service, project, { stream, run, beforeWrite: async () => {} });
+    const { waiting } = await derive(service, project, { stream, run, isReplay: true, beforeWrite: async () => {} });
     if (waiting) return;
-    for (const row of rows) await markers.update(row, (marker) => (marker === row.value ? undefined : marker));
+    const over = rows.filter(({ value }) => (value?.keepUntil ?? 0) <= startedAt);
+    for (const row of over) await markers.update(row, (marker) => (marker === row.value ? undefined : marker));
   });
 }
 

@@ -81,7 +81,11 @@ async function record(service: Service, project: Project, { report, run, owner }
   const key = service.newId();
   const dueIn = (ms: number) => ({ check, run, onBranch: stream.onBranch, dueAt: service.now() + ms });
   let marking: Promise<Update<Unfinished>> | undefined;
-  const beforeWrite = () => (marking ??= unfinished.update({ key }, () => dueIn(0)));
+  const beforeWrite = () =>
+    (marking ??= unfinished.update({ key }, () => ({
+      ...dueIn(0),
+      keepUntil: service.now() + project.timing.orphanAfter,
+    })));
 
   const derived = (await ledger.addPage(stream, part))
     ? await derive(service, project, { stream, run, pointer, known, beforeWrite })

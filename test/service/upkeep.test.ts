@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { fileKey } from '../../lib/core/books.ts';
 import { useDynalite } from '../support/dynalite.ts';
-import { filesNamed, story as storyOn } from '../support/story.ts';
+import { commit, filesNamed, story as storyOn } from '../support/story.ts';
 
 const storeOf = useDynalite();
 const story = (settings) => storyOn(storeOf(), settings);
@@ -215,6 +215,20 @@ describe('the pass', () => {
     spy.refuses = () => false;
     await s.pass();
     expect(await s.statuses()).toEqual(['watching']);
+  });
+
+  it('finishes a clearing that an older report had taken over from a dead newer one', async () => {
+    const spy = spied();
+    const s = storyOn(spy.store);
+    const send = (failures, at) => s.call('/triage', { body: { v: 1, failures, commit: commit(at) } });
+    await send([A], 1);
+    spy.refuses = ({ pk }) => pk.startsWith('unfinished#');
+    await send([], 3);
+    spy.refuses = ({ pk }) => pk.startsWith('file#');
+    await send([], 2);
+    spy.refuses = () => false;
+    await s.pass();
+    expect(await s.statuses()).toEqual([]);
   });
 
   it('publishes, once, the changes that the bus missed', async () => {

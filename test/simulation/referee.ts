@@ -64,6 +64,7 @@ export function referee(w, project) {
   }
 
   function onFile(before, after) {
+    if (!before && !after) return;
     if (before?.job && before.job.id !== after?.job?.id) {
       assert(
         after?.pastJobs.some(({ id }) => id === before.job.id),
@@ -143,7 +144,7 @@ export function referee(w, project) {
       if (kind === 'run') assert(!before || before.arrival === after.arrival, 'a stored report was changed');
       if (kind === 'newest')
         assert(!before || contentOf(before).time <= contentOf(after).time, 'the newest run went back in time');
-      if (kind === 'evidence' && !after) {
+      if (kind === 'evidence' && before && !after) {
         assert(w.clock.now >= contentOf(before).reportedAt + project.timing.pruneAfter, 'fresh evidence was pruned');
       }
     },

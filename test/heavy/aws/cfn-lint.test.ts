@@ -13,6 +13,6 @@ const lint = async (file) => (await execa('python3', ['-c', LINT, file], { lines
 it('cfn-lint finds nothing in the template, and does find a fault put into it', async () => {
   const { file } = synth({ enabled: true, projects: { 'acme/web': { runner: { type: 'github-actions' } } } });
   expect(await lint(file)).toEqual([]);
-  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('"PAY_PER_REQUEST"', '"PAY_LATER"'));
-  expect((await lint(file)).join()).toMatch(/PAY_LATER/);
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('"BillingMode"', '"BillingMood"'));
+  expect((await lint(file)).join()).toMatch(/BillingMood/);
 });
