@@ -10,7 +10,7 @@ import { dollars } from '../../lib/core/text.ts';
 import { consoleLog } from '../../lib/embedded/console-log.ts';
 import { type Host, startHost } from '../../lib/embedded/index.ts';
 import { callApi } from '../../lib/system/api-client.ts';
-import { shellWord } from '../../lib/tracker/words.ts';
+import { shellWord } from '../../lib/system/shell.ts';
 import { BIN, bareEnvironment, createShop } from './shop.ts';
 
 const DEBT = 'src/cart.js';

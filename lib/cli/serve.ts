@@ -8,7 +8,7 @@ import { secretsFile } from '../embedded/data-folder.ts';
 import { type Host, startHost } from '../embedded/index.ts';
 import { checkCheckout } from '../operate/doctor-local.ts';
 import { readSettings } from '../system/settings-file.ts';
-import { shellWord } from '../tracker/words.ts';
+import { shellWord } from '../system/shell.ts';
 
 /** The first signal shuts down cleanly. A second one finds no listener, and ends the process at once. */
 export async function untilStopped(host: Host): Promise<void> {

@@ -18,7 +18,7 @@ export const STATUSES = [
 ] as const;
 export type Status = (typeof STATUSES)[number];
 
-export const STOP_RULES = ['unchanged', 'repeated', 'flaky'] as const;
+const STOP_RULES = ['unchanged', 'repeated', 'flaky'] as const;
 export type StopRule = (typeof STOP_RULES)[number];
 
 export const roundSchema = z.object({
@@ -34,7 +34,7 @@ export const roundSchema = z.object({
 });
 export type Round = z.output<typeof roundSchema>;
 
-export const fileViewSchema = z.object({
+const fileViewSchema = z.object({
   file: z.string(),
   status: z.enum(STATUSES),
   seen: z.int().describe('Confirming runs, counted up to confirmCount.'),

@@ -30,7 +30,7 @@ const fixSchema = z.object({
 });
 export type OpenFix = z.output<typeof fixSchema>;
 
-export const NEEDS_A_PERSON = ['stalled', 'gave-up', 'handed-back'] as const;
+const NEEDS_A_PERSON = ['stalled', 'gave-up', 'handed-back'] as const;
 export type Stop = (typeof NEEDS_A_PERSON)[number];
 
 export const needsAPerson = (status: string | null): status is Stop => NEEDS_A_PERSON.some((stop) => stop === status);
@@ -91,7 +91,6 @@ const jobSchema = z.object({
 export type Job = z.output<typeof jobSchema>;
 
 const pastJobSchema = jobSchema.extend({ endedAt: z.number(), costUsd: z.number(), reported: z.boolean() });
-export type PastJob = z.output<typeof pastJobSchema>;
 
 /** Null: there is nothing to show. The row only waits to be pruned. */
 const status = z.enum(STATUSES).nullable();

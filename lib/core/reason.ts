@@ -2,7 +2,7 @@ import type { Books } from './books.ts';
 import type { Claim, DebtFile, Moment } from './file.ts';
 import { type CommonCauses, needOf, waitOf } from './queue.ts';
 import { debtsOf, durableDebts, isCovered, mostSeen } from './standing.ts';
-import { dollars, iso } from './text.ts';
+import { dollars, iso, utc } from './text.ts';
 
 export const UNREADABLE_BOOKS =
   "The project's row in the ledger cannot be read, so nothing starts. `master-debt resume` rebuilds it from the files.";
@@ -12,8 +12,6 @@ export interface Surroundings extends Moment {
   books: Books | undefined;
   common: CommonCauses;
 }
-
-const minute = (time: number): string => `${iso(time).slice(0, 16).replace('T', ' ')} UTC`;
 
 function whyQueued(file: DebtFile, claim: Claim, around: Surroundings): string {
   if (!around.books) return UNREADABLE_BOOKS;
@@ -60,7 +58,7 @@ export function reasonOf(file: DebtFile, around: Surroundings): string {
     case 'awaiting-approval':
       return `Waiting for a person to approve a fixer, which reserves ${dollars(project.budget.perJobUsd)}.`;
     case 'dismissed':
-      return `${claim.reason} It is offered again after ${minute(claim.phaseAt + project.timing.reofferAfter)}.`;
+      return `${claim.reason} It is offered again after ${utc(iso(claim.phaseAt + project.timing.reofferAfter))}.`;
     case 'fixing':
       return job?.worker ? `A fixer is at work, in round ${claim.rounds.length + 1}.` : 'A fixer is starting.';
     case 'ready':

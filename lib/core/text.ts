@@ -35,3 +35,9 @@ export function span(milliseconds: number): string {
 }
 
 export const iso = (time: number): string => new Date(time).toISOString();
+
+/** An ISO instant, to the minute. */
+export const utc = (instant: string): string => `${instant.slice(0, 10)} ${instant.slice(11, 16)} UTC`;
+
+/** Control characters drive terminals, and direction overrides make text read as something else. */
+export const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;

@@ -1,4 +1,5 @@
 import { clip, firstLine } from '../core/text.ts';
+import { shellWord } from '../system/shell.ts';
 import type { Yardstick } from './baseline.ts';
 import type { Context } from './bench.ts';
 import { aimed } from './targets.ts';
@@ -12,8 +13,6 @@ export function listed(lines: string[]): string {
 }
 
 const quoted = (text: string): string => clip(text, 12_000).replace(/^/gm, '> ');
-
-const shellWord = (word: string): string => (/^[\w./=:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 function commandLine({ target }: Yardstick): string {
   const line = aimed(target, target.check.run, { report: '/dev/stdout' }).map(shellWord).join(' ');

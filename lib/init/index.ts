@@ -5,7 +5,7 @@ import { InputError } from '../core/errors.ts';
 import { REPO_SETTINGS_FILE } from '../fixer/repo-settings.ts';
 import { indented, paint, printJson } from '../operate/terminal.ts';
 import { git, gitMaybe } from '../system/git.ts';
-import { shellWord } from '../tracker/words.ts';
+import { shellWord } from '../system/shell.ts';
 import { settingsText } from './settings.ts';
 import { type Check, survey } from './survey.ts';
 import { fixerWorkflow, reportingLines, reportingWorkflow } from './workflows.ts';

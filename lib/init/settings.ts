@@ -1,8 +1,8 @@
 import type { RepoSettingsInput } from '../fixer/repo-settings.ts';
-import { shellWord } from '../tracker/words.ts';
+import { shellWord } from '../system/shell.ts';
 import type { Found } from './survey.ts';
 
-export const shellLine = (argv: string[]): string => argv.map(shellWord).join(' ');
+const shellLine = (argv: string[]): string => argv.map(shellWord).join(' ');
 
 export const distinct = <T>(list: T[]): T[] => [...new Map(list.map((item) => [JSON.stringify(item), item])).values()];
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Document, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
 import { groupBy } from '../core/lists.ts';
-import { shellWord } from '../tracker/words.ts';
+import { shellWord } from '../system/shell.ts';
 import { distinct, installLines } from './settings.ts';
 import type { Check, Found } from './survey.ts';
 

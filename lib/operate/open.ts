@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { LinkAnswer } from '../core/answers.ts';
-import { utc } from '../tracker/words.ts';
+import { utc } from '../core/text.ts';
 import { ask, type Options } from './service.ts';
 import { printJson } from './terminal.ts';
 

@@ -1,7 +1,8 @@
+import { utc } from '../core/text.ts';
 import { factsOf, present, roundFacts, rowFacts, unlistedFailures } from '../tracker/facts.ts';
 import type { Row } from '../tracker/rows.ts';
 import type { SectionId, TrackerView } from '../tracker/view.ts';
-import { count, counted, printable, shortSpan, utc } from '../tracker/words.ts';
+import { count, counted, printable, shortSpan } from '../tracker/words.ts';
 import { indented, paint } from './terminal.ts';
 
 const COLOURS = {

@@ -1,8 +1,9 @@
+import { utc } from '../core/text.ts';
 import { fenceFor } from '../github/markdown.ts';
 import { factsOf, present, roundFacts, rowFacts, unlistedFailures, unlistedFiles } from './facts.ts';
 import type { Link, Row } from './rows.ts';
 import type { TrackerView } from './view.ts';
-import { count, line, utc } from './words.ts';
+import { count, line } from './words.ts';
 
 /** Markup, and what GitHub links unasked. An underscore inside a word is neither. */
 const MARKUP = /[\\`*[\]<>|~&$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;

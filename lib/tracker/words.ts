@@ -1,5 +1,6 @@
 import type { Overview, Status } from '../core/answers.ts';
-import { clip, withoutColour } from '../core/text.ts';
+import { clip, UNPRINTABLE, withoutColour } from '../core/text.ts';
+import { shellWord } from '../system/shell.ts';
 
 export const STATUS_LABELS: Record<Status, string> = {
   'handed-back': 'Handed back',
@@ -21,12 +22,9 @@ export const MODE_LABELS: Record<Overview['mode'], string> = {
   auto: 'Fixes unasked',
 };
 
-/** Control characters drive terminals, and direction overrides make text read as something else. */
-const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
-
 /** Report text that is safe to show anywhere, with its lines kept. */
 export const printable = (text: string): string =>
-  withoutColour(text).replace(/\r\n?/g, '\n').replace(UNSAFE, '\ufffd');
+  withoutColour(text).replace(/\r\n?/g, '\n').replace(UNPRINTABLE, '\ufffd');
 
 export const block = (text: string, length: number): string => printable(clip(text, length)).trimEnd();
 
@@ -36,8 +34,6 @@ export const count = (number: number): string => number.toLocaleString('en-US');
 
 export const counted = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
 
-export const utc = (instant: string): string => `${instant.slice(0, 10)} ${instant.slice(11, 16)} UTC`;
-
 /** Short enough for a tile or the end of a row. */
 export function shortSpan(ms: number): string {
   const minutes = Math.max(0, Math.round(ms / 60_000));
@@ -45,12 +41,6 @@ export function shortSpan(ms: number): string {
   if (minutes < 90) return `${minutes} min`;
   return minutes < 48 * 60 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / (24 * 60))} days`;
 }
-
-const spelledOut = (character: string): string =>
-  `'"$(printf '${[...Buffer.from(character)].map((byte) => `\\${byte.toString(8)}`).join('')}')"'`;
-
-export const shellWord = (word: string): string =>
-  /^[\w@%+:,./=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`).replace(UNSAFE, spelledOut)}'`;
 
 /** A command line that is safe to paste into a POSIX shell, whatever the file is called. */
 export function commandLine(project: string, verb: string, file?: string): string {
