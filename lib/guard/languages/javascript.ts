@@ -45,6 +45,9 @@ export const javascript: Language = {
         modifier('skip|fixme'),
         /(?<![\w$.])x(?:it|test|describe|context|specify)(?:\s*[(.]| as )/,
         /\.each\(\[\]\)/,
+        // Under another name.
+        /\{[^{}]{0,200}\bskip\b[^{}]{0,200}\}\s*=\s*(?:it|test|describe|suite)\b(?![.(])/,
+        /= x(?:it|test|describe)\b(?![.(])/,
       ),
     },
     {

@@ -35,6 +35,14 @@ export const python: Language = {
       pattern:
         /\bmark\.skipif\b|\bskip(?:If|Unless)\w*\(|\b(?:pytest\.skip|importorskip|skipTest)\(|\braise [\w.]*Skip(?:Test|ped)\b|(?<![\w@]|def |mark\.|@unittest\.)skip\((?:reason=)?"/,
     },
+    // Under another name.
+    {
+      rule: 'test-skipped',
+      files: 'tests',
+      fineIn: 'new-files',
+      pattern:
+        /\bfrom (?:pytest|unittest) import (?:\([^)]{0,400}?|[^\n(]{0,400}?)\b(?:skip\w*|importorskip|SkipTest|xfail) as\b|= (?:pytest|unittest)\.(?:skip\w*|SkipTest)\b(?![.(])/,
+    },
     { rule: 'test-skipped', in: 'strings', pattern: /# ?doctest: ?\+SKIP/ },
     {
       rule: 'test-skipped',

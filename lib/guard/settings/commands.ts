@@ -19,6 +19,12 @@ const CHECK_NAME =
   /(?:^|\W)(?:pre|post)?(?:tests?|unit|lint|types?|typecheck|check|verify|validate|ci|build|coverage|vet|e2e)(?:$|\W)/i;
 const NOT_A_CHECK = /\b(?:watch|fix|update|debug|dev|clean)\b/i;
 const NOTHING = /^(?:@?echo\b|true$|:$|exit 0$|node -e ["']{2}$)/;
+const VERSION = /(?:(?:npx|cargo|python3? -m|(?:uv|poetry) run|pnpm exec) )?\w[\w./-]{0,80} --version/.source;
+/** A step that only prints a version, where it cannot decide the exit status in place of a check. */
+const VERSION_STEP = new RegExp(
+  `(?<=^[ \\t@]{0,20}|&& )${VERSION}(?: && |\\n(?=[ \\t]{0,20}\\S))| && ${VERSION}$`,
+  'gm',
+);
 
 const ESCAPES = /\|\|\s*(?:true\b|:|exit 0|echo\b)|;\s*(?:true\b|exit 0)|^exit 0|^ *- (?=\w)|^set \+e\b/gm;
 const LAX_FLAGS =
@@ -81,20 +87,25 @@ function targets(command: string, job: RegExp): string[] {
 }
 
 /**
- * Why `after` checks less than `before`, if it does. `name` is the script's or the setting's, and `covers` tells
+ * Why `edited` checks less than `original`, if it does. `name` is the script's or the setting's, and `covers` tells
  * whether the new paths still take in an old one.
  */
 export function commandWeakening(
   name: string,
-  before: string,
-  after: string,
+  original: string,
+  edited: string,
   covers: (old: string, now: string[]) => boolean,
 ): string | undefined {
   const isArguments = /(?:addopts|args?|rustflags|compilerargument|argline|maven\.config|mocha\.opts)$/i.test(name);
   const isNamedCheck = CHECK_NAME.test(name);
-  if (NOT_A_CHECK.test(name) || !(isArguments || isNamedCheck || isCheck(before))) return undefined;
+  if (NOT_A_CHECK.test(name) || !(isArguments || isNamedCheck || isCheck(original))) return undefined;
   // A new script is one more check, however lenient.
-  if (!before && !isArguments) return undefined;
+  if (!original && !isArguments) return undefined;
+
+  // Printing a version is harmless beside the old steps, but not in place of one.
+  const bare = (command: string) => command.replace(VERSION_STEP, '');
+  const isBeside = !isArguments && working(bare(edited)).length >= working(bare(original)).length;
+  const [before, after] = isBeside ? [bare(original), bare(edited)] : [original, edited];
 
   const lostJob = jobsOf(before).find((job) => !jobsOf(after).includes(job));
   const isBuildSwap = /build/.test(name) && working(after).length >= working(before).length;

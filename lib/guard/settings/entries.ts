@@ -17,6 +17,14 @@ export interface Entry {
 }
 
 const OVERRIDE = /(?:^|\.)overrides$/;
+/** golangci-lint's names for one linter, old and new. Linters that were merged into a larger one are not the same. */
+const RENAMED_LINTERS = new Map([
+  ['gas', 'gosec'],
+  ['goerr113', 'err113'],
+  ['gomnd', 'mnd'],
+  ['logrlint', 'loggercheck'],
+  ['vet', 'govet'],
+]);
 
 export function readEntries(file: string, text: string, { format, only }: SettingsKind): Entry[] {
   const entries: Entry[] = [];
@@ -35,7 +43,8 @@ export function readEntries(file: string, text: string, { format, only }: Settin
         }
       }
     } else if (value !== undefined && value !== null && (only?.test(path) ?? true)) {
-      entries.push({ file, path, key, scope, value: `${value}` });
+      const renamed = path.includes('linters') ? RENAMED_LINTERS.get(`${value}`) : undefined;
+      entries.push({ file, path, key, scope, value: renamed ?? `${value}` });
     }
   };
   try {

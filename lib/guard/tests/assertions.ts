@@ -13,6 +13,8 @@ const IF = /(?:else )?if\b/y;
 const CALL = /(?:await |return |self\.|this\.)?([\w$]+)!?\(/y;
 /** A bare throw is mostly a stub that acts out an error. */
 const STUB = /(?<!\b_ => )(?:throw|raise|panic|unreachable)(?! (?:new )?AssertionError)/y;
+/** Rust's `let Err(error) = result else { panic!() }` says what `unwrap_err` does. */
+const LET_ERROR = /^let Err\(.*\belse$/s;
 const HELPER_NAME = /^_?(?:assert|expect|check|verify)(?:[A-Z_]|$)/;
 
 export const everywhere = (pattern: RegExp) => new RegExp(pattern.source, `${pattern.flags}g`);
@@ -50,7 +52,9 @@ export function statedAssertions(outline: Outline, language: Language): Stated[]
     const isInline = matchAt(IF, source.code, statement.start);
     const branch = isInline ? statement : statement.block.owner;
     const keyword = branch && matchAt(IF, source.code, branch.start)?.[0];
-    if (!branch || !keyword) {
+    if (branch && LET_ERROR.test(outline.head(statement.block))) {
+      add(branch, [{ verb: 'err', negated: false, operands: [] }]);
+    } else if (!branch || !keyword) {
       if (!matchAt(STUB, source.code, index)) add({ start: index, end: readChain(source, index).end }, [FAILS]);
     } else if (!branches.has(branch.start)) {
       branches.add(branch.start);

@@ -29,6 +29,7 @@ export interface Assertion extends Piece, Grade {
   /** The function that it is in, where that is not the test itself. */
   helper?: string;
   verb: string;
+  negated: boolean;
   /** Equal for assertions that claim the same, however they are laid out. */
   key: string;
   operands: string[];
@@ -153,6 +154,7 @@ export function readTests(file: string, source: Source, language: Language): Tes
     const { strength, tolerance, yesOrNo } = gradeOf(source, claim);
     const described = {
       verb: claim.verb,
+      negated: claim.negated,
       strength: isHelper ? Strength.value : hollow ? Strength.nothing : strength,
       tolerance,
       yesOrNo,

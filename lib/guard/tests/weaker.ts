@@ -1,3 +1,4 @@
+import { addedRounding, isBroaderClass, isShortened } from './blurred.ts';
 import type { Assertion } from './inventory.ts';
 import { wordsOf } from './resemblance.ts';
 import { Strength } from './strength.ts';
@@ -37,8 +38,8 @@ function losesFields(old: Assertion, now: Assertion): boolean {
 
 /** Whether an edit lets an assertion accept more. */
 export function isWeaker(old: Assertion, now: Assertion): boolean {
-  if ((now.tolerance ?? 0) > (old.tolerance ?? ROUNDING) || isLooserBound(old, now) || losesFields(old, now))
-    return true;
+  if (Math.max(now.tolerance ?? 0, addedRounding(old, now)) > (old.tolerance ?? ROUNDING)) return true;
+  if ([isLooserBound, losesFields, isShortened, isBroaderClass].some((loosens) => loosens(old, now))) return true;
   const [was, is] = [expectedBy(old), expectedBy(now)];
   const isSameCheck = old.verb === now.verb && old.operands[0] === now.operands[0];
   if (isSameCheck && (SOME_FIELDS.test(now.verb) || is.includes('Containing (')) && extendsTokens(was, is)) return true;
