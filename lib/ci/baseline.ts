@@ -3,7 +3,8 @@ import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { InputError, messageOf } from '../core/errors.ts';
-import { classify, hashOf, tallyOf } from '../core/whose-fault.ts';
+import { tally } from '../core/lists.ts';
+import { classify, hashOf } from '../core/whose-fault.ts';
 import { readSettings } from '../system/settings-file.ts';
 import type { CheckReport } from './checks.ts';
 import type { Run, Verdict } from './delivery.ts';
@@ -48,7 +49,7 @@ export async function saveBaseline(
     check,
     run,
     shard,
-    failures: Object.fromEntries(tallyOf(failures.map(hashOf))),
+    failures: Object.fromEntries(tally(failures.map(hashOf))),
   }));
   try {
     await mkdir(path.dirname(file), { recursive: true });

@@ -11,9 +11,9 @@ const entrySchema = z.object({
   set: z.string().nullable(),
   /**
    * `report`: the default branch's word. `vote`: a branch's or an outdated run's, which decides nothing.
-   * `skip`: the failing tests were skipped, so no vote. `late`: a pass that a later red run had overtaken.
+   * `skip`: the failing tests were skipped, so no vote.
    */
-  role: z.enum(['report', 'vote', 'skip', 'late']),
+  role: z.enum(['report', 'vote', 'skip']),
   owner: z.string().optional(),
 });
 export type Entry = z.output<typeof entrySchema>;
@@ -90,7 +90,7 @@ export function votesOf(evidence: Evidence): Entry[] {
 export function episodeAfter(start: Episode, entries: Entry[]): Episode {
   let episode = start;
   for (const { set, role, run, at } of entries) {
-    if (role === 'vote' || role === 'late') continue;
+    if (role === 'vote') continue;
     if (set && episode.openedAt === undefined) episode = { id: episode.id, openedAt: at };
     if (!set && episode.openedAt !== undefined) episode = { id: `after ${run}` };
   }

@@ -94,9 +94,9 @@ function record(evidence: Evidence, run: JudgedRun, outdated: boolean): Evidence
     // The skipped tests may be among the failures that were too many to keep.
     if (known && known.count > known.failures.length && skips.some(Boolean)) return without;
     if (own?.set === null) return withEntry(evidence, run.run, { ...own, ...entryOf(run) });
-    if (outdated) return without;
-    const role = previous === verdicts.at(-1) ? 'report' : 'late';
-    return withEntry(evidence, run.run, { ...entryOf(run), set: null, role });
+    // A pass that a later run has overtaken ends nothing.
+    if (outdated || previous !== verdicts.at(-1)) return without;
+    return withEntry(evidence, run.run, { ...entryOf(run), set: null, role: 'report' });
   }
 
   const { id, build } = nameSet(failures, carried);

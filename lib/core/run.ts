@@ -1,8 +1,8 @@
 import type { Failure } from './failure.ts';
 import { storedName } from './failure-set.ts';
-import { groupBy } from './lists.ts';
+import { groupBy, tally } from './lists.ts';
 import type { Report } from './requests.ts';
-import { hashOf, tallyOf } from './whose-fault.ts';
+import { hashOf } from './whose-fault.ts';
 
 /** A place in the default branch's history: committer time in seconds, then arrival in milliseconds. */
 export interface Order {
@@ -73,7 +73,7 @@ function withAllIn(groups: Part[][], placeOf: (part: Part) => { index: number; t
 function union(lists: Failure[][]): Failure[] {
   const [merged = [], ...rest] = lists.filter((list) => list.length > 0).map((list) => [...list]);
   if (rest.length === 0) return merged;
-  const most = tallyOf(merged.map(hashOf));
+  const most = tally(merged.map(hashOf));
   for (const list of rest) {
     for (const [hash, copies] of groupBy(list, hashOf)) {
       for (const surplus of copies.slice(most.get(hash) ?? 0)) merged.push(surplus);

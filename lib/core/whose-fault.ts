@@ -7,12 +7,6 @@ export type Tally = Map<string, number>;
 
 export const hashOf = (failure: Failure): string => shortHash(keyOf(failure));
 
-export function tallyOf(hashes: Iterable<string>): Tally {
-  const tally: Tally = new Map();
-  for (const hash of hashes) tally.set(hash, (tally.get(hash) ?? 0) + 1);
-  return tally;
-}
-
 /**
  * Splits a branch's failures into its own and the default branch's. Each known copy excuses one failure, so a surplus
  * copy of a known lint error is new. Tallies are views of one branch at different times, so they do not add up.

@@ -1,4 +1,5 @@
-import { countUpTo, likeness, Matching, remembered, tally } from './bag.ts';
+import { tally } from '../core/lists.ts';
+import { countUpTo, likeness, Matching, remembered } from './bag.ts';
 import type { CodeFile } from './code-file.ts';
 import { type Finding, finding, type Verdict } from './finding.ts';
 import { isTestFile, standing } from './languages/index.ts';

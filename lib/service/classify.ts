@@ -1,10 +1,11 @@
 import { fileKey } from '../core/books.ts';
 import { openSet } from '../core/evidence.ts';
 import type { Failure } from '../core/failure.ts';
+import { tally } from '../core/lists.ts';
 import type { Report } from '../core/requests.ts';
 import { judgeRun, ranWhole } from '../core/run.ts';
 import type { Project } from '../core/settings.ts';
-import { classifyPage, hashOf, type Tally, tallyOf } from '../core/whose-fault.ts';
+import { classifyPage, hashOf, type Tally } from '../core/whose-fault.ts';
 import type { Service } from './context.ts';
 
 /** How many reports are tried, back from the base, for one that ran the whole file. */
@@ -27,7 +28,7 @@ async function atBase(
     const parts = await service.ledger.partsOf({ project: project.name, check, onBranch: false }, name);
     const run = judgeRun(parts, service.now(), project.timing.orphanAfter);
     if (!run) continue;
-    tallies.push(tallyOf([...open].flatMap((file) => run.failures.get(file) ?? []).map(hashOf)));
+    tallies.push(tally([...open].flatMap((file) => run.failures.get(file) ?? []).map(hashOf)));
     for (const file of open) if (ranWhole(run, file)) open.delete(file);
     if (open.size === 0) break;
   }
@@ -43,7 +44,7 @@ export async function knownDebt(
 ): Promise<Tally[]> {
   const keys = [...new Set(failures.map((failure) => failure.file))].map(fileKey);
   const rows = await service.ledger.evidence(project.name, report.check).getMany(keys);
-  const now = tallyOf(rows.flatMap(({ value }) => (value && openSet(value)?.failures.map(({ hash }) => hash)) ?? []));
+  const now = tally(rows.flatMap(({ value }) => (value && openSet(value)?.failures.map(({ hash }) => hash)) ?? []));
   const unexcused = new Set(classifyPage({ failures, page: report.page }, now).new.map((failure) => failure.file));
   return unexcused.size === 0 ? [now] : [now, ...(await atBase(service, project, report, unexcused))];
 }

@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pagesOf } from '../../lib/ci/pages.ts';
 import { MAX_BODY_BYTES } from '../../lib/core/failure.ts';
+import { tally } from '../../lib/core/lists.ts';
 import { reportSchema } from '../../lib/core/requests.ts';
-import { classify, classifyPage, hashOf, tallyOf } from '../../lib/core/whose-fault.ts';
+import { classify, classifyPage, hashOf } from '../../lib/core/whose-fault.ts';
 
 const copies = (count, file, name, message = '') =>
   Array.from({ length: count }, () => ({ kind: 'lint', file, name, message }));
@@ -38,9 +39,9 @@ test('whose fault: pages that are classified alone excuse just what the whole re
   const group = fc.tuple(fc.nat(450), fc.constantFrom('a', 'b'), fc.constantFrom('x', 'y'));
   const report = fc.array(group, { maxLength: 4 }).map((groups) => groups.flatMap((args) => copies(...args)));
   const alike = fc.property(report, report, (known, failures) => {
-    const tally = tallyOf(known.map(hashOf));
-    const excused = paged(failures).flatMap((page) => classifyPage(page, tally).preExisting);
-    expect(excused.length).toBe(classify(failures, tally).preExisting.length);
+    const counts = tally(known.map(hashOf));
+    const excused = paged(failures).flatMap((page) => classifyPage(page, counts).preExisting);
+    expect(excused.length).toBe(classify(failures, counts).preExisting.length);
   });
   fc.assert(alike, { seed: 1, numRuns: 25 });
 });

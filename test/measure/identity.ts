@@ -5,7 +5,8 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import fc from 'fast-check';
-import { classify, hashOf, tallyOf } from '../../lib/core/whose-fault.ts';
+import { tally } from '../../lib/core/lists.ts';
+import { classify, hashOf } from '../../lib/core/whose-fault.ts';
 import { readReport } from '../../lib/reports/index.ts';
 import { scenesFor } from './identity-scenes.ts';
 
@@ -77,7 +78,7 @@ for (const [tool, scene] of Object.entries(scenesFor((file) => path.join(MODULES
   );
   const count = { old: 0, recognised: 0, fresh: 0, excused: 0 };
   for (const entries of branchesOf(scene)) {
-    const verdict = classify(await run(scene, entries), tallyOf(debt.map(hashOf)));
+    const verdict = classify(await run(scene, entries), tally(debt.map(hashOf)));
     for (const { isNew } of entries) count[isNew ? 'fresh' : 'old']++;
     for (const { entry } of verdict.preExisting) count[entry.isNew ? 'excused' : 'recognised']++;
     for (const { entry, message } of [

@@ -253,6 +253,14 @@ describe('order', () => {
     expect(await s.status(A.file)).toBe('awaiting-approval');
   });
 
+  it('keeps the votes when a pass is overtaken by a later red run', async () => {
+    const s = story();
+    await s.report([A], { commit: commit(1) });
+    await s.report([A], { commit: commit(3), partial: true });
+    await s.report([], { commit: commit(2) });
+    expect(await seen(s)).toBe(2);
+  });
+
   it('ends in the newest state when reports race', async () => {
     const s = story({ mode: 'watch' });
     await Promise.all([9, 1, 8, 2, 7, 3].map((at) => s.report(at === 9 ? [B] : [A], { commit: commit(at) })));

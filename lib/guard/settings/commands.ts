@@ -1,4 +1,4 @@
-import { tally } from '../bag.ts';
+import { tally } from '../../core/lists.ts';
 
 /** One runner or linter may replace another, so commands are compared by the jobs that they do. */
 const JOBS: [job: string, RegExp][] = [

@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { groupBy } from '../../core/lists.ts';
 import { clip } from '../../core/text.ts';
-import { groupBy, Matching } from '../bag.ts';
+import { Matching } from '../bag.ts';
 import { type Change, type Finding, finding, type Listing } from '../finding.ts';
 import { commandWeakening } from './commands.ts';
 import type { Entry } from './entries.ts';

@@ -1,4 +1,5 @@
-import { type Matching, remembered, tally } from '../bag.ts';
+import { tally } from '../../core/lists.ts';
+import { type Matching, remembered } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
 import { type Finding, finding, type Rule, type Verdict } from '../finding.ts';
 import { isLiteral } from '../syntax/source.ts';

@@ -1,4 +1,5 @@
-import { Matching, tally } from '../bag.ts';
+import { tally } from '../../core/lists.ts';
+import { Matching } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
 import { standing } from '../languages/index.ts';
 import { isLiteral } from '../syntax/source.ts';
