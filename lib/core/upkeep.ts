@@ -59,7 +59,7 @@ export function corrections(books: Books, files: DebtFile[], { project, now }: M
 /** The claim has ended, or there was none, and neither it nor its debt has stirred for `pruneAfter`. */
 export function isStale(file: DebtFile, { project, now }: Moment): boolean {
   const { pruneAfter } = project.timing;
-  if (file.status === 'queued' || holdsOf(file).size > 0) return false;
+  if (file.status === 'queued' || holdsOf(file).size > 0 || file.unpublished.length > 0) return false;
   const reportedAt = Math.max(0, ...file.listings.map((listing) => listing.reportedAt));
   return now >= file.since + pruneAfter && hasGoneQuiet(reportedAt, now, pruneAfter);
 }

@@ -141,6 +141,23 @@ describe('prune', () => {
     expect(await s.statuses()).toEqual(['awaiting-approval']);
   });
 
+  it('keeps a row until its events are published', async () => {
+    const s = story({ mode: 'ask' });
+    await s.confirm([A]);
+    s.busIsDown = true;
+    await s.report([]);
+    await s.pass('8d');
+    s.busIsDown = false;
+    await s.pass();
+    await s.pass();
+    expect(
+      s.events
+        .filter(({ type }) => type === 'status-changed')
+        .map(({ to }) => to)
+        .slice(-2),
+    ).toEqual(['resolved', null]);
+  });
+
   it('never prunes an open fix', async () => {
     const s = story();
     await s.confirm([A]);
