@@ -1,6 +1,7 @@
 import {
   type DebtFile,
   inPhase,
+  isRefusal,
   type Moment,
   noted,
   type OpenFix,
@@ -9,6 +10,7 @@ import {
   retireStray,
   stopped,
 } from './file.ts';
+import { MAX_CHECKS } from './listings.ts';
 import type { Drop } from './requests.ts';
 import { isLanding } from './standing.ts';
 import { clip, firstLine } from './text.ts';
@@ -37,6 +39,10 @@ export type FixState =
 export const withFix = (file: DebtFile, change: Partial<OpenFix>): DebtFile =>
   file.claim?.fix ? { ...file, claim: { ...file.claim, fix: { ...file.claim.fix, ...change } } } : file;
 
+const headOnBase = ({ head, base }: OpenFix): string => `${head} on ${base}`;
+
+export const wasPutBack = (fix: OpenFix): boolean => fix.putBackFor === headOnBase(fix);
+
 const sameCommit = (a: string, b: string): boolean => a.startsWith(b) || b.startsWith(a);
 
 export function dropFix(file: DebtFile, drop: Drop, { now }: Moment): DebtFile | Refusal {
@@ -52,10 +58,9 @@ export function dropFix(file: DebtFile, drop: Drop, { now }: Moment): DebtFile |
   if (claim.phase !== 'ready') return drop.id ? withFix(file, { dropIds }) : file;
 
   if (!drop.blamed) {
-    const putBackFor = `${fix.head} on ${fix.base}`;
-    if (fix.putBackFor === putBackFor) return { refused: 'It was already put back once for this head and base.' };
+    if (wasPutBack(fix)) return { refused: 'It was already put back once for this head and base.' };
     return noted(
-      withFix(file, { putBackFor, owesPutBack: true, since: now }),
+      withFix(file, { putBackFor: headOnBase(fix), owesPutBack: true, since: now }),
       now,
       'Dropped through no fault of its own',
     );
@@ -72,12 +77,14 @@ export function dropFix(file: DebtFile, drop: Drop, { now }: Moment): DebtFile |
 }
 
 /** Remembers whether a run on the fix's own branch failed on nothing but other files' known debt. */
-export function withOwnRun(file: DebtFile, check: string, excused: boolean | undefined): DebtFile {
+export function withOwnRun(file: DebtFile, check: string, excused: boolean): DebtFile {
   const known = file.claim?.fix?.excused ?? [];
   const earlier = known.find((entry) => entry.check === check)?.excused;
   // A failure of its own stands until the next round, whatever other shards and pages say.
-  if (excused === undefined || earlier === false || earlier === excused) return file;
-  return withFix(file, { excused: [...known.filter((entry) => entry.check !== check), { check, excused }].slice(-60) });
+  if (earlier === false || earlier === excused) return file;
+  return withFix(file, {
+    excused: [...known.filter((entry) => entry.check !== check), { check, excused }].slice(-MAX_CHECKS),
+  });
 }
 
 /** Applies what the forge said of `seen`, unless the fix has had a round since it was asked. */
@@ -108,7 +115,7 @@ export function withFixState(file: DebtFile, seen: OpenFix, state: FixState, mom
   const onlyKnownDebt = drop.redOnBase === true && excused.length > 0 && excused.every((run) => run.excused);
   const blamed = drop.blamed && (drop.conflictWith !== undefined || !onlyKnownDebt);
   const dropped = dropFix(current, { ...drop, branch: fix.branch, head, blamed }, moment);
-  return 'refused' in dropped ? current : dropped;
+  return isRefusal(dropped) ? current : dropped;
 }
 
 /** Gives up a fix whose debt has gone by other means. */

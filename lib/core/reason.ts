@@ -1,5 +1,6 @@
 import type { Books } from './books.ts';
 import type { Claim, DebtFile, Moment } from './file.ts';
+import { wasPutBack } from './landing.ts';
 import { type CommonCauses, needOf, waitOf } from './queue.ts';
 import { debtsOf, durableDebts, isCovered, mostSeen } from './standing.ts';
 import { dollars, iso, utc } from './text.ts';
@@ -27,7 +28,7 @@ function whyReady(file: DebtFile, claim: Claim): string {
   if (!debtsOf(file).some((debt) => isCovered(claim, debt))) {
     return 'The fix is ready, and the file now fails differently. If the fix has landed, `retry` starts on the new failure.';
   }
-  if (claim.fix?.putBackFor === `${claim.fix?.head} on ${claim.fix?.base}`) {
+  if (claim.fix && wasPutBack(claim.fix)) {
     return 'The fix was dropped through no fault of its own. It is put back once for each head and base.';
   }
   return 'The fix is waiting to be merged.';

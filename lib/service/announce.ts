@@ -1,7 +1,6 @@
 import type { FileView } from '../core/answers.ts';
 import { type Books, fileKey } from '../core/books.ts';
-import type { DebtFile } from '../core/file.ts';
-import { needsAPerson } from '../core/file.ts';
+import { type DebtFile, needsAPerson } from '../core/file.ts';
 import type { Told } from '../core/records.ts';
 import type { Project } from '../core/settings.ts';
 import { shortHash } from '../core/text.ts';

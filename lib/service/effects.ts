@@ -1,6 +1,5 @@
 import { entriesFor } from '../core/books.ts';
-import type { DebtFile } from '../core/file.ts';
-import { needsAPerson } from '../core/file.ts';
+import { type DebtFile, needsAPerson } from '../core/file.ts';
 import type { Project } from '../core/settings.ts';
 import { enter } from './books.ts';
 import type { Commit } from './commit.ts';
