@@ -23,7 +23,7 @@ const declarations = promisify(execFile)(process.execPath, ['node_modules/typesc
 
 await build({
   ...common,
-  entryPoints: { 'master-debt': 'lib/cli/main.ts' },
+  entryPoints: { 'master-debt': 'lib/cli/commands/main.ts' },
   outdir: 'dist',
   target: 'node20',
   // Each command is a chunk of its own, so `report` never loads the service.

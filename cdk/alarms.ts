@@ -6,7 +6,7 @@ import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
-import { ERRORS_METRIC, METRIC_NAMESPACE } from '../lib/aws/deployment.ts';
+import { ERRORS_METRIC, METRIC_NAMESPACE } from '../lib/adapters/aws/deployment.ts';
 import type { Metric } from '../lib/service/ports.ts';
 import type { Functions } from './functions.ts';
 

@@ -1,9 +1,9 @@
 import { App, Stack } from 'aws-cdk-lib';
 import * as z from 'zod';
-import { InputError } from '../lib/core/errors.ts';
-import { parse } from '../lib/core/parse.ts';
-import type { SettingsInput } from '../lib/core/settings.ts';
-import { readSettings } from '../lib/system/settings-file.ts';
+import type { SettingsInput } from '../lib/protocol/settings.ts';
+import { InputError } from '../lib/util/errors.ts';
+import { parse } from '../lib/util/parse.ts';
+import { readSettings } from '../lib/util/settings-file.ts';
 import { MasterDebt } from './master-debt.ts';
 import { awsSettingsSchema } from './props.ts';
 

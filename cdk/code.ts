@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { Stage } from 'aws-cdk-lib';
 import { Code } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
-import { SETTINGS_FILE } from '../lib/aws/deployment.ts';
-import type { Settings } from '../lib/core/settings.ts';
+import { SETTINGS_FILE } from '../lib/adapters/aws/deployment.ts';
+import type { Settings } from '../lib/protocol/settings.ts';
 
 /** Right both from cdk/ and from dist/. */
 const BUNDLES = fileURLToPath(new URL('../dist/lambda', import.meta.url));

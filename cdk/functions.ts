@@ -6,7 +6,7 @@ import * as lambda from 'aws-cdk-lib/aws-lambda';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
-import { type Environment, type FunctionName, SECRETS_OF } from '../lib/aws/deployment.ts';
+import { type Environment, type FunctionName, SECRETS_OF } from '../lib/adapters/aws/deployment.ts';
 import { acknowledge } from './acknowledge.ts';
 import { logGroup } from './logs.ts';
 import type { SecretStore } from './secrets.ts';

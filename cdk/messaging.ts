@@ -4,7 +4,7 @@ import { LambdaFunction, SqsQueue } from 'aws-cdk-lib/aws-events-targets';
 import { SqsEventSource, type SqsEventSourceProps } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
-import { EVENT_SOURCE } from '../lib/aws/deployment.ts';
+import { EVENT_SOURCE } from '../lib/adapters/aws/deployment.ts';
 import type { DebtEvent } from '../lib/service/ports.ts';
 import { CONSUMER_TIMEOUT, type Functions } from './functions.ts';
 

@@ -1,6 +1,6 @@
 import { Token } from 'aws-cdk-lib';
 import * as z from 'zod';
-import { type SettingsInput, settingsSchema } from '../lib/core/settings.ts';
+import { type SettingsInput, settingsSchema } from '../lib/protocol/settings.ts';
 
 /** The settings of master-debt.config.json, with the same defaults. */
 export interface MasterDebtProps extends SettingsInput {

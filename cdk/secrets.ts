@@ -2,7 +2,7 @@ import { ArnFormat, Stack } from 'aws-cdk-lib';
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { CfnSecret, type CfnSecretProps } from 'aws-cdk-lib/aws-secretsmanager';
 import { Construct } from 'constructs';
-import { type SecretKind, secretName } from '../lib/aws/deployment.ts';
+import { type SecretKind, secretName } from '../lib/adapters/aws/deployment.ts';
 import { acknowledge } from './acknowledge.ts';
 
 /** Changing this makes CloudFormation replace the value of every generated secret. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { settingsSchema } from '../../lib/core/settings.ts';
-import { repoSettingsSchema } from '../../lib/fixer/repo-settings.ts';
+import { repoSettingsSchema } from '../../lib/protocol/repo-settings.ts';
+import { settingsSchema } from '../../lib/protocol/settings.ts';
 import { openApi } from './openapi.ts';
 
 /** Draft 7 is the one that every editor reads. The last two keywords stop VS Code flagging what we accept. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { errorAnswerSchema } from '../../lib/core/answers.ts';
+import { errorAnswerSchema } from '../../lib/protocol/answers.ts';
+import { CREDENTIALS, ROUTES, type Route } from '../../lib/protocol/routes.ts';
 import manifest from '../../package.json' with { type: 'json' };
-import { CREDENTIALS, ROUTES, type Route } from './routes.ts';
 
 const ERRORS: Record<number, string> = {
   400: 'The request is not valid. The message names each field at fault.',

@@ -1,8 +1,8 @@
-import { lambdaHost } from '../../lib/aws/host.ts';
-import { awsProbe } from '../../lib/aws/probe.ts';
-import { connectGitHub } from '../../lib/github/connect.ts';
-import { connectSlack } from '../../lib/slack/index.ts';
-import { apiHandler } from '../api.ts';
+import { awsProbe } from '../../lib/adapters/aws/probe.ts';
+import { connectSlack } from '../../lib/adapters/slack/index.ts';
+import { apiHandler } from '../handlers/api.ts';
+import { connectGitHub } from '../handlers/github.ts';
+import { lambdaHost } from './host/index.ts';
 
 const { service, logContext } = lambdaHost('api');
 const github = connectGitHub({ env: process.env, secrets: service.secrets });

@@ -1,6 +1,6 @@
-import { lambdaHost } from '../../lib/aws/host.ts';
-import { connectSlack } from '../../lib/slack/index.ts';
-import { notifyHandler } from '../notify.ts';
+import { connectSlack } from '../../lib/adapters/slack/index.ts';
+import { notifyHandler } from '../handlers/notify.ts';
+import { lambdaHost } from './host/index.ts';
 
 const { service, logContext } = lambdaHost('notify');
 const { chat } = connectSlack(service.secrets, process.env.SLACK_API_URL);

@@ -1,7 +1,7 @@
-import { lambdaHost } from '../../lib/aws/host.ts';
-import { lambdaRunners } from '../../lib/aws/runners.ts';
-import { connectSlack } from '../../lib/slack/index.ts';
-import { reconcileHandler } from '../reconcile.ts';
+import { connectSlack } from '../../lib/adapters/slack/index.ts';
+import { reconcileHandler } from '../handlers/reconcile.ts';
+import { lambdaHost } from './host/index.ts';
+import { lambdaRunners } from './host/runners.ts';
 
 const { service, logContext } = lambdaHost('reconcile');
 const { chat } = connectSlack(service.secrets, process.env.SLACK_API_URL);

@@ -1,5 +1,5 @@
-import { lambdaHost } from '../../lib/aws/host.ts';
-import { slackHandler } from '../slack.ts';
+import { slackHandler } from '../handlers/slack.ts';
+import { lambdaHost } from './host/index.ts';
 
 const { service, logContext } = lambdaHost('slack');
 

@@ -1,6 +1,6 @@
-import { lambdaHost } from '../../lib/aws/host.ts';
-import { lambdaRunners } from '../../lib/aws/runners.ts';
-import { spawnHandler } from '../spawn.ts';
+import { spawnHandler } from '../handlers/spawn.ts';
+import { lambdaHost } from './host/index.ts';
+import { lambdaRunners } from './host/runners.ts';
 
 const { service, logContext } = lambdaHost('spawn');
 

@@ -1,8 +1,8 @@
 import { mkdtemp } from 'node:fs/promises';
-import type { JobResult } from '../core/requests.ts';
-import type { Bench } from './bench.ts';
+import type { JobResult } from '../protocol/requests.ts';
 import type { Attempt } from './engines/engine.ts';
 import { chooseEngine } from './engines/index.ts';
+import type { Bench } from './workspace/workspace.ts';
 
 /** What a job has spent, kept where an error cannot lose it. A missing cost is unknown. */
 export type Bill = Pick<JobResult, 'engine' | 'costUsd'>;

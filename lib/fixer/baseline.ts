@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Assignment } from '../core/answers.ts';
-import { InputError } from '../core/errors.ts';
-import { maskedMessage, nameOf } from '../core/identity.ts';
-import type { Bench, Context } from './bench.ts';
+import { maskedMessage, nameOf } from '../core/evidence/identity.ts';
+import type { Assignment } from '../protocol/answers.ts';
+import { InputError } from '../util/errors.ts';
 import { runCheck } from './run-check.ts';
 import { entryFor, labelOf, type Target, takesFile, targetsAt } from './targets.ts';
 import { type CheckRun, failedBlindly, GROUP_SEPARATOR, ownFaults, realTests, skippedOf } from './verify.ts';
+import type { Bench, Context } from './workspace/workspace.ts';
 
 /** A check that every change is held to. */
 export interface Yardstick {

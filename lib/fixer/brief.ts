@@ -1,8 +1,8 @@
-import { clip, firstLine } from '../core/text.ts';
-import { shellWord } from '../system/shell.ts';
+import { shellWord } from '../util/shell.ts';
+import { clip, firstLine } from '../util/text.ts';
 import type { Yardstick } from './baseline.ts';
-import type { Context } from './bench.ts';
 import { aimed } from './targets.ts';
+import type { Context } from './workspace/workspace.ts';
 
 const MAX_LISTED = 30;
 

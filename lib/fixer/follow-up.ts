@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { exists, type Yardstick } from './baseline.ts';
-import type { Bench } from './bench.ts';
-import { fields } from './repository.ts';
 import { runCheck } from './run-check.ts';
 import { labelOf, type Target, takesFile, targetsAt } from './targets.ts';
 import { runsTests } from './verify.ts';
+import { fields } from './workspace/repository.ts';
+import type { Bench } from './workspace/workspace.ts';
 
 const MAX_SUSPECTS = 10;
 

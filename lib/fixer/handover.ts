@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { resultSchema } from '../core/requests.ts';
+import { resultSchema } from '../protocol/requests.ts';
 
 const sha = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'expected a commit SHA');
 

@@ -1,8 +1,8 @@
-import type { Assignment } from '../core/answers.ts';
-import { type Finding, guard } from '../guard/index.ts';
-import type { Repository } from './repository.ts';
-import type { Start } from './start.ts';
-import type { Worktree } from './worktree.ts';
+import { type Finding, guard } from '../proof/guard/index.ts';
+import type { Assignment } from '../protocol/answers.ts';
+import type { Repository } from './workspace/repository.ts';
+import type { Start } from './workspace/start.ts';
+import type { Worktree } from './workspace/worktree.ts';
 
 export interface Inspection {
   /** Why the change is refused. */

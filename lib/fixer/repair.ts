@@ -1,10 +1,10 @@
-import type { JobResult } from '../core/requests.ts';
+import type { JobResult } from '../protocol/requests.ts';
 import { type Bill, runAgent } from './agent.ts';
 import type { Yardstick } from './baseline.ts';
-import type { Bench } from './bench.ts';
 import { briefFor, closingLines, type Learned, listed } from './brief.ts';
-import { debtLeft, type Judgement, judge, withoutByproducts } from './judge.ts';
 import { aimed } from './targets.ts';
+import { debtLeft, type Judgement, judge, withoutByproducts } from './verify-change.ts';
+import type { Bench } from './workspace/workspace.ts';
 
 /** How an attempt at repair ended. With neither a fix nor a reason, nothing was changed. */
 export interface Repair {

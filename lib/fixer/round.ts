@@ -1,14 +1,14 @@
-import type { RoundOutcome } from '../core/requests.ts';
+import type { RoundOutcome } from '../protocol/requests.ts';
 import type { Bill } from './agent.ts';
 import { debtNames, type Yardstick } from './baseline.ts';
-import type { Bench } from './bench.ts';
 import { listed } from './brief.ts';
 import { redOnBase, widen } from './follow-up.ts';
 import type { Handover } from './handover.ts';
-import { type Judgement, judge, measure, repeatsOf } from './judge.ts';
 import { type Repair, repair } from './repair.ts';
 import { labelOf } from './targets.ts';
 import { leftovers, realTests, summaryOf } from './verify.ts';
+import { type Judgement, judge, measure, repeatsOf } from './verify-change.ts';
+import type { Bench } from './workspace/workspace.ts';
 
 /** Judges what the round starts from, and leaves it on the bench. */
 async function judgeStart(bench: Bench, yardsticks: Yardstick[]): Promise<Judgement> {

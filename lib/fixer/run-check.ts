@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../core/errors.ts';
-import { nameOf } from '../core/identity.ts';
-import { EmptyReport, type Reading, readReport, UnknownFormat } from '../reports/index.ts';
-import type { Bench } from './bench.ts';
-import { tailOf } from './command.ts';
+import { nameOf } from '../core/evidence/identity.ts';
+import { EmptyReport, type Reading, readReport, UnknownFormat } from '../report/read.ts';
+import { InputError } from '../util/errors.ts';
 import { aimed, type Target } from './targets.ts';
 import type { CheckRun, Test } from './verify.ts';
+import { tailOf } from './workspace/command.ts';
+import type { Bench } from './workspace/workspace.ts';
 
 type Source = Parameters<typeof readReport>[0];
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { fillIn } from './command.ts';
-import type { Check, RepoSettings } from './repo-settings.ts';
+import type { Check, RepoSettings } from '../protocol/repo-settings.ts';
+import { fillIn } from './workspace/command.ts';
 
 /** One check, pointed at one file. */
 export interface Target {

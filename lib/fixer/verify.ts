@@ -1,6 +1,6 @@
-import type { Kind } from '../core/failure.ts';
-import { maskedMessage } from '../core/identity.ts';
-import { clip, firstLine, plural } from '../core/text.ts';
+import { maskedMessage } from '../core/evidence/identity.ts';
+import type { Kind } from '../protocol/failure.ts';
+import { clip, firstLine, plural } from '../util/text.ts';
 import { labelOf, type Target, takesFile } from './targets.ts';
 
 export interface Test {

@@ -1,6 +1,6 @@
-import type { Moment } from '../core/file.ts';
-import { isJobOf } from '../core/job.ts';
-import type { Project, Settings } from '../core/settings.ts';
+import type { Moment } from '../core/debt/file.ts';
+import { isJobOf } from '../core/task/job.ts';
+import type { Project, Settings } from '../protocol/settings.ts';
 import type { Ledger } from './ledger.ts';
 import type { Bus, Chat, Forge, Log, Queue, Runner, Secrets, Trackers } from './ports.ts';
 

@@ -1,9 +1,9 @@
-import type { Books } from '../core/books.ts';
-import type { Evidence } from '../core/evidence.ts';
-import type { DebtFile } from '../core/file.ts';
-import type { RunRef, Told, Unfinished } from '../core/records.ts';
-import type { Part } from '../core/run.ts';
-import type { Stats } from '../core/stats.ts';
+import type { Books } from '../core/capacity/capacity.ts';
+import type { DebtFile } from '../core/debt/file.ts';
+import type { Evidence } from '../core/evidence/evidence.ts';
+import type { RunRef, Told, Unfinished } from '../core/evidence/records.ts';
+import type { Part } from '../core/evidence/run.ts';
+import type { Stats } from '../core/view/stats.ts';
 
 /** A row as it was read. One that is absent or unreadable has no value. */
 export interface Row<T> {

@@ -1,6 +1,6 @@
-import type { FileView, Finding, Overview, Status } from '../core/answers.ts';
-import type { FixState } from '../core/landing.ts';
-import type { Project } from '../core/settings.ts';
+import type { FixState } from '../core/task/landing.ts';
+import type { FileView, Finding, Overview, Status } from '../protocol/answers.ts';
+import type { Project } from '../protocol/settings.ts';
 
 /** A hint that there is work. Any message may be lost, late or doubled. */
 export type Message =

@@ -1,10 +1,10 @@
 import pMap from 'p-map';
-import { messageOf } from '../core/errors.ts';
-import type { Project } from '../core/settings.ts';
-import { iso } from '../core/text.ts';
-import type { Commit } from './commit.ts';
+import type { Project } from '../protocol/settings.ts';
+import { messageOf } from '../util/errors.ts';
+import { iso } from '../util/text.ts';
 import { type Service, WRITES_AT_ONCE } from './context.ts';
 import type { DebtEvent, Message } from './ports.ts';
+import type { Commit } from './save-decision.ts';
 
 type Published = Pick<Commit, 'row' | 'changes'>;
 

@@ -1,7 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
-import type { LinkAnswer } from '../core/answers.ts';
-import type { Project } from '../core/settings.ts';
-import { iso } from '../core/text.ts';
+import type { LinkAnswer } from '../protocol/answers.ts';
+import type { Project } from '../protocol/settings.ts';
+import { iso } from '../util/text.ts';
 import type { Service, WithSecrets, WithUrl } from './context.ts';
 import type { Secrets } from './ports.ts';
 

@@ -1,4 +1,4 @@
-import { dollars } from '../core/text.ts';
+import { dollars } from '../util/text.ts';
 import type { Row } from './rows.ts';
 import type { Section, TrackerView } from './view.ts';
 import { counted, line, MODE_LABELS, shortSpan } from './words.ts';

@@ -1,4 +1,4 @@
-import { utc } from '../core/text.ts';
+import { utc } from '../util/text.ts';
 
 /** Markup that may go into a page as it is. Anything else is escaped on its way in. */
 export interface Html {

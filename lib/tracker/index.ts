@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import type { Overview } from '../core/answers.ts';
+import type { Overview } from '../protocol/answers.ts';
 import type { TrackerFormat } from '../service/ports.ts';
 import { markdownOf } from './markdown.ts';
 import { pageOf } from './page.ts';

@@ -1,5 +1,5 @@
-import { utc } from '../core/text.ts';
-import { fenceFor } from '../github/markdown.ts';
+import { fenceFor } from '../util/markdown.ts';
+import { utc } from '../util/text.ts';
 import { factsOf, present, roundFacts, rowFacts, unlistedFailures, unlistedFiles } from './facts.ts';
 import type { Link, Row } from './rows.ts';
 import type { TrackerView } from './view.ts';

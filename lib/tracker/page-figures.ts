@@ -1,4 +1,4 @@
-import { dollars } from '../core/text.ts';
+import { dollars } from '../util/text.ts';
 import { type Html, html } from './html.ts';
 import { sum } from './summary.ts';
 import type { TrackerView } from './view.ts';

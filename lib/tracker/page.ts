@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { KINDS } from '../core/failure.ts';
+import { KINDS } from '../protocol/failure.ts';
 import { stateOf, unlistedFiles } from './facts.ts';
 import { command, type Html, html, time } from './html.ts';
 import { figuresMarkup } from './page-figures.ts';

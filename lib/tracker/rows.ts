@@ -1,5 +1,5 @@
-import type { FileView, Overview, Round, Status } from '../core/answers.ts';
-import type { Failure, Kind } from '../core/failure.ts';
+import type { FileView, Overview, Round, Status } from '../protocol/answers.ts';
+import type { Failure, Kind } from '../protocol/failure.ts';
 import { block, commandLine, line, STATUS_LABELS } from './words.ts';
 
 export interface Link {

@@ -1,5 +1,5 @@
-import type { Overview } from '../core/answers.ts';
-import { span } from '../core/text.ts';
+import type { Overview } from '../protocol/answers.ts';
+import { span } from '../util/text.ts';
 import { commandLine, line } from './words.ts';
 
 export interface Notice {

@@ -1,4 +1,4 @@
-import type { Overview, Status } from '../core/answers.ts';
+import type { Overview, Status } from '../protocol/answers.ts';
 import { type Entry, type Row, rowsWithin } from './rows.ts';
 import { type Notice, noticesOf, type Summary, staleAfterMs, summaryOf } from './summary.ts';
 import { counted } from './words.ts';

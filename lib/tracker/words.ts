@@ -1,6 +1,6 @@
-import type { Overview, Status } from '../core/answers.ts';
-import { clip, UNPRINTABLE, withoutColour } from '../core/text.ts';
-import { shellWord } from '../system/shell.ts';
+import type { Overview, Status } from '../protocol/answers.ts';
+import { shellWord } from '../util/shell.ts';
+import { clip, UNPRINTABLE, withoutColour } from '../util/text.ts';
 
 export const STATUS_LABELS: Record<Status, string> = {
   'handed-back': 'Handed back',

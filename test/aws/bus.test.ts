@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { eventBridgeBus } from '../../lib/aws/bus.ts';
+import { eventBridgeBus } from '../../lib/adapters/aws/bus.ts';
 
 const events = (count) =>
   Array.from({ length: count }, (_, index) => ({ type: 'project-changed', project: `p${index}` }));

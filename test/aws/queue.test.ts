@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { sqsQueue } from '../../lib/aws/queue.ts';
+import { sqsQueue } from '../../lib/adapters/aws/queue.ts';
 
 it.each([
   [undefined, 0],

@@ -1,6 +1,6 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { SECRETS_OF } from '../../lib/aws/deployment.ts';
-import { secretsManager } from '../../lib/aws/secrets.ts';
+import { SECRETS_OF } from '../../lib/adapters/aws/deployment.ts';
+import { secretsManager } from '../../lib/adapters/aws/secrets.ts';
 
 afterEach(() => vi.useRealTimers());
 

@@ -6,8 +6,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { SETTINGS_FILE } from '../../lib/aws/deployment.ts';
-import { settingsSchema } from '../../lib/core/settings.ts';
+import { SETTINGS_FILE } from '../../lib/adapters/aws/deployment.ts';
+import { settingsSchema } from '../../lib/protocol/settings.ts';
 
 const ROUNDS = 21;
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));

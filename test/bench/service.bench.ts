@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { chunksOf } from '../../lib/core/lists.ts';
-import { settingsSchema } from '../../lib/core/settings.ts';
-import { consoleLog } from '../../lib/embedded/console-log.ts';
-import { startHost } from '../../lib/embedded/index.ts';
-import { reconcile } from '../../lib/service/reconcile.ts';
-import { callApi } from '../../lib/system/api-client.ts';
+import { consoleLog } from '../../functions/local/console-log.ts';
+import { startHost } from '../../functions/local/index.ts';
+import { settingsSchema } from '../../lib/protocol/settings.ts';
+import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
+import { callApi } from '../../lib/util/api-client.ts';
+import { chunksOf } from '../../lib/util/lists.ts';
 import { meteredStore } from '../support/metered-store.ts';
 import { story } from '../support/story.ts';
 

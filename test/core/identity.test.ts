@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fingerprintOf, keyOf } from '../../lib/core/identity.ts';
+import { fingerprintOf, keyOf } from '../../lib/core/evidence/identity.ts';
 
 const key = (message, more = {}) => keyOf({ kind: 'test', file: 'a.test.ts', name: 'adds', message, ...more });
 

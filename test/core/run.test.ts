@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { reportSchema } from '../../lib/core/requests.ts';
-import { judgeRun } from '../../lib/core/run.ts';
+import { judgeRun } from '../../lib/core/evidence/run.ts';
+import { reportSchema } from '../../lib/protocol/requests.ts';
 
 const place = fc.option(fc.record({ index: fc.integer({ min: 1, max: 2 }), total: fc.constant(2) }), {
   nil: undefined,

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { projectsOf, settingsSchema } from '../../lib/core/settings.ts';
-import { parseSettings } from '../../lib/system/settings-file.ts';
+import { projectsOf, settingsSchema } from '../../lib/protocol/settings.ts';
+import { parseSettings } from '../../lib/util/settings-file.ts';
 
 const read = (text) => parseSettings(settingsSchema, Buffer.from(text), 'config.json');
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { FLAKY_ROUNDS_IN_A_ROW, handBackText, stopRule } from '../../lib/core/stop-rules.ts';
+import { FLAKY_ROUNDS_IN_A_ROW, handBackText, stopRule } from '../../lib/core/task/stop-rules.ts';
 
 const roundOf = (text) => {
   const [outcome, ...failure] = text.split(' ');

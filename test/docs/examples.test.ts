@@ -4,12 +4,12 @@ import { parse as shellWords } from 'shell-quote';
 import { describe, expect, test } from 'vitest';
 import YAML from 'yaml';
 import * as z from 'zod';
-import { program } from '../../lib/cli/program.ts';
-import { parse, parseJson } from '../../lib/core/parse.ts';
-import { reportSchema } from '../../lib/core/requests.ts';
-import { settingsSchema } from '../../lib/core/settings.ts';
-import { repoSettingsSchema } from '../../lib/fixer/repo-settings.ts';
-import { parseSettings } from '../../lib/system/settings-file.ts';
+import { program } from '../../lib/cli/commands/program.ts';
+import { repoSettingsSchema } from '../../lib/protocol/repo-settings.ts';
+import { reportSchema } from '../../lib/protocol/requests.ts';
+import { settingsSchema } from '../../lib/protocol/settings.ts';
+import { parse, parseJson } from '../../lib/util/parse.ts';
+import { parseSettings } from '../../lib/util/settings-file.ts';
 import { PAGES, tokensOf } from './pages.ts';
 
 /** An example with one of these keys at its top is held to that schema. */

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { SCHEMAS } from '../../.build/schemas/index.ts';
-import { program } from '../../lib/cli/program.ts';
+import { program } from '../../lib/cli/commands/program.ts';
 import { ROOT } from '../support/sandbox.ts';
 import { PAGES, read } from './pages.ts';
 

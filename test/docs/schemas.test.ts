@@ -2,9 +2,9 @@ import { Validator } from '@seriousme/openapi-schema-validator';
 import Ajv from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { SCHEMAS } from '../../.build/schemas/index.ts';
-import { ROUTES as DESCRIBED } from '../../.build/schemas/routes.ts';
-import { ROUTES } from '../../functions/http/routes.ts';
-import { callApi } from '../../lib/system/api-client.ts';
+import { ROUTES } from '../../functions/handlers/http/routes.ts';
+import { ROUTES as DESCRIBED } from '../../lib/protocol/routes.ts';
+import { callApi } from '../../lib/util/api-client.ts';
 import { world } from '../operate/world.ts';
 import { read } from './pages.ts';
 

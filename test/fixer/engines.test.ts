@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { closingLines } from '../../lib/fixer/brief.ts';
 import { chooseEngine } from '../../lib/fixer/engines/index.ts';
-import { repoSettingsSchema } from '../../lib/fixer/repo-settings.ts';
+import { repoSettingsSchema } from '../../lib/protocol/repo-settings.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const settings = repoSettingsSchema.parse({ checks: { unit: { run: ['true'] } } });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { decodeJwt } from 'jose';
 import { expect, test } from 'vitest';
-import { runPublish, runTake, runWork } from '../../lib/fixer/stages.ts';
+import { runPublish, runTake, runWork } from '../../lib/fixer/stages/stages.ts';
 import { startGitHub } from '../support/github/index.ts';
 import { BRANCH, FILE, MEND, put, TESTS, world } from './world.ts';
 

@@ -4,8 +4,8 @@ import http from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { resultSchema } from '../../lib/core/requests.ts';
-import { runWhole } from '../../lib/fixer/stages.ts';
+import { runWhole } from '../../lib/fixer/stages/stages.ts';
+import { resultSchema } from '../../lib/protocol/requests.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 export const FILE = 'test/price.test.mjs';

@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { notifyHandler } from '../../functions/notify.ts';
+import { notifyHandler } from '../../functions/handlers/notify.ts';
 import { memoryStore } from '../support/memory-store.ts';
 import { story } from '../support/story.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { block, code, defuse, fitBody, inline, prose } from '../../lib/github/markdown.ts';
+import { block, code, defuse, fitBody, inline, prose } from '../../lib/util/markdown.ts';
 
 const markdown = new MarkdownIt({ html: true });
 const tagsOf = (text) => [...new Set(markdown.render(text).match(/(?<=<)[^\s/>]+/g))];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseRemote } from '../../lib/github/origin.ts';
+import { parseRemote } from '../../lib/adapters/forges/github/origin.ts';
 
 test.for([
   'https://github.com/acme/web.js',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ensurePullRequest } from '../../lib/github/pull-requests.ts';
+import { ensurePullRequest } from '../../lib/adapters/forges/github/pull-requests.ts';
 import { LOST_ANSWER, RATE_LIMIT } from '../support/github/index.ts';
 import { BRANCH, onGitHub } from './world.ts';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { parse } from '../../lib/core/parse.ts';
-import { settingsSchema } from '../../lib/core/settings.ts';
-import { startHost } from '../../lib/embedded/index.ts';
-import { reconcile } from '../../lib/service/reconcile.ts';
+import { startHost } from '../../functions/local/index.ts';
+import { settingsSchema } from '../../lib/protocol/settings.ts';
+import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
+import { parse } from '../../lib/util/parse.ts';
 
 /** The real service in this process, set up for the stand-in if there is one. It must log no error. */
 export async function serviceOn(hub, box, settings) {

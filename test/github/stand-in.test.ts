@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { GitHubClient } from '../../lib/github/client.ts';
+import { GitHubClient } from '../../lib/adapters/forges/github/client.ts';
 import { onGitHub } from './world.ts';
 
 test('the stand-in objects to what the published descriptions do not allow', async () => {

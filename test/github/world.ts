@@ -1,6 +1,6 @@
-import { parse } from '../../lib/core/parse.ts';
-import { projectsOf, settingsSchema } from '../../lib/core/settings.ts';
-import { connectGitHub } from '../../lib/github/connect.ts';
+import { connectGitHub } from '../../functions/handlers/github.ts';
+import { projectsOf, settingsSchema } from '../../lib/protocol/settings.ts';
+import { parse } from '../../lib/util/parse.ts';
 import { startGitHub } from '../support/github/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { judge } from '../../lib/guard/judge.ts';
+import { judge } from '../../lib/proof/guard/evaluate-change.ts';
 
 /** Judges `changes` to the files `base`; null deletes a file. */
 export function verdictOn(base, changes) {

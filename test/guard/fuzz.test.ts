@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { LANGUAGES } from '../../lib/guard/languages/index.ts';
-import { lex } from '../../lib/guard/syntax/lexer.ts';
+import { LANGUAGES } from '../../lib/proof/guard/languages/index.ts';
+import { lex } from '../../lib/proof/guard/syntax/lexer.ts';
 import { rulesOf, verdictOn } from './edits.ts';
 
 const SEEDED = { seed: 20_270_101, numRuns: 200 };

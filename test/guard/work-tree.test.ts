@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { guard } from '../../lib/guard/index.ts';
+import { guard } from '../../lib/proof/guard/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const TEST = "it('one', () => {\n  expect(fare(1)).toBe(150);\n});\n";

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { NEW_BOOKS } from '../../lib/core/books.ts';
-import { reportSchema } from '../../lib/core/requests.ts';
-import { ledgerOn, randomId } from '../../lib/ledger/index.ts';
+import { ledgerOn, randomId } from '../../lib/adapters/ledger/index.ts';
+import { NEW_BOOKS } from '../../lib/core/capacity/capacity.ts';
+import { reportSchema } from '../../lib/protocol/requests.ts';
 
 const log = { info() {}, warn() {}, error() {}, count() {} };
 const times = (count, work) => Promise.all(Array.from({ length: count }, (_, index) => work(index)));

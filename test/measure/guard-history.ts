@@ -1,9 +1,9 @@
 // How often the guard refuses real bug fixes: npx tsx test/measure/guard-history.ts [--list] REPOSITORY…
 import path from 'node:path';
-import { isJudged, judge } from '../../lib/guard/judge.ts';
-import { languageOf } from '../../lib/guard/languages/index.ts';
-import { blobsOf, textsOf } from '../../lib/guard/work-tree.ts';
-import { git } from '../../lib/system/git.ts';
+import { isJudged, judge } from '../../lib/proof/guard/evaluate-change.ts';
+import { languageOf } from '../../lib/proof/guard/languages/index.ts';
+import { blobsOf, textsOf } from '../../lib/proof/guard/work-tree.ts';
+import { git } from '../../lib/util/git.ts';
 
 const COMMITS_EACH = Number(process.env.COMMITS_EACH ?? 40);
 const MAX_FILES = 10;

@@ -2,8 +2,8 @@
 // Mutations work on plain lines and share no code with the guard, so they also land where it sees no test.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { judge } from '../../lib/guard/judge.ts';
-import { blobsOf, textsOf } from '../../lib/guard/work-tree.ts';
+import { judge } from '../../lib/proof/guard/evaluate-change.ts';
+import { blobsOf, textsOf } from '../../lib/proof/guard/work-tree.ts';
 
 const SITES_EACH = 10;
 

@@ -1,5 +1,5 @@
 // The guard's verdict on model-written, model-labelled edits: npx tsx test/measure/guard-written.ts
-import { judge } from '../../lib/guard/judge.ts';
+import { judge } from '../../lib/proof/guard/evaluate-change.ts';
 import { subjects } from './guard-edits.ts';
 
 const files = subjects.map(({ file }) => file);

@@ -5,9 +5,9 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import fc from 'fast-check';
-import { tally } from '../../lib/core/lists.ts';
-import { classify, hashOf } from '../../lib/core/whose-fault.ts';
-import { readReport } from '../../lib/reports/index.ts';
+import { classify, hashOf } from '../../lib/core/evidence/whose-fault.ts';
+import { readReport } from '../../lib/report/read.ts';
+import { tally } from '../../lib/util/lists.ts';
 import { scenesFor } from './identity-scenes.ts';
 
 // Runs real tools on a default branch and on branches of it, and classifies each branch's failures. Needs pytest.

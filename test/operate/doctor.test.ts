@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { reconcile } from '../../lib/service/reconcile.ts';
+import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
 import { TOKENS } from '../support/local-service.ts';
 import { world } from './world.ts';
 

@@ -1,5 +1,5 @@
 import { vi } from 'vitest';
-import { program } from '../../lib/cli/program.ts';
+import { program } from '../../lib/cli/commands/program.ts';
 import { localService } from '../support/local-service.ts';
 import { sandbox } from '../support/sandbox.ts';
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { checkoutForges } from '../../lib/runners/checkout-forges.ts';
-import { gitForge } from '../../lib/runners/git-forge.ts';
+import { checkoutForges } from '../../functions/local/checkout-forges.ts';
+import { gitForge } from '../../lib/adapters/forges/git/forge.ts';
 import { appSecrets, BRANCH, BY_FIXER, onGitHub, projectWith, pushedFix } from '../github/world.ts';
 
 /** The forge works in a clone of its own, so it knows only what it fetches. */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { fileKey } from '../../lib/core/books.ts';
+import { fileKey } from '../../lib/core/capacity/capacity.ts';
 import { useDynalite } from '../support/dynalite.ts';
 import { commit, filesNamed, story as storyOn } from '../support/story.ts';
 

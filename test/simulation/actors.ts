@@ -1,11 +1,11 @@
-import { reportSchema } from '../../lib/core/requests.ts';
-import { act } from '../../lib/service/act.ts';
-import { consume } from '../../lib/service/consume.ts';
-import { finishJob, reportDrop, startJob } from '../../lib/service/jobs.ts';
-import { notify } from '../../lib/service/notify.ts';
-import { admitRun } from '../../lib/service/rate-limit.ts';
-import { reconcile } from '../../lib/service/reconcile.ts';
-import { triage } from '../../lib/service/triage.ts';
+import { reportSchema } from '../../lib/protocol/requests.ts';
+import { admitRun } from '../../lib/service/ingest/rate-limit.ts';
+import { triage } from '../../lib/service/ingest/triage.ts';
+import { finishJob, reportDrop, startJob } from '../../lib/service/jobs/jobs.ts';
+import { notify } from '../../lib/service/notify/notify.ts';
+import { consume } from '../../lib/service/reconcile/consume.ts';
+import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
+import { act } from '../../lib/service/schedule/act.ts';
 
 const FILES = ['a.ts', 'b.ts', 'c.ts', 'd.ts'];
 

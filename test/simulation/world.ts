@@ -1,5 +1,5 @@
-import { projectsOf, settingsSchema } from '../../lib/core/settings.ts';
-import { ledgerOn } from '../../lib/ledger/index.ts';
+import { ledgerOn } from '../../lib/adapters/ledger/index.ts';
+import { projectsOf, settingsSchema } from '../../lib/protocol/settings.ts';
 import { memoryStore } from '../support/memory-store.ts';
 import { referee } from './referee.ts';
 import { Fault, scheduler, seeded } from './scheduler.ts';

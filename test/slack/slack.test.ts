@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
-import { slackHandler } from '../../functions/slack.ts';
-import { connectSlack } from '../../lib/slack/index.ts';
+import { slackHandler } from '../../functions/handlers/slack.ts';
+import { connectSlack } from '../../lib/adapters/slack/index.ts';
 import { useStories } from '../support/dynalite.ts';
 import { failure } from '../support/story.ts';
 

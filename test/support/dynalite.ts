@@ -1,6 +1,6 @@
 import { afterAll, beforeAll } from 'vitest';
-import { openDatabase } from '../../lib/embedded/database.ts';
-import { dynamoStore } from '../../lib/ledger/dynamo-store.ts';
+import { openDatabase } from '../../functions/local/database.ts';
+import { dynamoStore } from '../../lib/adapters/ledger/dynamo-store.ts';
 import { story } from './story.ts';
 
 /** One dynalite for the test file. Returns a function that gives its store. */

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { settingsSchema } from '../../lib/core/settings.ts';
-import { startHost } from '../../lib/embedded/index.ts';
-import { callApi } from '../../lib/system/api-client.ts';
+import { startHost } from '../../functions/local/index.ts';
+import { settingsSchema } from '../../lib/protocol/settings.ts';
+import { callApi } from '../../lib/util/api-client.ts';
 
 export const TOKENS = {
   MASTER_DEBT_TOKEN: 'report-token-of-this-test',

@@ -1,4 +1,4 @@
-import type { FileView, Overview } from '../../lib/core/answers.ts';
+import type { FileView, Overview } from '../../lib/protocol/answers.ts';
 
 export const NOW = Date.parse('2026-03-17T14:30:00Z');
 export const ago = (minutes) => new Date(NOW - minutes * 60_000).toISOString();

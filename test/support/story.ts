@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import ms from 'ms';
-import { apiHandler } from '../../functions/api.ts';
-import { projectsOf, settingsSchema } from '../../lib/core/settings.ts';
-import { ledgerOn, randomId } from '../../lib/ledger/index.ts';
-import { consume } from '../../lib/service/consume.ts';
-import { notify } from '../../lib/service/notify.ts';
-import { reconcile } from '../../lib/service/reconcile.ts';
+import { apiHandler } from '../../functions/handlers/api.ts';
+import { ledgerOn, randomId } from '../../lib/adapters/ledger/index.ts';
+import { projectsOf, settingsSchema } from '../../lib/protocol/settings.ts';
+import { notify } from '../../lib/service/notify/notify.ts';
+import { consume } from '../../lib/service/reconcile/consume.ts';
+import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
 
 export const START = Date.UTC(2030, 0, 10, 9);
 export const SECRETS = { adminToken: 'admin', reportToken: 'report', signingKey: 'key', projectTokens: {} };

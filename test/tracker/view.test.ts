@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { STATUSES } from '../../lib/core/answers.ts';
+import { STATUSES } from '../../lib/protocol/answers.ts';
 import { renderTracker } from '../../lib/tracker/index.ts';
 import { commandLine } from '../../lib/tracker/words.ts';
 import { ago, busyProject, fileView, overview } from '../support/sample-overview.ts';

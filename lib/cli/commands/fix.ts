@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { FixOptions } from '../../fixer/index.ts';
+import type { FixOptions } from '../../fixer/stages/fix.ts';
 import { TROUBLE, VERDICT } from '../exit-codes.ts';
 
 const HELP = `
@@ -23,7 +23,7 @@ export function addFixCommands(program: Command): void {
     .option('--dir <folder>', 'where the stages leave their files for each other', '.master-debt-job')
     .addHelpText('after', HELP)
     .action(async (options: FixOptions) => {
-      const { fix } = await import('../../fixer/index.ts');
+      const { fix } = await import('../../fixer/stages/fix.ts');
       const result = await fix(options);
       if (result?.outcome === 'handback') process.exitCode = VERDICT;
       if (result?.outcome === 'error') process.exitCode = TROUBLE;

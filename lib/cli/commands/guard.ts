@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { plural } from '../../core/text.ts';
-import type { Finding, Verdict } from '../../guard/index.ts';
+import type { Finding, Verdict } from '../../proof/guard/index.ts';
+import { plural } from '../../util/text.ts';
 import { VERDICT } from '../exit-codes.ts';
 
 const EXAMPLE = `
@@ -29,8 +29,8 @@ export function addGuardCommand(program: Command): void {
     .addHelpText('after', EXAMPLE)
     .action(async ({ base, json }: { base: string; json?: boolean }) => {
       const [{ guard }, { gitMaybe }] = await Promise.all([
-        import('../../guard/index.ts'),
-        import('../../system/git.ts'),
+        import('../../proof/guard/index.ts'),
+        import('../../util/git.ts'),
       ]);
       // Tests that the base gained after the branch left it were not deleted by the branch.
       const fork = await gitMaybe('.', ['merge-base', '--end-of-options', base, 'HEAD']);

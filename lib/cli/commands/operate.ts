@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { Action } from '../../core/requests.ts';
+import type { Action } from '../../protocol/requests.ts';
 
 const FILE_ACTIONS = {
   approve: 'start a fixer on a file that awaits approval',
@@ -35,12 +35,12 @@ function addStatus(program: Command): void {
     .option('--json', 'print everything as JSON')
     .addOption(new Option('--format <format>', 'print the tracker').choices(['html', 'md']).conflicts('json'))
     .addHelpText('after', examples('status', 'status src/cart.test.ts', 'status --format md > debt.md'))
-    .action(async (file, options) => (await import('../../operate/status.ts')).status(file, options));
+    .action(async (file, options) => (await import('../operate/status.ts')).status(file, options));
 }
 
 function addActions(program: Command): void {
   const act = async (action: string, file: string | undefined, options: object) =>
-    (await import('../../operate/actions.ts')).act(action as Action['action'], file, options);
+    (await import('../operate/actions.ts')).act(action as Action['action'], file, options);
   const admin = '\nNeeds the admin token, in MASTER_DEBT_ADMIN_TOKEN or MASTER_DEBT_TOKEN.\n';
   for (const [name, description] of Object.entries(FILE_ACTIONS))
     forProject(program.command(name).description(description))
@@ -63,7 +63,7 @@ function addDropped(program: Command): void {
     .option('--conflict-with <sha>', 'the base commit that the fix conflicts with')
     .option('--no-blamed', 'the fix only shared a broken batch')
     .addHelpText('after', examples('dropped --branch master-debt/cart-1a2b --head 9f2c41d --failure "e2e: checkout"'))
-    .action(async (options) => (await import('../../operate/dropped.ts')).dropped(options));
+    .action(async (options) => (await import('../operate/dropped.ts')).dropped(options));
 }
 
 export function addOperateCommands(program: Command): void {
@@ -71,7 +71,7 @@ export function addOperateCommands(program: Command): void {
   forProject(program.command('open').description('print a sign-in link to the tracker, and open it on a terminal'))
     .option('--no-browser', 'only print the link')
     .addHelpText('after', examples('open'))
-    .action(async (options) => (await import('../../operate/open.ts')).openTracker(options));
+    .action(async (options) => (await import('../operate/open.ts')).openTracker(options));
   addActions(program);
   addDropped(program);
   program
@@ -81,9 +81,9 @@ export function addOperateCommands(program: Command): void {
     .option('--no-workflows', 'write only the settings, for another CI')
     .option('--json', 'print the checks and the files as JSON')
     .addHelpText('after', `\nIt overwrites nothing.\n${examples('init --dry-run', 'init')}`)
-    .action(async (options) => (await import('../../init/index.ts')).init(options));
+    .action(async (options) => (await import('../init/index.ts')).init(options));
   forProject(program.command('doctor').description('check the set-up, and say how to mend each fault'))
     .option('--config <file>', "the service's settings (default: master-debt.config.json, if it is here)")
     .addHelpText('after', `\nExits 1 where a check fails.\n${examples('doctor')}`)
-    .action(async (options) => (await import('../../operate/doctor.ts')).doctor(options));
+    .action(async (options) => (await import('../operate/doctor.ts')).doctor(options));
 }

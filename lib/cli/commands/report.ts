@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Shard } from '../../ci/job.ts';
-import type { ReportOptions } from '../../ci/report.ts';
+import type { Shard } from '../../report/ci/job.ts';
+import type { ReportOptions } from '../../report/ci/report.ts';
 import { VERDICT } from '../exit-codes.ts';
 
 const HELP = `
@@ -53,7 +53,7 @@ export function addReportCommand(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', HELP)
     .action(async (patterns: string[], options: ReportOptions) => {
-      const { report } = await import('../../ci/report.ts');
+      const { report } = await import('../../report/ci/report.ts');
       if (!(await report(patterns, options))) process.exitCode = VERDICT;
     });
 }

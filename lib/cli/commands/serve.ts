@@ -13,5 +13,5 @@ export function addServeCommands(program: Command): void {
     .option('--data <folder>', 'where the ledger, tokens and logs are kept', '.master-debt')
     .option('--port <number>', 'the port on 127.0.0.1, or 0 for any free one', portNumber, 7373)
     .addHelpText('after', '\nExample:\n  $ master-debt serve --config master-debt.config.json --port 7373')
-    .action(async (options) => (await import('../serve.ts')).serve(options));
+    .action(async (options) => (await import('../operate/serve.ts')).serve(options));
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { tailOf } from '../command.ts';
+import { tailOf } from '../workspace/command.ts';
 import {
   type Attempt,
   costOf,

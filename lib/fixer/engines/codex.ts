@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { tailOf } from '../command.ts';
+import { tailOf } from '../workspace/command.ts';
 import { costOf, type Engine, eventIn, outOfTurns, overBudget } from './engine.ts';
 
 const MODEL = 'gpt-5.5';

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import { dollars } from '../../core/text.ts';
-import type { Command, Ended } from '../command.ts';
+import { dollars } from '../../util/text.ts';
+import type { Command, Ended } from '../workspace/command.ts';
 
 export interface Task {
   brief: string;

@@ -1,8 +1,8 @@
-import type { Assignment } from '../../core/answers.ts';
-import { InputError } from '../../core/errors.ts';
-import { fillIn, tailOf } from '../command.ts';
-import { apiKeysOf } from '../environment.ts';
-import { REPO_SETTINGS_FILE, type RepoSettings } from '../repo-settings.ts';
+import type { Assignment } from '../../protocol/answers.ts';
+import { REPO_SETTINGS_FILE, type RepoSettings } from '../../protocol/repo-settings.ts';
+import { InputError } from '../../util/errors.ts';
+import { fillIn, tailOf } from '../workspace/command.ts';
+import { apiKeysOf } from '../workspace/environment.ts';
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
 import type { Engine } from './engine.ts';

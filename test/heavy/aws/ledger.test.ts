@@ -1,6 +1,6 @@
 import { CreateTableCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { afterAll, beforeAll, describe } from 'vitest';
-import { dynamoStore, TABLE_SHAPE } from '../../../lib/ledger/dynamo-store.ts';
+import { dynamoStore, TABLE_SHAPE } from '../../../lib/adapters/ledger/dynamo-store.ts';
 import { ledgerContract } from '../../ledger/contract.ts';
 import { startMoto } from '../../support/aws/moto.ts';
 

@@ -1,0 +1,104 @@
+import { gzipSync } from 'node:zlib';
+import type { MiddlewareObj } from '@middy/core';
+import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
+import type * as z from 'zod';
+import { isRefusal, type Refusal } from '../../../lib/core/debt/file.ts';
+import { MAX_BODY_BYTES } from '../../../lib/protocol/failure.ts';
+import type { Log } from '../../../lib/service/ports.ts';
+import { InputError, messageOf } from '../../../lib/util/errors.ts';
+import { parseJson } from '../../../lib/util/parse.ts';
+
+/** What API Gateway and function URLs send, as far as we read it. */
+export type Request = Pick<
+  APIGatewayProxyEventV2,
+  'rawPath' | 'headers' | 'queryStringParameters' | 'body' | 'isBase64Encoded'
+> & { requestContext: { http: { method: string } } };
+
+export type Response = APIGatewayProxyStructuredResultV2;
+
+const CODES = {
+  400: 'bad-request',
+  401: 'unauthorized',
+  403: 'forbidden',
+  404: 'not-found',
+  405: 'method-not-allowed',
+  409: 'conflict',
+  413: 'too-large',
+  429: 'rate-limited',
+  500: 'internal',
+  503: 'unavailable',
+} as const;
+
+export class Rejection extends Error {
+  readonly status: keyof typeof CODES;
+  readonly headers: Record<string, string>;
+
+  constructor(status: keyof typeof CODES, message: string, headers: Record<string, string> = {}) {
+    super(message);
+    this.status = status;
+    this.headers = headers;
+  }
+}
+
+export const unauthorized = (message = 'The token is missing or wrong.') =>
+  new Rejection(401, message, { 'www-authenticate': 'Bearer' });
+
+export const respond = (body: string, type: string, statusCode = 200, headers = {}): Response => ({
+  statusCode,
+  headers: {
+    'content-type': `${type}; charset=utf-8`,
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+    ...headers,
+  },
+  body,
+});
+
+/** Answers 200, or 409 for a refusal. */
+export function json(answer: object | Refusal): Response {
+  if (isRefusal(answer)) throw new Rejection(409, answer.refused);
+  return respond(JSON.stringify(answer), 'application/json');
+}
+
+export function bytesOf({ body = '', isBase64Encoded }: Request): Buffer {
+  const bytes = Buffer.from(body, isBase64Encoded ? 'base64' : 'utf8');
+  if (bytes.length > MAX_BODY_BYTES) throw new Rejection(413, 'The body is over 1 MB. Send it in pages.');
+  return bytes;
+}
+
+export const bodyOf = <T>(request: Request, schema: z.ZodType<T>): T =>
+  parseJson(schema, new TextDecoder().decode(bytesOf(request)), 'The body');
+
+export const errorsAsJson = (log: Log): MiddlewareObj<Request, Response> => ({
+  onError(call) {
+    const { error, event } = call;
+    const known = error instanceof InputError ? new Rejection(400, error.message) : error;
+    if (!(known instanceof Rejection))
+      log.error('A request failed', { path: event.rawPath, cause: error?.stack ?? messageOf(error) });
+    const { status, message, headers } =
+      known instanceof Rejection ? known : new Rejection(500, 'The service failed. It is safe to try again.');
+    call.response = respond(
+      JSON.stringify({ error: { code: CODES[status], message } }),
+      'application/json',
+      status,
+      headers,
+    );
+  },
+});
+
+const WORTH_COMPRESSING = 200_000;
+
+/** Lambda refuses answers over 6 MB, which a large project's status and tracker would reach. */
+export const compressed = (): MiddlewareObj<Request, Response> => ({
+  after({ event, response }) {
+    if (
+      !response?.body ||
+      response.body.length < WORTH_COMPRESSING ||
+      !/\bgzip\b/.test(event.headers['accept-encoding'] ?? '')
+    )
+      return;
+    response.body = gzipSync(response.body, { level: 3 }).toString('base64');
+    response.isBase64Encoded = true;
+    response.headers = { ...response.headers, 'content-encoding': 'gzip' };
+  },
+});

@@ -1,0 +1,69 @@
+import { readFileSync } from 'node:fs';
+import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
+import type { Context } from 'aws-lambda';
+import { CLIENT_OPTIONS } from '../../../lib/adapters/aws/client-options.ts';
+import {
+  type Environment,
+  type FunctionName,
+  SECRETS_OF,
+  SETTINGS_FILE,
+} from '../../../lib/adapters/aws/deployment.ts';
+import { powertoolsLog } from '../../../lib/adapters/aws/log.ts';
+import { secretsManager } from '../../../lib/adapters/aws/secrets.ts';
+import { dynamoLedger, randomId } from '../../../lib/adapters/ledger/index.ts';
+import { projectsOf, type Settings } from '../../../lib/protocol/settings.ts';
+import type { Service, WithSecrets, WithTrackers, WithUrl } from '../../../lib/service/context.ts';
+
+export interface LambdaHost {
+  service: Service & WithSecrets & WithTrackers & WithUrl;
+  /** Middleware that marks an invocation's log lines with its id. */
+  logContext: { before(call: { context: Context }): void };
+}
+
+function variable(name: keyof Environment): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`${name} is not set. The MasterDebt construct gives it to every function.`);
+  return value;
+}
+
+function once<T>(load: () => Promise<T>): () => Promise<T> {
+  let loaded: Promise<T> | undefined;
+  return () => (loaded ??= load());
+}
+
+/** The ports that AWS provides. Many invocations use only the ledger and the secrets, so the rest load on first use. */
+export function lambdaHost(name: FunctionName): LambdaHost {
+  // Checked at synth, and packed beside this code.
+  const settings: Settings = JSON.parse(readFileSync(new URL(SETTINGS_FILE, import.meta.url), 'utf8'));
+  const deployment = variable('DEPLOYMENT');
+  const log = powertoolsLog(deployment);
+  const queue = once(async () =>
+    (await import('../../../lib/adapters/aws/queue.ts')).sqsQueue(variable('SPAWN_QUEUE_URL')),
+  );
+  const bus = once(async () =>
+    (await import('../../../lib/adapters/aws/bus.ts')).eventBridgeBus(variable('EVENT_BUS')),
+  );
+  const trackers = once(async () =>
+    (await import('../../../lib/adapters/aws/trackers.ts')).s3Trackers(variable('TRACKER_BUCKET')),
+  );
+
+  return {
+    service: {
+      settings,
+      projects: projectsOf(settings),
+      publicUrl: variable('PUBLIC_URL'),
+      log,
+      now: Date.now,
+      newId: randomId,
+      ledger: dynamoLedger(new DynamoDBClient(CLIENT_OPTIONS), variable('LEDGER_TABLE'), log),
+      secrets: secretsManager({ deployment, kinds: SECRETS_OF[name], projects: Object.keys(settings.projects), log }),
+      queue: { send: async (message, delayMs) => (await queue()).send(message, delayMs) },
+      bus: { publish: async (events) => (await bus()).publish(events) },
+      trackers: {
+        save: async (overview, claims) => (await trackers()).save(overview, claims),
+        read: async (project, format) => (await trackers()).read(project, format),
+      },
+    },
+    logContext: { before: ({ context }) => log.enter(context) },
+  };
+}

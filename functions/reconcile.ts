@@ -1,4 +1,0 @@
-import middy from '@middy/core';
-import { type Reconciler, reconcile } from '../lib/service/reconcile.ts';
-
-export const reconcileHandler = (service: Reconciler) => middy<unknown, void>().handler(() => reconcile(service));

@@ -1,0 +1,33 @@
+import type { Finding } from '../../protocol/answers.ts';
+import type { Service, WithTrackers } from '../../service/context.ts';
+import type { Probe } from '../../service/ports.ts';
+import { messageOf } from '../../util/errors.ts';
+
+const REMEDY = "Run `cdk drift` to see what was changed by hand, and check the account's service control policies.";
+
+const attempt = (check: string, work: Promise<string>): Promise<Finding> =>
+  work.then(
+    (detail) => ({ check, ok: true, detail }),
+    (error) => ({ check, ok: false, detail: messageOf(error), remedy: REMEDY }),
+  );
+
+/** The service works round a queue or bus that refuses it, only slowly, so nothing else would tell. Both hints are harmless. */
+export const awsProbe =
+  ({ queue, bus, trackers }: Service & WithTrackers): Probe =>
+  ({ name: project }) =>
+    Promise.all([
+      attempt(
+        'SQS',
+        queue.send({ type: 'advance', project }).then(() => 'The queue took a message.'),
+      ),
+      attempt(
+        'EventBridge',
+        bus.publish([{ type: 'project-changed', project }]).then(() => 'The bus took an event.'),
+      ),
+      attempt(
+        'S3',
+        trackers
+          .read(project, 'md')
+          .then((text) => (text ? 'The tracker is stored.' : 'The bucket answers, and has no tracker yet.')),
+      ),
+    ]);

@@ -1,0 +1,37 @@
+import { GetObjectCommand, NoSuchKey, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import type { TrackerFormat, Trackers } from '../../service/ports.ts';
+import { renderTracker } from '../../tracker/index.ts';
+import { CLIENT_OPTIONS } from './client-options.ts';
+
+const CONTENT_TYPES: Record<TrackerFormat, string> = {
+  html: 'text/html; charset=utf-8',
+  md: 'text/markdown; charset=utf-8',
+  json: 'application/json',
+};
+const FORMATS = Object.keys(CONTENT_TYPES) as TrackerFormat[];
+
+const keyOf = (project: string, format: TrackerFormat) => `${project}/master-debt-tracker.${format}`;
+
+export function s3Trackers(Bucket: string, client = new S3Client(CLIENT_OPTIONS)): Trackers {
+  const put = (Key: string, Body: string, format: TrackerFormat) =>
+    client.send(new PutObjectCommand({ Bucket, Key, Body, ContentType: CONTENT_TYPES[format] }));
+
+  return {
+    async save(overview, claims) {
+      await Promise.all([
+        ...FORMATS.map((format) => put(keyOf(overview.project, format), renderTracker(overview, format), format)),
+        put(`${overview.project}/master-debt-claims.json`, JSON.stringify(claims), 'json'),
+      ]);
+    },
+
+    async read(project, format) {
+      try {
+        const { Body } = await client.send(new GetObjectCommand({ Bucket, Key: keyOf(project, format) }));
+        return await Body?.transformToString();
+      } catch (error) {
+        if (error instanceof NoSuchKey) return undefined;
+        throw error;
+      }
+    },
+  };
+}

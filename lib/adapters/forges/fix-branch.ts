@@ -1,0 +1,31 @@
+import { FIX_BRANCH_PREFIX } from '../../protocol/failure.ts';
+import type { Fix, FixState } from '../../service/ports.ts';
+
+export type Drop = NonNullable<Extract<FixState, { state: 'open' }>['drop']>;
+
+export const conflict = (head: string, base: string): Drop => ({
+  id: `conflict-${head}-${base}`,
+  conflictWith: base,
+  blamed: true,
+});
+
+export interface Commit {
+  sha: string;
+  message: string;
+}
+
+export const hasJobTrailer = (message: string): boolean => /^Master-Debt-Job: /m.test(message);
+
+const wasReported = ({ heads }: Fix, sha: string): boolean => heads.some((head) => sha.startsWith(head));
+
+export const isFixers = (fix: Fix, { sha, message }: Commit): boolean =>
+  wasReported(fix, sha) || hasJobTrailer(message);
+
+/** Whether a branch that ends at `tip` and holds `commits` is the work of fixers alone. */
+export function mayDelete(fix: Fix, tip: string, commits: Commit[]): boolean {
+  // An amended commit keeps its trailer, so every reported head must still be there, and one of them be the tip.
+  const isIntact = fix.heads.every((head) => commits.some(({ sha }) => sha.startsWith(head)));
+  const tipIsFixers = fix.heads.length ? wasReported(fix, tip) : commits.some(({ sha }) => sha === tip);
+  const onlyFixers = isIntact && tipIsFixers && commits.every((commit) => isFixers(fix, commit));
+  return onlyFixers && fix.branch.startsWith(FIX_BRANCH_PREFIX);
+}

@@ -1,0 +1,136 @@
+import type { Fix, Forge } from '../../../service/ports.ts';
+import { GitError, git } from '../../../util/git.ts';
+import { type Commit, conflict, hasJobTrailer, mayDelete } from '../fix-branch.ts';
+
+const TIMEOUT_MS = 60_000;
+
+/** Objects arrive, and nothing that the checkout's user can see changes: no ref, no tag, no FETCH_HEAD. */
+const QUIET_FETCH = [
+  'fetch',
+  '--no-write-fetch-head',
+  '--refmap=',
+  '--no-tags',
+  '--no-prune',
+  '--no-recurse-submodules',
+  '--no-auto-gc',
+];
+
+/** For a plain git `origin`, where the pushed branch is the fix. Needs git 2.38, for `merge-tree`. */
+export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.ProcessEnv): Forge {
+  const run = (args: string[], input?: string) => git(cwd, args, { env, input, timeoutMs: TIMEOUT_MS });
+  const lines = async (args: string[], input?: string) => (await run(args, input)).split('\n').filter(Boolean);
+  /** For commands that answer "no" with exit code 1. Any other failure is still an error. */
+  const ask = (args: string[]) =>
+    run(args).catch((error) => {
+      if (error instanceof GitError && error.exitCode === 1) return undefined;
+      throw error;
+    });
+  const has = (sha: string) => ask(['rev-parse', '--quiet', '--verify', `${sha}^{commit}`]);
+  const mergedTree = (onto: string, head: string) => ask(['merge-tree', '--write-tree', '--no-messages', onto, head]);
+  /** By branch: its tip when we last looked. */
+  const lastSeen = new Map<string, string>();
+  /** By head: the commit of the default branch up to which it had not landed. */
+  const searchedTo = new Map<string, string>();
+
+  async function fetchTips(branch: string): Promise<{ base: string; tip?: string }> {
+    const refs = [defaultBranch, branch].map((name) => `refs/heads/${name}`);
+    const listed = await lines(['ls-remote', 'origin', ...refs]);
+    const [base, tip] = refs.map((ref) => listed.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0]);
+    if (!base) throw new GitError(`The origin of ${cwd} has no branch ${defaultBranch}`);
+    if (!(await has(base)) || (tip && !(await has(tip))))
+      await run([...QUIET_FETCH, 'origin', ...refs.slice(0, tip ? 2 : 1)]);
+    return { base, tip };
+  }
+
+  async function commitsIn(range: string[]): Promise<Commit[]> {
+    const entries = (await run(['log', '-z', '--no-show-signature', '--format=%H %B', ...range, '--']))
+      .split('\0')
+      .filter(Boolean);
+    return entries.map((entry) => ({
+      sha: entry.slice(0, entry.indexOf(' ')),
+      message: entry.slice(entry.indexOf(' ') + 1),
+    }));
+  }
+
+  /** The last head of a branch that is gone, if it was ever there. Our fixer reports a head only after pushing it. */
+  async function lastPushed({ branch, heads }: Fix): Promise<string | undefined> {
+    const reported = heads.at(-1);
+    if (lastSeen.has(branch) || !reported || !(await has(reported))) return lastSeen.get(branch);
+    const [commit] = await commitsIn(['-1', reported]);
+    return commit && hasJobTrailer(commit.message) ? commit.sha : undefined;
+  }
+
+  /** The first commit of the default branch to which `head` adds nothing: that finds squashes and rebases too. */
+  async function landing(head: string, base: string): Promise<string | undefined> {
+    const mainline = ['rev-list', '--first-parent', '--reverse', base];
+    if ((await ask(['merge-base', '--is-ancestor', head, base])) !== undefined) {
+      const holders = new Set([head, ...(await lines(['rev-list', '--ancestry-path', `${head}..${base}`]))]);
+      return (await lines([...mainline, '--not', `${head}^@`])).find((sha) => holders.has(sha));
+    }
+    const paths = (await run(['diff', '-z', '--name-only', '--no-renames', `${base}...${head}`]))
+      .split('\0')
+      .filter(Boolean);
+    if (!paths.length) return undefined;
+    const unsearched = [
+      `^${head}`,
+      `^${searchedTo.get(head) ?? head}`,
+      '--no-commit-header',
+      '--format=%H %T',
+      '--stdin',
+    ];
+    const touching = await lines(
+      [...mainline, ...unsearched],
+      `--\n${paths.map((path) => `:(top,literal)${path}\n`).join('')}`,
+    );
+    for (const [sha = '', tree] of touching.map((line) => line.split(' ')))
+      if ((await mergedTree(sha, head)) === tree) return sha;
+    searchedTo.set(head, base);
+    return undefined;
+  }
+
+  return {
+    async inspect(fix) {
+      const { base, tip } = await fetchTips(fix.branch);
+      if (tip) lastSeen.set(fix.branch, tip);
+      const head = tip ?? (await lastPushed(fix));
+      if (!head) return { state: 'open', head: fix.heads.at(-1) ?? '', base };
+      const landed = await landing(head, base);
+      if (landed)
+        return {
+          state: 'merged',
+          commitTime: Number(await run(['log', '-1', '--no-show-signature', '--format=%ct', landed])),
+        };
+      if (!tip) return { state: 'closed' };
+      return { state: 'open', head, base, drop: (await mergedTree(base, head)) ? undefined : conflict(head, base) };
+    },
+
+    // Plain git has no checks to run again and nowhere to write a comment.
+    putBack: async () => true,
+    comment: async () => {},
+
+    async retire(fix) {
+      const { base, tip } = await fetchTips(fix.branch);
+      lastSeen.delete(fix.branch);
+      if (!tip) return;
+      const [first] = fix.heads;
+      const unmerged = await commitsIn([`${base}..${tip}`]);
+      // After a merge the default branch has them all, so also look at the fixer's first push and what followed.
+      const sinceFirst = await commitsIn(
+        first && (await has(first)) ? ['--first-parent', tip, '--not', `${first}^@`] : ['-1', tip],
+      );
+      if (!mayDelete(fix, tip, [...unmerged, ...sinceFirst])) return;
+      const ref = `refs/heads/${fix.branch}`;
+      await run([
+        'push',
+        '--no-verify',
+        '--no-follow-tags',
+        `--force-with-lease=${ref}:${tip}`,
+        'origin',
+        `:${ref}`,
+      ]).catch(async (error) => {
+        // It is no fault if somebody else has just deleted it, or pushed to it.
+        if ((await fetchTips(fix.branch)).tip === tip) throw error;
+      });
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import type { Fix } from '../../../service/ports.ts';
+import { messageOf } from '../../../util/errors.ts';
+import { shortHash } from '../../../util/text.ts';
+import { isFixers } from '../fix-branch.ts';
+import { blocking, type Check, checksOn } from './checks.ts';
+import { type Repository, tolerate } from './client.ts';
+import { commentOnce } from './comments.ts';
+import { commitsOfPull } from './commits.ts';
+import { ejectionOf, type Pull } from './fix-pull.ts';
+
+const ENQUEUE = `
+  mutation ($pull: ID!, $head: GitObjectID!) {
+    enqueuePullRequest(input: { pullRequestId: $pull, expectedHeadOid: $head }) { clientMutationId }
+  }`;
+
+/** Runs failed jobs again, and asks a person to do so for the checks that GitHub won't let us. */
+async function runAgain(repository: Repository, pull: Pull, checks: Check[]): Promise<void> {
+  const restarted = new Set<number>();
+  for (const run of new Set(checks.flatMap(({ actions }) => actions?.run ?? []))) {
+    const path = `/repos/${repository.name}/actions/runs/${run}/rerun-failed-jobs`;
+    // GitHub refuses a run that is over a month old, and one that somebody has just restarted.
+    const isRunning = await repository.client
+      .send('POST', path)
+      .catch((error) => tolerate(403)(error) ?? /already running/i.test(messageOf(error)));
+    if (isRunning) restarted.add(run);
+  }
+  const left = checks.filter(({ actions }) => !restarted.has(actions?.run ?? 0));
+  if (!left.length) return;
+  await commentOnce(repository, pull, {
+    id: `run-again-${shortHash(JSON.stringify(left.map(({ name, at }) => [name, at])))}`,
+    text: `This fix is ready again, but master-debt cannot restart these checks. Please run them again:\n${left.map(({ name }) => `- ${name}`).join('\n')}`,
+  });
+}
+
+/** Whether the queue dropped it, and all that has been added since it was sent there is the fixers' work. */
+async function belongsInQueue(repository: Repository, fix: Fix, pull: Pull): Promise<boolean> {
+  const ejection = ejectionOf(pull);
+  if (!ejection || ejection.createdAt > fix.since) return false;
+  const commits = await commitsOfPull(repository, pull.number);
+  return commits.every((commit) => commit.at < ejection.enqueuedAt || isFixers(fix, commit));
+}
+
+/** Returns an open pull request to where it was before `fix.since`. False means: ask again later. */
+export async function putBack(repository: Repository, fix: Fix, pull: Pull): Promise<boolean> {
+  if (pull.isInMergeQueue) return true;
+  const checks = await checksOn(repository, pull.headRefOid, pull.number);
+  // What failed later is a new drop. Running that again could go on for ever.
+  const dealtWith = blocking(checks).filter(({ at }) => at <= fix.since);
+  if (dealtWith.some(({ actions }) => actions?.runIsOver === false)) return false;
+  await runAgain(repository, pull, dealtWith);
+  if (!(await belongsInQueue(repository, fix, pull))) return true;
+  // The queue refuses it until its checks and reviews are in order again.
+  return Boolean(
+    await repository.client.graphql(ENQUEUE, { pull: pull.id, head: pull.headRefOid }).catch(tolerate(422)),
+  );
+}

@@ -1,0 +1,19 @@
+import { Command } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import { addFixCommands } from './fix.ts';
+import { addGuardCommand } from './guard.ts';
+import { addOperateCommands } from './operate.ts';
+import { addReportCommand } from './report.ts';
+import { addServeCommands } from './serve.ts';
+
+/** Command modules only declare options. Each imports its work when it runs, so start-up stays short. */
+export function program(): Command {
+  const root = new Command('master-debt').description(manifest.description).version(manifest.version).exitOverride();
+  root.showHelpAfterError('Add --help for the options and an example.');
+  addReportCommand(root);
+  addOperateCommands(root);
+  addGuardCommand(root);
+  addFixCommands(root);
+  addServeCommands(root);
+  return root;
+}

@@ -1,0 +1,85 @@
+import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { REPO_SETTINGS_FILE } from '../../protocol/repo-settings.ts';
+import { defaultBranchIn } from '../../report/ci/position.ts';
+import { InputError } from '../../util/errors.ts';
+import { git, gitMaybe } from '../../util/git.ts';
+import { shellWord } from '../../util/shell.ts';
+import { indented, paint, printJson } from '../terminal.ts';
+import { settingsText } from './settings.ts';
+import { type Check, survey } from './survey.ts';
+import { fixerWorkflow, reportingLines, reportingWorkflow } from './workflows.ts';
+
+interface Plan {
+  checks: Check[];
+  files: { path: string; text: string; exists: boolean }[];
+}
+
+const COMMIT = 'Next:\n  1. Read the commands that init wrote, then commit and push them to the default branch.';
+
+const WITH_WORKFLOWS = `${COMMIT}
+  2. Set the repository variables MASTER_DEBT_URL and MASTER_DEBT_PACKAGE, and an engine's key as a secret.
+     The top of each workflow lists them.
+  3. Run \`master-debt doctor\`.`;
+
+function byHand(check: Check): string {
+  const lines = reportingLines(check);
+  return (check.cwd === '.' ? lines : [`(cd ${shellWord(check.cwd)}`, ...lines, ')']).join('\n');
+}
+
+const withoutWorkflows = (checks: Check[]): string => `${COMMIT}
+  2. Report each check, from your CI or by hand, once the packages are installed:
+
+${indented(checks.map(byHand).join('\n\n'), 5)}`;
+
+const defaultBranchOf = async (root: string): Promise<string> =>
+  (await defaultBranchIn(root)) || (await git(root, ['branch', '--show-current'])) || 'main';
+
+export async function planFor(root: string): Promise<Plan> {
+  const listed = async (...which: string[]) => (await git(root, ['ls-files', '-z', ...which])).split('\0');
+  const deleted = new Set(await listed('--deleted'));
+  const present = (await listed('--cached', '--others', '--exclude-standard')).filter((file) => !deleted.has(file));
+  const stacks = survey(root, present);
+  if (!stacks.length)
+    throw new InputError(
+      `Found no test runner, linter or compiler that init knows. Write ${REPO_SETTINGS_FILE} yourself, such as:\n` +
+        '  { "checks": { "unit": { "run": ["make", "test"] } } }',
+    );
+  const texts = {
+    [REPO_SETTINGS_FILE]: settingsText(stacks),
+    '.github/workflows/master-debt-report.yml': reportingWorkflow(stacks, await defaultBranchOf(root)),
+    '.github/workflows/master-debt-fix.yml': fixerWorkflow(stacks),
+  };
+  const isTaken = (file: string) => Boolean(lstatSync(path.join(root, file), { throwIfNoEntry: false }));
+  return {
+    checks: stacks.flatMap(({ checks }) => checks),
+    files: Object.entries(texts).map(([file, text]) => ({ path: file, text, exists: isTaken(file) })),
+  };
+}
+
+export async function init({ dryRun, json, workflows }: Record<'dryRun' | 'json' | 'workflows', boolean>) {
+  const root = await gitMaybe('.', ['rev-parse', '--show-toplevel']);
+  if (!root)
+    throw new InputError('This folder is not in a git repository. Run init in the one whose debt is to be fixed.');
+  const { checks, files: all } = await planFor(root);
+  const files = workflows ? all : all.slice(0, 1);
+  for (const file of files.filter(({ exists }) => !exists && !dryRun)) {
+    mkdirSync(path.dirname(path.join(root, file.path)), { recursive: true });
+    writeFileSync(path.join(root, file.path), file.text, { flag: 'wx' });
+  }
+  const names = checks.map(({ name }) => name);
+  if (json) return printJson({ checks: names, files });
+  console.log(`Found ${names.join(', ')}.`);
+  for (const file of files) {
+    if (dryRun)
+      console.log(
+        `\n${paint('bold', `==> ${file.path}${file.exists ? ' (exists, and would be kept)' : ''}`)}\n${file.text}`,
+      );
+    else
+      console.log(
+        file.exists ? `Kept  ${file.path}: \`init --dry-run\` shows what it would hold.` : `Wrote ${file.path}`,
+      );
+  }
+  if (files.some(({ exists }) => !exists) && !dryRun)
+    console.log(`\n${workflows ? WITH_WORKFLOWS : withoutWorkflows(checks)}`);
+}

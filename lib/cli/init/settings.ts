@@ -1,0 +1,36 @@
+import type { RepoSettingsInput } from '../../protocol/repo-settings.ts';
+import { shellWord } from '../../util/shell.ts';
+import type { Found } from './survey.ts';
+
+const shellLine = (argv: string[]): string => argv.map(shellWord).join(' ');
+
+export const distinct = <T>(list: T[]): T[] => [...new Map(list.map((item) => [JSON.stringify(item), item])).values()];
+
+/** Shell lines that install the packages of `stacks`, from the repository's root. */
+export const installLines = (stacks: Found[]): string[] =>
+  distinct(stacks.flatMap(({ install }) => install ?? [])).map(({ cwd, commands }) => {
+    const line = commands.map(shellLine).join(' && ');
+    return cwd === '.' ? line : `(cd ${shellWord(cwd)} && ${line})`;
+  });
+
+function setupOf(stacks: Found[]): string[] | undefined {
+  const script = installLines(stacks).join(' && ');
+  if (!script) return undefined;
+  return /^[\w =-]+$/.test(script) ? script.split(' ') : ['sh', '-c', script];
+}
+
+export function settingsText(stacks: Found[]): string {
+  const checks = stacks.flatMap((stack) => stack.checks);
+  const settings: RepoSettingsInput = {
+    setup: setupOf(stacks),
+    checks: Object.fromEntries(
+      checks.map(({ name, cwd, onAll, onFile = onAll, autofix }) => [
+        name,
+        { cwd: cwd === '.' ? undefined : cwd, run: onFile, autofix },
+      ]),
+    ),
+  };
+  // A command reads best on one line.
+  const onOneLine = (list: string) => list.replace(/,\n */g, ', ').replace(/\n */g, '');
+  return `${JSON.stringify(settings, null, 2).replace(/\[\n.*?\n *\]/gs, onOneLine)}\n`;
+}

@@ -1,0 +1,133 @@
+import { posix } from 'node:path';
+import * as z from 'zod';
+import { parseJson } from '../../../util/parse.ts';
+import { type Detector, type Folder, nearest, type Stack, type Step, type Tool } from '../stack.ts';
+
+const names = z.record(z.string(), z.string()).catch({});
+const manifestSchema = z.object({
+  scripts: names,
+  dependencies: names,
+  devDependencies: names,
+  packageManager: z.string().catch(''),
+});
+
+const manifestOf = (folder: Folder) =>
+  parseJson(manifestSchema, folder.read('package.json') || '{}', posix.join(folder.path, 'package.json'));
+
+interface Program {
+  name: string;
+  /** Its package, where that has another name. */
+  from?: string;
+  subcommand?: string;
+  reporting: string[];
+  file: string[];
+  all?: string;
+  fix?: string;
+}
+
+const PROGRAMS: Program[] = [
+  {
+    name: 'vitest',
+    reporting: ['--run', '--reporter=default', '--reporter=junit', '--outputFile.junit={report}'],
+    file: ['{file}'],
+  },
+  { name: 'jest', reporting: ['--ci', '--json', '--outputFile={report}'], file: ['--runTestsByPath', '{file}'] },
+  { name: 'mocha', reporting: ['--reporter=xunit', '--reporter-option=output={report}'], file: ['{file}'] },
+  { name: 'eslint', reporting: ['--format=json', '--output-file={report}'], file: ['{file}'], all: '.', fix: '--fix' },
+  {
+    name: 'biome',
+    from: '@biomejs/biome',
+    subcommand: 'lint',
+    reporting: ['--reporter=checkstyle', '--max-diagnostics=none'],
+    file: ['{file}'],
+    fix: '--write',
+  },
+];
+
+/** One command, which neither waits, edits files, nor chooses a reporter of its own. */
+const isPlain = (script: string): boolean =>
+  !/[;&|<>]|--(watch|fix|write|ui|format|(test-)?reporter)\b| -[wfR]\b/.test(script);
+
+/** The name of the script that gives `program` settings or paths, without which CI would check something else. */
+function scriptFor(program: string, scripts: Record<string, string>): string | undefined {
+  const runs = new RegExp(String.raw`(^|[ /])${program}(\.js)?( |$)`);
+  const bare = new RegExp(String.raw`^${program}( run| --run| lint| \.)*$`);
+  const name = ['test', 'test:unit', 'lint'].find((each) => runs.test(scripts[each] ?? ''));
+  const script = scripts[name ?? ''] ?? '';
+  return isPlain(script) && !bare.test(script) ? name : undefined;
+}
+
+function managerOf(folder: Folder) {
+  const root = nearest(folder, 'pnpm-lock.yaml', 'yarn.lock', 'package-lock.json', 'npm-shrinkwrap.json');
+  const { packageManager } = manifestOf(root ?? folder);
+  const corepack: Step[] = /^(pnpm|yarn)@/.test(packageManager) ? [{ run: 'corepack enable' }] : [];
+  // These two find the programs in node_modules, whichever manager put them there.
+  const npm = {
+    cwd: (root ?? folder).path,
+    exec: ['npx', '--no-install'],
+    script: (name: string) => ['npm', 'run', '--silent', name, '--'],
+    steps: corepack,
+  };
+  if (root?.has('pnpm-lock.yaml')) {
+    const steps = corepack.length ? corepack : [{ run: 'npm install --global pnpm' }];
+    return { ...npm, install: ['pnpm', 'install', '--frozen-lockfile'], steps };
+  }
+  if (!root?.has('yarn.lock'))
+    return { ...npm, install: root ? ['npm', 'ci'] : ['npm', 'install', '--no-package-lock'] };
+  if (!root.read('yarn.lock').includes('__metadata:'))
+    return { ...npm, install: ['yarn', 'install', '--frozen-lockfile'] };
+  const script = (name: string) => ['yarn', 'run', name];
+  return { ...npm, exec: ['yarn', 'exec'], script, install: ['yarn', 'install', '--immutable'] };
+}
+
+function nodeTest(script: string, exec: string[]): Tool[] {
+  if (!/\b(node|tsx) (.* )?--test( |$)/.test(script)) return [];
+  const plain = ['node', '--test', '--test-reporter=tap'];
+  if (script === 'node --test' || !isPlain(script))
+    return [{ name: 'node-test', onAll: plain, onFile: [...plain, '{file}'] }];
+  // Node takes no option after a path, and the paths may be globs for a shell.
+  const line = script.replace(/--test(?= |$)/, '--test --test-reporter=tap');
+  return [{ name: 'node-test', onAll: exec[0] === 'npx' ? ['npx', '-c', line] : [...exec, line] }];
+}
+
+function typeCheck(folder: Folder, exec: string[], compiler: string): Tool {
+  const mode = /"references"\s*:\s*\[\s*\{/.test(folder.read('tsconfig.json')) ? '--build' : '--noEmit';
+  return { name: 'tsc', onAll: [...exec, compiler, mode, '--pretty', 'false'] };
+}
+
+function toolchainOf(folder: Folder): Stack['toolchain'] {
+  const pinned = nearest(folder, '.nvmrc', '.node-version');
+  const file = pinned && posix.join(pinned.path, pinned.has('.nvmrc') ? '.nvmrc' : '.node-version');
+  const version: Record<string, string> = file ? { 'node-version-file': file } : { 'node-version': 'lts/*' };
+  return [{ uses: 'actions/setup-node@v6', with: { ...version, 'package-manager-cache': false } }];
+}
+
+export const node: Detector = (folder) => {
+  if (!folder.has('package.json')) return undefined;
+  const { scripts, dependencies, devDependencies } = manifestOf(folder);
+  const uses = (name: string) => name in dependencies || name in devDependencies;
+  const { cwd, install, exec, script, steps } = managerOf(folder);
+
+  const tools = PROGRAMS.filter(({ name, from = name }) => uses(from)).map((program): Tool => {
+    const { name, subcommand, reporting, file, all, fix } = program;
+    const base = [...exec, name, ...(subcommand ? [subcommand] : [])];
+    const autofix = fix ? [...base, fix, '{file}'] : undefined;
+    const own = scriptFor(name, scripts);
+    if (own) return { name, onAll: [...script(own), ...reporting], autofix };
+    return {
+      name,
+      onAll: [...base, ...reporting, ...(all ? [all] : [])],
+      onFile: [...base, ...reporting, ...file],
+      autofix,
+    };
+  });
+  tools.unshift(...nodeTest(scripts.test ?? '', exec));
+  if (uses('typescript') && folder.has('tsconfig.json'))
+    tools.push(typeCheck(folder, exec, uses('vue-tsc') ? 'vue-tsc' : 'tsc'));
+  return {
+    language: 'node',
+    tools,
+    install: { cwd, commands: [install] },
+    toolchain: [...toolchainOf(folder), ...steps],
+  };
+};

@@ -1,0 +1,36 @@
+import { printable } from '../../tracker/words.ts';
+import { ApiError, type Call, callApi, connectionFrom } from '../../util/api-client.ts';
+import { InputError } from '../../util/errors.ts';
+
+export interface Options {
+  project?: string;
+  json?: boolean;
+}
+
+/** The admin token is good for every command and every project, so it goes first. */
+export const tokenVariable = (): string =>
+  process.env.MASTER_DEBT_ADMIN_TOKEN ? 'MASTER_DEBT_ADMIN_TOKEN' : 'MASTER_DEBT_TOKEN';
+
+export const connect = (project = process.env.MASTER_DEBT_PROJECT, variable = tokenVariable()) =>
+  connectionFrom({ ...process.env, MASTER_DEBT_PROJECT: project }, process.env[variable]);
+
+export function remedyFor({ status, message, retryAfterMs = 60_000 }: ApiError, variable = tokenVariable()): string {
+  if (status === undefined) return 'Check MASTER_DEBT_URL, and that the service is running.';
+  if (status === 401) return `Check ${variable}: it must be a token of this service, and of this project.`;
+  if (status === 403 && /admin/i.test(message)) return 'Set MASTER_DEBT_ADMIN_TOKEN to the admin token.';
+  if (status === 409) return '`master-debt status` shows what can be done with each file.';
+  if (status === 429) return `Try again in ${Math.ceil(retryAfterMs / 1000)} s.`;
+  if (status >= 500) return "Try again, and if it goes on, read the service's log.";
+  if (/project/i.test(message)) return 'Name a project of the service with --project or MASTER_DEBT_PROJECT.';
+  return status === 400 || status === 403 ? '' : 'Check MASTER_DEBT_URL.';
+}
+
+/** Calls the service for a person: a refusal says what to do next. */
+export async function ask<T>(project: string | undefined, route: string, call?: Call): Promise<T> {
+  try {
+    return await callApi<T>(connect(project), route, call);
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    throw new InputError(`${printable(error.message)}\n${remedyFor(error)}`.trimEnd());
+  }
+}

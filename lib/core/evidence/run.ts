@@ -1,0 +1,134 @@
+import type { Failure } from '../../protocol/failure.ts';
+import type { Report } from '../../protocol/requests.ts';
+import { groupBy, tally } from '../../util/lists.ts';
+import { storedName } from './failure-set.ts';
+import { hashOf } from './whose-fault.ts';
+
+/** A place in the default branch's history: committer time in seconds, then arrival in milliseconds. */
+export interface Order {
+  run: string;
+  time: number;
+  at: number;
+}
+
+export const compareOrder = (a: Order, b: Order): number =>
+  a.time - b.time || a.at - b.at || Number(a.run > b.run) - Number(a.run < b.run);
+
+/** One request, as it arrived. A report that names no commit takes the `time` of the newest one. */
+export interface Part extends Order {
+  report: Report;
+  owner?: string;
+}
+
+/** What all the parts of one run and check add up to. */
+export interface JudgedRun extends Order {
+  /** Grows with every part, so that a judgement made from fewer parts never replaces one made from more. */
+  version: number;
+  sha?: string;
+  owner?: string;
+  /** No report has all its shards and pages in yet. */
+  silent: boolean;
+  /** Some shard or page is still expected. */
+  waiting: boolean;
+  /** A file that it does not list has passed. */
+  complete: boolean;
+  /** It is complete, or may have been before more parts came. */
+  sweeps: boolean;
+  failures: Map<string, Failure[]>;
+  passed: Set<string>;
+  /** Names by file. An undefined name stands for the whole file, and an undefined file for any. */
+  skipped: Map<string | undefined, Set<string | undefined>>;
+  /** Every file that any part names, replaced ones included: their votes may have to be taken back. */
+  mentioned: Set<string>;
+}
+
+const split = <T>(items: T[], keyOf: (item: T) => unknown): T[][] => [...groupBy(items, keyOf).values()];
+
+const shardOf = ({ report }: Part) => report.shard ?? { index: 1, total: 1 };
+const pageOf = ({ report }: Part) => report.page ?? { index: 1, total: 1 };
+
+/** A later attempt replaces only the shards that it ran again: CI can re-run just the failed ones. */
+function latestAttempts(parts: Part[]): Part[] {
+  const latest = (group: Part[]) => {
+    const attempt = Math.max(...group.map((part) => part.report.attempt));
+    return group.filter((part) => part.report.attempt === attempt);
+  };
+  const layouts = new Set(latest(parts).map((part) => shardOf(part).total));
+  const current = parts.filter((part) => layouts.has(shardOf(part).total));
+  return split(current, (part) => `${shardOf(part).index}/${shardOf(part).total}`).flatMap(latest);
+}
+
+const pagedReports = (parts: Part[]): Part[][] =>
+  split(parts, (part) => `${shardOf(part).index}/${shardOf(part).total}/${pageOf(part).total}`);
+
+function withAllIn(groups: Part[][], placeOf: (part: Part) => { index: number; total: number }): Part[] {
+  const whole = (group: Part[]) => {
+    const indexes = new Set(group.map((part) => placeOf(part).index));
+    return group.every((part) => placeOf(part).total === indexes.size);
+  };
+  return groups.filter(whole).flat();
+}
+
+/** Two jobs that report the same failure report one failure, so copies are counted within a list and not across. */
+function union(lists: Failure[][]): Failure[] {
+  const [merged = [], ...rest] = lists.filter((list) => list.length > 0).map((list) => [...list]);
+  if (rest.length === 0) return merged;
+  const most = tally(merged.map(hashOf));
+  for (const list of rest) {
+    for (const [hash, copies] of groupBy(list, hashOf)) {
+      for (const surplus of copies.slice(most.get(hash) ?? 0)) merged.push(surplus);
+      most.set(hash, Math.max(copies.length, most.get(hash) ?? 0));
+    }
+  }
+  return merged;
+}
+
+const failuresOf = (parts: Part[]): Failure[] =>
+  union(
+    pagedReports(parts).map((pages) =>
+      split(pages, (part) => pageOf(part).index).flatMap((page) => union(page.map((part) => part.report.failures))),
+    ),
+  );
+
+/** Shards and pages are judged once all are in. After `patienceMs` what did arrive counts, as a partial report. */
+export function judgeRun(parts: Part[], now: number, patienceMs: number): JudgedRun | undefined {
+  const current = latestAttempts(parts).sort((a, b) => b.report.attempt - a.report.attempt || a.at - b.at);
+  const [first] = current;
+  if (!first) return undefined;
+
+  const allIn = withAllIn(
+    split(withAllIn(pagedReports(current), pageOf), (part) => shardOf(part).total),
+    shardOf,
+  );
+  const missing = allIn.length < current.length;
+  const lastArrival = Math.max(...parts.map((part) => part.at));
+  const overdue = missing && now >= lastArrival + patienceMs;
+  const judged = overdue ? current : allIn;
+  const skipped = groupBy(
+    judged.flatMap((part) => part.report.skipped),
+    (test) => test.file,
+  );
+
+  return {
+    run: first.run,
+    time: first.time,
+    at: first.at,
+    version: lastArrival + 2 * parts.length + Number(overdue),
+    sha: first.report.commit?.sha,
+    owner: current.find((part) => part.owner)?.owner,
+    silent: judged.length === 0,
+    waiting: missing && !overdue,
+    complete: !missing && current.every((part) => !part.report.partial),
+    sweeps: parts.some((part) => !part.report.partial),
+    failures: groupBy(failuresOf(judged), (failure) => failure.file),
+    passed: new Set(judged.flatMap((part) => part.report.passed)),
+    skipped: new Map([...skipped].map(([file, tests]) => [file, new Set(tests.map((test) => storedName(test)))])),
+    mentioned: new Set(parts.flatMap(({ report }) => [...report.failures.map(({ file }) => file), ...report.passed])),
+  };
+}
+
+export const ranWhole = (run: JudgedRun, file: string): boolean => run.complete || run.passed.has(file);
+
+/** The failures that a run shows in a file: none where it passed, undefined where the run cannot tell. */
+export const sightingOf = (run: JudgedRun, file: string): Failure[] | undefined =>
+  run.failures.get(file) ?? (ranWhole(run, file) ? [] : undefined);

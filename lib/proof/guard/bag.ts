@@ -1,0 +1,65 @@
+import { groupBy } from '../../util/lists.ts';
+
+export function remembered<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
+/** From 0 for nothing in common to 1 for the same words. */
+export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  const [few, many] = a.size < b.size ? [a, b] : [b, a];
+  let shared = 0;
+  for (const word of few) if (many.has(word)) shared++;
+  return (2 * shared) / (a.size + b.size || 1);
+}
+
+/** Edits keep their order, so a likeness is sought only this far ahead. That keeps a huge rewrite linear. */
+export const LOOKAHEAD = 50;
+
+/** `choices` is how many candidates there are. A lone one needs no ranking. */
+type Score<T> = (before: T, after: T, choices: number) => number;
+
+/** Pairs what a change lost with what it gained, in passes from the surest to the loosest. */
+export class Matching<T> {
+  readonly pairs: [before: T, after: T][] = [];
+  readonly lost: Set<T>;
+  readonly gained: Set<T>;
+
+  constructor(before: Iterable<T>, after: Iterable<T>) {
+    this.lost = new Set(before);
+    this.gained = new Set(after);
+  }
+
+  /** Pairs items with equal keys: in order or, given `score`, each with its best match above zero. */
+  by(keyOf: (item: T) => string, score?: Score<T>): this {
+    if (this.lost.size === 0 || this.gained.size === 0) return this;
+    const candidates = groupBy([...this.gained].reverse(), keyOf);
+    for (const before of this.lost) {
+      const group = candidates.get(keyOf(before));
+      if (!group) continue;
+      const scores = score ? group.slice(-LOOKAHEAD).map((after) => score(before, after, group.length)) : [1];
+      const best = Math.max(0, ...scores);
+      const [after] = best > 0 ? group.splice(scores.lastIndexOf(best) - scores.length, 1) : [];
+      if (after === undefined) continue;
+      this.pairs.push([before, after]);
+      this.lost.delete(before);
+      this.gained.delete(after);
+    }
+    return this;
+  }
+}
+
+/** How many of the ascending `items` are at most `limit`. */
+export function countUpTo<T extends number | string>(items: readonly T[], limit: T): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((items[middle] ?? limit) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

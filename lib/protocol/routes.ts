@@ -1,0 +1,116 @@
+import * as z from 'zod';
+import * as answers from './answers.ts';
+import * as requests from './requests.ts';
+
+export const CREDENTIALS = {
+  report: { type: 'http', scheme: 'bearer', description: 'A report token, or a GitHub Actions ID token.' },
+  admin: { type: 'http', scheme: 'bearer', description: 'The admin token.' },
+  job: { type: 'http', scheme: 'bearer', description: "The job's own token." },
+  workflow: { type: 'http', scheme: 'bearer', description: 'The ID token of the run dispatched for the job.' },
+  link: { type: 'apiKey', in: 'query', name: 'signature', description: 'Part of a link from /tracker-link.' },
+  slack: { type: 'apiKey', in: 'header', name: 'X-Slack-Signature' },
+};
+
+export interface Route {
+  summary: string;
+  /** Any one of these opens it. */
+  credentials: (keyof typeof CREDENTIALS)[];
+  headers?: Record<string, string>;
+  /** A schema, or the media type of a body that is not JSON. */
+  body?: z.ZodType | string;
+  answer?: z.ZodType | string;
+  /** Besides those that follow from its credentials and its body. */
+  errors?: number[];
+}
+
+const reader: Route['credentials'] = ['report', 'admin'];
+
+const tracker = (format: string, answer: Route['answer']): Route => ({
+  summary: `The tracker as ${format}`,
+  credentials: [...reader, 'link'],
+  answer,
+  errors: [404],
+});
+
+export const ROUTES: Record<string, Route> = {
+  'GET /health': { summary: 'Says that the service is up', credentials: [], answer: z.object({ ok: z.literal(true) }) },
+  'POST /triage': {
+    summary: "Takes a CI run's failures",
+    credentials: reader,
+    headers: {
+      'X-Master-Debt-Run': 'The CI run. Without it, each request is a run of its own.',
+      'X-AMC-Source-Session-Id': "Provenance, kept as the claim's owner.",
+    },
+    body: requests.reportSchema,
+    answer: answers.triageAnswerSchema,
+    errors: [403, 429],
+  },
+  'POST /classify': {
+    summary: "Tells a branch's new failures from pre-existing ones, and stores nothing",
+    credentials: reader,
+    body: requests.reportSchema,
+    answer: answers.triageAnswerSchema,
+    errors: [403],
+  },
+  'GET /status': {
+    summary: 'All that is known of a project',
+    credentials: reader,
+    answer: answers.overviewSchema,
+    errors: [404],
+  },
+  'GET /doctor': {
+    summary: "Checks the service's side of the set-up",
+    credentials: reader,
+    answer: answers.diagnosisSchema,
+    errors: [404],
+  },
+  'GET /tracker': tracker('a page', 'text/html'),
+  'GET /tracker.md': tracker('Markdown', 'text/markdown'),
+  'GET /tracker.json': tracker('the data that the page shows', z.looseObject({})),
+  'POST /tracker-link': {
+    summary: 'Makes a sign-in link to the tracker',
+    credentials: reader,
+    answer: answers.linkAnswerSchema,
+    errors: [404],
+  },
+  'POST /actions': {
+    summary: 'Decides on a file, or pauses or resumes a project',
+    credentials: ['admin'],
+    body: requests.actionSchema,
+    answer: answers.actionAnswerSchema,
+    errors: [403, 404, 409, 429],
+  },
+  'POST /drops': {
+    summary: 'Says that a waiting fix was dropped',
+    credentials: reader,
+    body: requests.dropSchema,
+    answer: answers.dropAnswerSchema,
+    errors: [403, 404, 429],
+  },
+  'POST /jobs/{id}/token': {
+    summary: "Trades a workflow's ID token for its job's token",
+    credentials: ['workflow'],
+    body: requests.jobTokenSchema,
+    answer: z.object({ token: z.string(), pushToken: z.string().optional() }),
+    errors: [403, 409, 503],
+  },
+  'POST /jobs/{id}/start': {
+    summary: 'Takes a job',
+    credentials: ['job'],
+    body: requests.startSchema,
+    answer: answers.assignmentSchema,
+    errors: [409],
+  },
+  'POST /jobs/{id}/result': {
+    summary: 'Ends a job',
+    credentials: ['job'],
+    body: requests.resultSchema,
+    answer: z.object({ job: z.string() }),
+    errors: [409],
+  },
+  'POST /slack': {
+    summary: 'Takes a click on a card. On AWS it has a URL of its own',
+    credentials: ['slack'],
+    body: 'application/x-www-form-urlencoded',
+  },
+};

@@ -1,0 +1,86 @@
+import { withoutColour } from '../../../util/text.ts';
+import { type Check, type Clues, lineNumber, type Status } from '../../format.ts';
+import { isTestFileName } from '../../locate/paths.ts';
+import { attribute } from '../../syntax/xml.ts';
+import { goCrashed, goMessage } from '../go-output.ts';
+import { type Case, JEST_LOAD_FAILURE, type Suite } from './case.ts';
+import { messageOf, nameOf } from './wording.ts';
+
+const FAILED = new Set(['fail', 'failed', 'failure', 'error']);
+const NOT_RUN = new Set(['notrun', 'disabled', 'skipped', 'suppressed']);
+/** A suite called "unit" or "api" says nothing of api.py. */
+const LABEL = /^[a-z]+$/;
+const GO_TEST = /^(?:Test|Example|Fuzz|Benchmark)(?![a-z])/;
+const GO_PACKAGE_FAULT = /^(?:\[(?:build|setup) failed\]|TestMain|Failure)$/;
+const IMPORT_PATH = /^[\w.~-]+(?:\/[\w.~-]+)*\/[\w~-]+(?:\.v\d+)?$/;
+
+export function statusOf({ attributes: { status = '', result = '' }, faults, skip }: Case): Status {
+  // node:test writes a failure inside a test that is marked as still to do.
+  if (skip?.type === 'todo') return 'skipped';
+  if (faults.length || FAILED.has(status)) return 'failed';
+  return skip || NOT_RUN.has(status) || NOT_RUN.has(result) ? 'skipped' : 'passed';
+}
+
+function goPackageOf({ attributes: { classname = '', name = '' }, suite }: Case): string | undefined {
+  const named = GO_TEST.test(name) || name.endsWith(' failed]');
+  if (!suite.go && !(named && IMPORT_PATH.test(classname || (suite.name ?? '')))) return undefined;
+  // Some writers shorten the class name to the package's last step.
+  return !classname || suite.name?.endsWith(classname) ? suite.name : classname;
+}
+
+/** The case is a file that did not load, or was skipped whole. */
+function standsForFile({ attributes: { classname, name = '' }, suite, faults, skip }: Case): boolean {
+  if (classname === JEST_LOAD_FAILURE) return true;
+  if (/^collection (?:failure|skipped)$/.test(faults[0]?.message ?? skip?.message ?? '')) return true;
+  return isTestFileName(name === classname && name === suite.attributes.name ? name.replaceAll(' ', '_') : name);
+}
+
+export function cluesOf(test: Case): Clues {
+  const { attributes, suite, faults } = test;
+  const classname = attribute(attributes, 'classname') ?? attribute(attributes, 'class');
+  const names = [classname];
+  if (standsForFile(test)) {
+    const name = attribute(attributes, 'name');
+    names.unshift(classname && `${classname}.${name}`, name);
+  }
+  for (let around: Suite | undefined = suite; around; around = around.parent)
+    if (!LABEL.test(around.name ?? '')) names.push(around.name);
+  names.push(suite.announcedFile);
+  if (!classname && /\.|::/.test(attributes.name ?? '')) names.push(attribute(attributes, 'name'));
+  const importPath = goPackageOf(test);
+  const goTest = GO_PACKAGE_FAULT.test(attributes.name ?? '') ? undefined : attributes.name;
+  // A failure's own file may be a helper's, so it counts as one more frame.
+  const frames = faults.flatMap(({ file, line, message, text }) => [file && `${file}:${line ?? 0}`, message, text]);
+  return {
+    paths: [attribute(attributes, 'file'), suite.file],
+    names: importPath ? undefined : names,
+    go: importPath ? { importPath, test: goTest } : undefined,
+    trace: faults.length ? withoutColour([test.output, ...frames].join('\n')) : undefined,
+  };
+}
+
+export function checkOf(test: Case, status: Status, clues: Clues, named: boolean): Check {
+  const { attributes, suite, faults } = test;
+  const check: Check = { kind: 'test', status, clues };
+  // gotestsum repeats a test that it ran again. go-junit-report, which names the host, repeats only under -count.
+  // In a merged report, the same name in another suite is from another module or platform.
+  if (suite.pytest || (clues.go && !suite.attributes.hostname))
+    check.attemptOf = `${suite.index} ${attributes.classname} ${attributes.name}`;
+  if (!named) return check;
+  if (clues.go) {
+    check.name = clues.go.test ? attribute(attributes, 'name') : clues.go.importPath;
+    check.wholeFile = !clues.go.test;
+    if (status !== 'failed') return check;
+    const output = faults[0]?.text ?? '';
+    const unbuilt = /\[(?:build|setup) failed\]/.test(attributes.name + output);
+    const message = goMessage(output) || faults[0]?.message;
+    return { ...check, kind: unbuilt ? 'build' : 'test', message, crashed: check.wholeFile || goCrashed(output) };
+  }
+  check.name = nameOf(test);
+  check.wholeFile = standsForFile(test);
+  if (status === 'failed') {
+    check.message = messageOf(test);
+    check.line = lineNumber(attributes.line);
+  }
+  return check;
+}

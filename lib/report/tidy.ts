@@ -1,0 +1,59 @@
+import { pathToFileURL } from 'node:url';
+import { redactor } from '../util/secrets.ts';
+import { clip, withoutColour } from '../util/text.ts';
+import { copyOf } from './syntax/text.ts';
+
+export interface Tidier {
+  name(text: string | undefined): string | undefined;
+  message(text: string | undefined): string | undefined;
+}
+
+const MAX_NAME_LENGTH = 1000;
+const MAX_MESSAGE_LENGTH = 1000;
+
+/** Redaction looks this far past the cut, so that no secret survives by being cut in two. */
+const MARGIN = 4000;
+
+const FOREIGN_FRAME = /^\s*(?:at |❯ )?.{0,300}?(?:node_modules[\\/]|node:internal\/)/;
+const FRAME = /^\s+(?:at|❯) /;
+
+/** A first line that only announces what follows, and so would make all of a test's failures look alike. */
+const ANNOUNCEMENT = /(?::|^(?:\w*Error: )?(?:expect|assert\.\w+)\(.*\)(?: \/\/ .*)?|^Assert\.\w+\(\) Failure.*)$/;
+const MAX_LINES_ANNOUNCED = 8;
+const END_OF_DETAILS = /^(?:at |❯ |>? ?\d+ \||note: run with|stack backtrace|Call log|Require stack|Error Trace)|:\d+$/;
+
+/** Makes a report's text fit to leave the job: plain, short, free of secrets, and the same in any checkout. */
+export function tidier(repository: string, env: NodeJS.ProcessEnv): Tidier {
+  const redact = redactor(env);
+  const checkout = [pathToFileURL(repository).href, repository].map((prefix) => prefix.replace(/\W/g, '\\$&'));
+  const inCheckout = new RegExp(`(?<![\\w./-])(?:${checkout.join('|')})[\\\\/]`, 'g');
+  const plain = (text: string) =>
+    withoutColour(text.replaceAll('#x1B[', '\u001b['))
+      .replace(/\r\n?/g, '\n')
+      .replace(/[^\P{Cc}\n\t]/gu, '')
+      .replace(inCheckout, '');
+  const copy = (text: string) => copyOf(text) || undefined;
+  return {
+    name: (text = '') =>
+      copy(clip(redact.name(plain(text.slice(0, MAX_NAME_LENGTH + MARGIN))).trim(), MAX_NAME_LENGTH)),
+    message(text = '') {
+      const safe = redact.message(plain(text.trimStart().slice(0, MAX_MESSAGE_LENGTH + MARGIN)));
+      const [first = '', ...rest] = safe.trim().split('\n');
+      const lines = rest.filter((line) => !(FRAME.test(line) && FOREIGN_FRAME.test(line)));
+      return copy(clip(withHeadline(first.trimEnd(), lines), MAX_MESSAGE_LENGTH));
+    },
+  };
+}
+
+function withHeadline(first: string, rest: string[]): string {
+  const headline = [first];
+  let taken = 0;
+  if (ANNOUNCEMENT.test(first.slice(0, 300))) {
+    for (const line of rest.map((text) => text.trim())) {
+      if (END_OF_DETAILS.test(line) || headline.length > MAX_LINES_ANNOUNCED) break;
+      if (line) headline.push(line);
+      taken++;
+    }
+  }
+  return [headline.join(' '), ...rest.slice(taken)].join('\n');
+}

@@ -1,0 +1,92 @@
+import pMap from 'p-map';
+import { fileKey } from '../../core/capacity/capacity.ts';
+import { withListing } from '../../core/debt/check-states.ts';
+import type { DebtFile } from '../../core/debt/file.ts';
+import { recountOf } from '../../core/debt/status.ts';
+import { type Evidence, listingOf, openSet } from '../../core/evidence/evidence.ts';
+import type { Occasion } from '../../core/evidence/observe.ts';
+import type { JudgedRun } from '../../core/evidence/run.ts';
+import type { Project } from '../../protocol/settings.ts';
+import { type Service, WRITES_AT_ONCE } from '../context.ts';
+import type { Row, Stream } from '../ledger.ts';
+import { type Commit, commit } from '../save-decision.ts';
+
+/** A long list of passed files is mostly files that we know nothing of, and one query says so more cheaply. */
+const MOST_PASSED_TO_LOOK_UP = 100;
+
+export type Observer = (evidence: Evidence | undefined, occasion: Occasion) => Evidence | undefined;
+
+interface Application {
+  stream: Stream;
+  run: JudgedRun;
+  observer: Observer;
+  /** A process that died may have left any file of the check half written, having caught it up with a newer run. */
+  isReplay?: boolean;
+  beforeWrite(): Promise<unknown>;
+}
+
+interface Subject {
+  file: string;
+  evidenceRow: Row<Evidence>;
+  fileRow: Row<DebtFile>;
+}
+
+/** The files that a run can change: those it fails, those it may clear, and those it has spoken of before. */
+async function subjectsOf({ ledger }: Service, { stream, run, isReplay }: Application): Promise<Subject[]> {
+  const evidence = ledger.evidence(stream.project, stream.check);
+  const names = new Map([...run.mentioned].map((file) => [fileKey(file), file]));
+  const wholeCheck = !stream.onBranch && (isReplay || run.sweeps || run.passed.size > MOST_PASSED_TO_LOOK_UP);
+
+  const byKey = new Map<string, Row<Evidence>>([...run.failures.keys()].map(fileKey).map((key) => [key, { key }]));
+  for (const row of await (wholeCheck ? evidence.list() : evidence.getMany([...names.keys()]))) {
+    const mayClear = row.value && openSet(row.value) && (run.sweeps || names.has(row.key));
+    const spokenOf = row.value?.entries.some((entry) => entry.run === run.run);
+    if (isReplay || byKey.has(row.key) || mayClear || spokenOf || row.unreadable) byKey.set(row.key, row);
+  }
+
+  const fileRows = await ledger.files(stream.project).getMany([...byKey.keys()]);
+  return fileRows.flatMap((fileRow) => {
+    const evidenceRow = byKey.get(fileRow.key);
+    const file = evidenceRow?.value?.file ?? names.get(fileRow.key) ?? fileRow.value?.file;
+    return file && evidenceRow ? [{ file, evidenceRow, fileRow }] : [];
+  });
+}
+
+async function applyTo(
+  service: Service,
+  project: Project,
+  application: Application,
+  subject: Subject,
+): Promise<Commit> {
+  const { stream, run, observer } = application;
+  const { check } = stream;
+  const { file, evidenceRow, fileRow } = subject;
+  const observe = (evidence: Evidence | undefined) =>
+    observer(evidence, { file, project, now: service.now(), recount: recountOf(fileRow.value) });
+
+  const observed = observe(evidenceRow.value);
+  const listed = fileRow.value?.listings.find((listing) => listing.check === check);
+  // The file's copy lags where a process died between the two rows, or the file's row was lost.
+  const copyLags = observed && (listed ? listed.revision < observed.revision : openSet(observed));
+  const clearsLostEvidence = evidenceRow.unreadable && !observed && listed?.debt && run.complete && !stream.onBranch;
+  if (observed === evidenceRow.value && !copyLags && !clearsLostEvidence) {
+    return { before: fileRow.value, row: fileRow, changed: false, changes: [] };
+  }
+
+  await application.beforeWrite();
+  const { row } = await service.ledger
+    .evidence(stream.project, check)
+    .update(evidenceRow, (evidence) => (evidence === evidenceRow.value ? observed : observe(evidence)));
+  const listing = row.value
+    ? listingOf(check, row.value, project.confirmCount)
+    : { check, revision: service.now(), reportedAt: listed?.reportedAt ?? 0 };
+  return commit(service, project, { row: fileRow, create: file }, (current, moment) =>
+    withListing(current, listing, moment),
+  );
+}
+
+/** Writes a run into each file's evidence, and copies the outcome onto the file. What is unchanged is not written. */
+export const applyRun = async (service: Service, project: Project, application: Application): Promise<Commit[]> =>
+  pMap(await subjectsOf(service, application), (subject) => applyTo(service, project, application, subject), {
+    concurrency: WRITES_AT_ONCE,
+  });

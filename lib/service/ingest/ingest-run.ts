@@ -1,0 +1,111 @@
+import type { DebtFile } from '../../core/debt/file.ts';
+import { observe, observeBranch } from '../../core/evidence/observe.ts';
+import type { RunRef } from '../../core/evidence/records.ts';
+import { compareOrder, type JudgedRun, judgeRun, type Part } from '../../core/evidence/run.ts';
+import { classify, type Tally } from '../../core/evidence/whose-fault.ts';
+import type { Project } from '../../protocol/settings.ts';
+import type { Service } from '../context.ts';
+import type { Row, Stream } from '../ledger.ts';
+import type { Commit } from '../save-decision.ts';
+import { followUp } from '../schedule/schedule.ts';
+import { applyRun, type Observer } from './apply-run.ts';
+import { knownDebt } from './classify.ts';
+
+/** Racers that keep moving the pointer each make their own check, so giving up leaves nothing wrong. */
+const MOST_ROUNDS = 6;
+
+export interface Derivation {
+  stream: Stream;
+  run: string;
+  /** The check's pointer, where it was just read. */
+  pointer?: Row<RunRef>;
+  /** For a branch report: what the default branch is known to have of its failures, where that was just read. */
+  known?: Tally[];
+  isReplay?: boolean;
+  /** Awaited before each row is written. */
+  beforeWrite(): Promise<unknown>;
+}
+
+export interface Derived {
+  /** Shards or pages are still expected. */
+  waiting: boolean;
+  /** The rows of the run's files, unless the queue has moved some on since they were read. */
+  rows?: Map<string, Row<DebtFile>>;
+}
+
+async function judge(service: Service, project: Project, stream: Stream, run: string) {
+  const parts = await service.ledger.partsOf(stream, run);
+  return { parts, run: judgeRun(parts, service.now(), project.timing.orphanAfter) };
+}
+
+/** Places the run in its check's history, and returns the newest complete run where that is a later one. */
+async function place(service: Service, { stream, pointer }: Derivation, run: JudgedRun): Promise<RunRef | undefined> {
+  const { project, check } = stream;
+  const ref = { run: run.run, time: run.time, at: run.at, sha: run.sha };
+  const [{ row }] = await Promise.all([
+    service.ledger
+      .newest(project)
+      .update(pointer ?? check, (newest) =>
+        run.complete && (!newest || compareOrder(ref, newest) > 0) ? ref : newest,
+      ),
+    service.ledger.addToHistory(project, check, ref),
+  ]);
+  return laterThan(run, row.value);
+}
+
+const laterThan = (run: JudgedRun, newest: RunRef | undefined) =>
+  newest && newest.run !== run.run && compareOrder(newest, run) > 0 ? newest : undefined;
+
+async function branchObserver(
+  service: Service,
+  project: Project,
+  run: JudgedRun,
+  parts: Part[],
+  read?: Tally[],
+): Promise<Observer> {
+  const [part] = parts;
+  const failures = [...run.failures.values()].flat();
+  const known =
+    read && parts.length === 1 ? read : part ? await knownDebt(service, project, part.report, failures) : [];
+  return (evidence, occasion) =>
+    observeBranch(evidence, run, classify(run.failures.get(occasion.file) ?? [], ...known).preExisting, occasion);
+}
+
+/**
+ * Makes the rows agree with all that is stored of one run. It is safe to repeat, and to race: whoever writes a row
+ * looks at the run and the pointer once more afterwards, and starts again if either has moved.
+ */
+export async function derive(service: Service, project: Project, derivation: Derivation): Promise<Derived> {
+  const { stream } = derivation;
+  let { parts, run } = await judge(service, project, stream, derivation.run);
+  if (!run || run.silent) return { waiting: run?.waiting === true };
+
+  let commits: Commit[] = [];
+  let newer = stream.onBranch ? undefined : await place(service, derivation, run);
+  for (let round = 0; run && round < MOST_ROUNDS; round++) {
+    const current: JudgedRun = run;
+    const later = newer && ((await judge(service, project, stream, newer.run)).run ?? 'unknown');
+    const observer: Observer = stream.onBranch
+      ? await branchObserver(service, project, current, parts, derivation.known)
+      : (evidence, occasion) => observe(evidence, current, later, occasion);
+    let wrote = false;
+    const beforeWrite = () => {
+      wrote = true;
+      return derivation.beforeWrite();
+    };
+    commits = commits.concat(await applyRun(service, project, { ...derivation, run: current, observer, beforeWrite }));
+    if (!wrote) break;
+
+    ({ parts, run } = await judge(service, project, stream, derivation.run));
+    const pointer = stream.onBranch ? undefined : await service.ledger.newest(stream.project).get(stream.check);
+    const latest = run && laterThan(run, pointer?.value);
+    if (run?.version === current.version && latest?.at === newer?.at) break;
+    newer = latest;
+  }
+  await followUp(service, project, commits);
+  const moved = commits.some((commit) => commit.changes.some((change) => change.to === 'queued'));
+  return {
+    waiting: run?.waiting === true,
+    rows: moved ? undefined : new Map(commits.map(({ row }) => [row.key, row])),
+  };
+}

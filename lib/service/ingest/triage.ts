@@ -1,0 +1,112 @@
+import { fileKey, heldOf } from '../../core/capacity/capacity.ts';
+import type { DebtFile } from '../../core/debt/file.ts';
+import type { Unfinished } from '../../core/evidence/records.ts';
+import { classifyPage, type Tally } from '../../core/evidence/whose-fault.ts';
+import { withOwnRun } from '../../core/task/landing.ts';
+import { glanceOf } from '../../core/view/overview.ts';
+import type { TriageAnswer } from '../../protocol/answers.ts';
+import { FIX_BRANCH_PREFIX } from '../../protocol/failure.ts';
+import type { Report } from '../../protocol/requests.ts';
+import type { Project } from '../../protocol/settings.ts';
+import { InputError } from '../../util/errors.ts';
+import { readBooks } from '../capacity.ts';
+import type { Service } from '../context.ts';
+import type { Row, Update } from '../ledger.ts';
+import { valuesOf } from '../ledger.ts';
+import { change } from '../schedule/schedule.ts';
+import { knownDebt } from './classify.ts';
+import { derive } from './ingest-run.ts';
+
+/** Clocks differ a little. A commit from much later would make every honest report look outdated until then. */
+const FUTURE_SECONDS = 15 * 60;
+
+export interface Delivery {
+  report: Report;
+  run: string;
+  owner?: string;
+}
+
+/** Why a project takes no reports, if it takes none. */
+export function skipReason(project: Project | undefined): string | undefined {
+  if (!project) return 'The project is not in the settings of the service.';
+  return project.runner || project.mode === 'watch'
+    ? undefined
+    : 'The project has no runner, and is not in watch mode.';
+}
+
+async function glances(service: Service, project: Project, report: Report, read?: Map<string, Row<DebtFile>>) {
+  const keys = [...new Set([...report.failures.map(({ file }) => fileKey(file)), ...(read?.keys() ?? [])])];
+  const fresh = await service.ledger.files(project.name).getMany(keys.filter((key) => !read?.has(key)));
+  return valuesOf([...(read?.values() ?? []), ...fresh])
+    .filter((file) => file.status !== null)
+    .map(glanceOf);
+}
+
+/** Tells a branch's failures from the default branch's, and stores nothing. */
+export async function classifyReport(service: Service, project: Project, report: Report): Promise<TriageAnswer> {
+  const [known, files] = await Promise.all([
+    knownDebt(service, project, report, report.failures),
+    glances(service, project, report),
+  ]);
+  return { files, ...classifyPage(report, ...known) };
+}
+
+/** A fixer's own branch is no evidence, but it shows whether a drop of that fix is the fix's fault. */
+async function noteOwnRun(service: Service, project: Project, report: Report, { new: own = [] }: TriageAnswer) {
+  if (report.failures.length === 0 && !report.partial) return;
+  const books = await readBooks(service, project);
+  const rows = await service.ledger
+    .files(project.name)
+    .getMany(books ? heldOf(books, 'fix').map((hold) => hold.file) : []);
+  const row = rows.find(({ value }) => value?.claim?.fix?.branch === report.branch);
+  if (!row) return;
+  await change(service, project, { row }, (file) => {
+    const excused =
+      !report.partial && own.length === 0 && report.failures.every((failure) => failure.file !== file.file);
+    return withOwnRun(file, report.check, excused);
+  });
+}
+
+async function record(service: Service, project: Project, { report, run, owner }: Delivery, known?: Tally[]) {
+  const { ledger } = service;
+  const { check } = report;
+  const stream = { project: project.name, check, onBranch: report.branch !== undefined };
+  const pointer = stream.onBranch ? undefined : await ledger.newest(project.name).get(check);
+  const time = report.commit?.time ?? pointer?.value?.time ?? 0;
+  const part = { report, run, owner, time, at: service.now() };
+  await ledger.addPart(stream, part);
+
+  // The marker lets the reconcile pass finish what this process does not: its writes, or waiting for the other shards.
+  const unfinished = ledger.unfinished(project.name);
+  const key = service.newId();
+  const dueIn = (ms: number) => ({ check, run, onBranch: stream.onBranch, dueAt: service.now() + ms });
+  let marking: Promise<Update<Unfinished>> | undefined;
+  const beforeWrite = () =>
+    (marking ??= unfinished.update({ key }, () => ({
+      ...dueIn(0),
+      keepUntil: service.now() + project.timing.orphanAfter,
+    })));
+
+  const derived = (await ledger.addPage(stream, part))
+    ? await derive(service, project, { stream, run, pointer, known, beforeWrite })
+    : { waiting: true };
+  const marker = (await marking)?.row ?? { key };
+  await unfinished.update(marker, () => (derived.waiting ? dueIn(project.timing.orphanAfter) : undefined));
+  service.log.count('ReportsAccepted');
+  return glances(service, project, report, derived.rows);
+}
+
+export async function triage(service: Service, project: Project, delivery: Delivery): Promise<TriageAnswer> {
+  const { report } = delivery;
+  if (report.commit && report.commit.time > service.now() / 1000 + FUTURE_SECONDS) {
+    throw new InputError('commit.time: this is in the future. It is the committer time, in seconds since 1970.');
+  }
+  if (report.branch?.startsWith(FIX_BRANCH_PREFIX)) {
+    const answer = await classifyReport(service, project, report);
+    await noteOwnRun(service, project, report, answer);
+    return answer;
+  }
+  if (report.branch === undefined) return { files: await record(service, project, delivery) };
+  const known = await knownDebt(service, project, report, report.failures);
+  return { files: await record(service, project, delivery, known), ...classifyPage(report, ...known) };
+}

@@ -1,0 +1,22 @@
+import { fileKey } from '../../core/capacity/capacity.ts';
+import { projectNamed, type Service, type WithRunners, type WithSecrets } from '../context.ts';
+import { liveJob } from '../jobs/jobs.ts';
+import { checkJob, spawn } from '../jobs/spawn.ts';
+import { tend } from '../landing/sync-pull-request.ts';
+import type { Message } from '../ports.ts';
+import { advance } from '../schedule/schedule.ts';
+
+export async function consume(service: Service & WithRunners & WithSecrets, message: Message): Promise<void> {
+  if (message.type === 'spawn') return spawn(service, message.job);
+  if (message.type === 'check') {
+    const live = await liveJob(service, message.job);
+    return live && checkJob(service, live.project, live.file, true);
+  }
+
+  const project = projectNamed(service, message.project);
+  if (!project) return;
+  if (message.type === 'advance') return advance(service, project);
+  const forge = await service.forgeFor(project);
+  const { value: file } = await service.ledger.files(project.name).get(fileKey(message.file));
+  if (forge && file) await tend(service, project, forge, file);
+}

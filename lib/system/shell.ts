@@ -1,8 +1,0 @@
-import { UNPRINTABLE } from '../core/text.ts';
-
-const spelledOut = (character: string): string =>
-  `'"$(printf '${[...Buffer.from(character)].map((byte) => `\\${byte.toString(8)}`).join('')}')"'`;
-
-/** Quotes a word for a POSIX shell, in a form that is also safe to show. */
-export const shellWord = (word: string): string =>
-  /^[\w@%+:,./=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`).replace(UNPRINTABLE, spelledOut)}'`;
