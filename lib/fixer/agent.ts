@@ -2,7 +2,7 @@ import { mkdtemp } from 'node:fs/promises';
 import type { JobResult } from '../protocol/requests.ts';
 import type { Attempt } from './engines/engine.ts';
 import { chooseEngine } from './engines/index.ts';
-import type { Bench } from './workspace/workspace.ts';
+import type { Workspace } from './workspace/workspace.ts';
 
 /** What a job has spent, kept where an error cannot lose it. A missing cost is unknown. */
 export type Bill = Pick<JobResult, 'engine' | 'costUsd'>;
@@ -11,8 +11,8 @@ export type Bill = Pick<JobResult, 'engine' | 'costUsd'>;
 const LEAST_BUDGET_USD = 0.01;
 
 /** One try of the agent, with what is left of the job's budget. */
-export async function runAgent(bench: Bench, bill: Bill, brief: string): Promise<Attempt> {
-  const { job, settings, scratch, env, say } = bench.context;
+export async function runAgent(workspace: Workspace, bill: Bill, brief: string): Promise<Attempt> {
+  const { job, settings, scratch, env, say } = workspace.context;
   const engine = chooseEngine(job, settings, env);
   const budgetUsd = job.budgetUsd - (bill.costUsd ?? 0);
   if (budgetUsd < LEAST_BUDGET_USD) return { answer: '', stopped: 'had no budget left' };
@@ -24,7 +24,7 @@ export async function runAgent(bench: Bench, bill: Bill, brief: string): Promise
     env,
     maxTurns: settings.maxTurns,
     home: await mkdtemp(`${scratch.dir}/`),
-    run: (command) => bench.run({ ...command, input: brief, timeoutMs: settings.timeouts.agent }),
+    run: (command) => workspace.run({ ...command, input: brief, timeoutMs: settings.timeouts.agent }),
   });
   bill.engine = engine.name;
   bill.costUsd =

@@ -6,10 +6,10 @@ import { InputError } from '../util/errors.ts';
 import { runCheck } from './run-check.ts';
 import { entryFor, labelOf, type Target, takesFile, targetsAt } from './targets.ts';
 import { type CheckRun, failedBlindly, GROUP_SEPARATOR, ownFaults, realTests, skippedOf } from './verify.ts';
-import type { Bench, Context } from './workspace/workspace.ts';
+import type { Context, Workspace } from './workspace/workspace.ts';
 
 /** A check that every change is held to. */
-export interface Yardstick {
+export interface Baseline {
   target: Target;
   /** Its run on the default branch. Missing for a file that only the fix's branch has. */
   onBase?: CheckRun;
@@ -24,7 +24,8 @@ const NOT_RUNNABLE = /code 12[67]$/;
 
 export const debtNames = (job: Assignment): string[] => job.failures.map(nameOf);
 
-export const exists = (bench: Bench, file: string): boolean => existsSync(path.join(bench.worktree.dir, file));
+export const exists = (workspace: Workspace, file: string): boolean =>
+  existsSync(path.join(workspace.worktree.dir, file));
 
 export const isTestDebt = (job: Assignment): boolean => job.failures.some(({ kind }) => kind === 'test');
 
@@ -59,15 +60,15 @@ function chooseTargets({ job, settings }: Context): { targets: Target[]; named: 
 }
 
 /**
- * Runs the debt's checks on the default branch. Where none of them shows the debt, there are no yardsticks. That is no
+ * Runs the debt's checks on the default branch. Where none of them shows the debt, there are no baselines. That is no
  * proof for the tests in `skipped`, which failed in CI and did not run here.
  */
-export async function reproduce(bench: Bench): Promise<{ yardsticks: Yardstick[]; skipped: string[] }> {
-  const { job, settings } = bench.context;
-  const failedSetup = await bench.setUp();
+export async function reproduce(workspace: Workspace): Promise<{ baselines: Baseline[]; skipped: string[] }> {
+  const { job, settings } = workspace.context;
+  const failedSetup = await workspace.setUp();
   if (failedSetup) throw new InputError(failedSetup);
-  const { targets, named } = chooseTargets(bench.context);
-  const source = (await bench.worktree.read(job.file)) ?? '';
+  const { targets, named } = chooseTargets(workspace.context);
+  const source = (await workspace.worktree.read(job.file)) ?? '';
 
   const faultsOf = (run: CheckRun) => ownFaults(run, debtNames(job));
   const isRed = (run: CheckRun) => run.stopped || failedBlindly(run) || faultsOf(run).length > 0;
@@ -80,7 +81,7 @@ export async function reproduce(bench: Bench): Promise<{ yardsticks: Yardstick[]
   for (let tries = isTestDebt(job) ? settings.repeats : 1; tries > 0; tries--) {
     runs = [];
     for (const target of targets)
-      if (!takesFile(target) || exists(bench, job.file)) runs.push(await runCheck(bench, target));
+      if (!takesFile(target) || exists(workspace, job.file)) runs.push(await runCheck(workspace, target));
     // A check that was only guessed may fail because it was never meant for such a file.
     const counts = (run: CheckRun) => named.includes(run.target.name) || isOfItsKind(run) || !runs.some(isOfItsKind);
     const red = runs.filter((run) => isRed(run) && counts(run));
@@ -89,10 +90,10 @@ export async function reproduce(bench: Bench): Promise<{ yardsticks: Yardstick[]
       if (fault) throw new InputError(`On ${job.defaultBranch}, ${labelOf(run.target)} ${fault}`);
     }
     if (!red.length) continue;
-    const yardsticks = runs
+    const baselines = runs
       .filter(({ stopped }) => !stopped)
       .map((run) => ({ target: run.target, onBase: run, roster: run, showsDebt: red.includes(run) }));
-    return { yardsticks, skipped: [] };
+    return { baselines, skipped: [] };
   }
-  return { yardsticks: [], skipped: runs.flatMap((run) => skippedOf(run, debtNames(job))) };
+  return { baselines: [], skipped: runs.flatMap((run) => skippedOf(run, debtNames(job))) };
 }

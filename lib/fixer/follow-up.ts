@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { exists, type Yardstick } from './baseline.ts';
+import { type Baseline, exists } from './baseline.ts';
 import { runCheck } from './run-check.ts';
 import { labelOf, type Target, takesFile, targetsAt } from './targets.ts';
 import { runsTests } from './verify.ts';
 import { fields } from './workspace/repository.ts';
-import type { Bench } from './workspace/workspace.ts';
+import type { Workspace } from './workspace/workspace.ts';
 
 const MAX_SUSPECTS = 10;
 
@@ -12,7 +12,7 @@ const MAX_SUSPECTS = 10;
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*[._-](test|spec)s?\.\w+|[^/]*Tests?\.\w+|(tests?|__tests__|spec)\/.*)$/;
 
 /** The tracked files that the drop's text names, by a path that may be absolute or relative to a check's folder. */
-async function namedInDrop({ context: { job, repository, settings, start } }: Bench): Promise<string[]> {
+async function namedInDrop({ context: { job, repository, settings, start } }: Workspace): Promise<string[]> {
   const tracked = new Set(
     fields(await repository.git(['ls-tree', '-r', '-z', '--name-only', '--full-tree', start.commit])),
   );
@@ -29,16 +29,16 @@ async function namedInDrop({ context: { job, repository, settings, start } }: Be
 
 /**
  * A fix is often dropped for a failure beside the debt. So a later round is also held to every other check, on the
- * files that the drop names and that the fix changed. The bench must be at the default branch.
+ * files that the drop names and that the fix changed. The workspace must be at the default branch.
  */
-export async function widen(bench: Bench, yardsticks: Yardstick[]): Promise<Yardstick[]> {
-  const { job, repository, settings, start } = bench.context;
+export async function widen(workspace: Workspace, baselines: Baseline[]): Promise<Baseline[]> {
+  const { job, repository, settings, start } = workspace.context;
   const changed = await repository.changedFiles(start.base, start.commit, 'AM');
-  const suspects = [...new Set([...(await namedInDrop(bench)), ...changed])].slice(0, MAX_SUSPECTS);
-  const all = [...yardsticks];
+  const suspects = [...new Set([...(await namedInDrop(workspace)), ...changed])].slice(0, MAX_SUSPECTS);
+  const all = [...baselines];
   const add = async (target: Target) => {
     if (all.some((known) => labelOf(known.target) === labelOf(target))) return;
-    const onBase = !takesFile(target) || exists(bench, target.file) ? await runCheck(bench, target) : undefined;
+    const onBase = !takesFile(target) || exists(workspace, target.file) ? await runCheck(workspace, target) : undefined;
     if (!onBase?.stopped) all.push({ target, onBase, roster: onBase, showsDebt: false });
   };
   for (const file of [job.file, ...suspects]) {
@@ -51,7 +51,7 @@ export async function widen(bench: Bench, yardsticks: Yardstick[]): Promise<Yard
 }
 
 /** The files that the drop names and that fail on the default branch too, through no fault of the fix. */
-export async function redOnBase(bench: Bench, yardsticks: Yardstick[]): Promise<string[]> {
-  const red = yardsticks.flatMap(({ target, onBase }) => onBase?.faults.map(({ file }) => file ?? target.file) ?? []);
-  return (await namedInDrop(bench)).filter((file) => file !== bench.context.job.file && red.includes(file));
+export async function redOnBase(workspace: Workspace, baselines: Baseline[]): Promise<string[]> {
+  const red = baselines.flatMap(({ target, onBase }) => onBase?.faults.map(({ file }) => file ?? target.file) ?? []);
+  return (await namedInDrop(workspace)).filter((file) => file !== workspace.context.job.file && red.includes(file));
 }

@@ -1,43 +1,47 @@
 import type { JobResult } from '../protocol/requests.ts';
 import { type Bill, runAgent } from './agent.ts';
-import type { Yardstick } from './baseline.ts';
+import type { Baseline } from './baseline.ts';
 import { briefFor, closingLines, type Learned, listed } from './brief.ts';
 import { aimed } from './targets.ts';
-import { debtLeft, type Judgement, judge, withoutByproducts } from './verify-change.ts';
-import type { Bench } from './workspace/workspace.ts';
+import { debtLeft, type Verification, verifyChange, withoutByproducts } from './verify-change.ts';
+import type { Workspace } from './workspace/workspace.ts';
 
 /** How an attempt at repair ended. With neither a fix nor a reason, nothing was changed. */
 export interface Repair {
-  fix?: Judgement;
+  fix?: Verification;
   gaveUp?: Pick<JobResult, 'detail'> & { outcome: 'handback' | 'error' };
   cause?: string;
   failure?: string;
 }
 
 /** Runs every autofix, and judges the change if there is one. */
-async function tryAutofix(bench: Bench, yardsticks: Yardstick[], from: Judgement): Promise<Judgement | undefined> {
-  const { settings, say } = bench.context;
-  const red = yardsticks.filter((_, index) => from.runs[index]?.failed || from.runs[index]?.faults.length);
+async function tryAutofix(
+  workspace: Workspace,
+  baselines: Baseline[],
+  from: Verification,
+): Promise<Verification | undefined> {
+  const { settings, say } = workspace.context;
+  const red = baselines.filter((_, index) => from.runs[index]?.failed || from.runs[index]?.faults.length);
   const commands = red.flatMap(({ target }) =>
     target.check.autofix ? [{ argv: aimed(target, target.check.autofix), cwd: target.check.cwd }] : [],
   );
   if (!commands.length) return undefined;
   say('Trying the autofix');
-  const [tree] = await bench.edit(async () => {
+  const [tree] = await workspace.edit(async () => {
     // Linters fail when something is left that they cannot fix, so only the judgement counts.
-    for (const command of commands) await bench.run({ ...command, timeoutMs: settings.timeouts.check });
+    for (const command of commands) await workspace.run({ ...command, timeoutMs: settings.timeouts.check });
   });
-  return tree === from.tree ? undefined : judge(bench, yardsticks, tree);
+  return tree === from.tree ? undefined : verifyChange(workspace, baselines, tree);
 }
 
-async function tryAgent(bench: Bench, yardsticks: Yardstick[], bill: Bill, from: Judgement): Promise<Repair> {
-  const { repository, say } = bench.context;
+async function tryAgent(workspace: Workspace, baselines: Baseline[], bill: Bill, from: Verification): Promise<Repair> {
+  const { repository, say } = workspace.context;
   let refused: Learned['refused'];
   for (let current = from; ; ) {
     // With conflict markers in its files, setup may well fail. The agent can run it again.
-    await bench.setUp();
-    const brief = briefFor(bench.context, yardsticks, { problems: current.problems, refused });
-    const [tree, attempt] = await bench.edit(() => runAgent(bench, bill, brief));
+    await workspace.setUp();
+    const brief = briefFor(workspace.context, baselines, { problems: current.problems, refused });
+    const [tree, attempt] = await workspace.edit(() => runAgent(workspace, bill, brief));
     const { handback, ...words } = closingLines(attempt.answer);
     const giveUp = (outcome: 'handback' | 'error', why: string, problems = refused?.problems): Repair => ({
       ...words,
@@ -49,7 +53,7 @@ async function tryAgent(bench: Bench, yardsticks: Yardstick[], bill: Bill, from:
     if (handback) return giveUp('handback', `The agent gave up: ${handback}`);
     if (tree === current.tree) return refused ? giveUp('handback', 'The agent changed nothing more.') : words;
 
-    const judged = await judge(bench, yardsticks, tree);
+    const judged = await verifyChange(workspace, baselines, tree);
     if (!judged.problems.length) return { ...words, fix: judged };
     if (refused) return giveUp('handback', 'The agent had two tries.', judged.problems);
     say(`Refused: ${judged.problems[0]}`);
@@ -59,23 +63,28 @@ async function tryAgent(bench: Bench, yardsticks: Yardstick[], bill: Bill, from:
     } else {
       // A cheat is nothing to build on.
       refused.undonePatch = (await repository.patch(current.commit, tree)).toString();
-      await bench.checkOut(current.commit);
+      await workspace.checkOut(current.commit);
     }
   }
 }
 
-/** Mends `from`, which is on the bench: by autofix where that is enough, else by the agent. */
-export async function repair(bench: Bench, yardsticks: Yardstick[], bill: Bill, from: Judgement): Promise<Repair> {
-  const autofixed = await tryAutofix(bench, yardsticks, from);
+/** Mends `from`, which is on the workspace: by autofix where that is enough, else by the agent. */
+export async function repair(
+  workspace: Workspace,
+  baselines: Baseline[],
+  bill: Bill,
+  from: Verification,
+): Promise<Repair> {
+  const autofixed = await tryAutofix(workspace, baselines, from);
   let repaired: Repair;
   if (autofixed && !autofixed.problems.length) {
     bill.engine = 'autofix';
     repaired = { fix: autofixed };
   } else if (autofixed?.harmless && debtLeft(autofixed.runs) < debtLeft(from.runs)) {
-    repaired = await tryAgent(bench, yardsticks, bill, autofixed);
+    repaired = await tryAgent(workspace, baselines, bill, autofixed);
   } else {
-    if (autofixed) await bench.checkOut(from.commit);
-    repaired = await tryAgent(bench, yardsticks, bill, from);
+    if (autofixed) await workspace.checkOut(from.commit);
+    repaired = await tryAgent(workspace, baselines, bill, from);
   }
-  return repaired.fix ? { ...repaired, fix: await withoutByproducts(bench, yardsticks, repaired.fix) } : repaired;
+  return repaired.fix ? { ...repaired, fix: await withoutByproducts(workspace, baselines, repaired.fix) } : repaired;
 }

@@ -7,13 +7,17 @@ import { InputError } from '../util/errors.ts';
 import { aimed, type Target } from './targets.ts';
 import type { CheckRun, Test } from './verify.ts';
 import { tailOf } from './workspace/command.ts';
-import type { Bench } from './workspace/workspace.ts';
+import type { Workspace } from './workspace/workspace.ts';
 
 type Source = Parameters<typeof readReport>[0];
 
 /** The first of `sources` that is a report. One that is cut off counts against the run. */
-async function firstReport(bench: Bench, target: Target, sources: Source[]): Promise<Reading | InputError | undefined> {
-  const { worktree, context } = bench;
+async function firstReport(
+  workspace: Workspace,
+  target: Target,
+  sources: Source[],
+): Promise<Reading | InputError | undefined> {
+  const { worktree, context } = workspace;
   const place = { repository: worktree.dir, root: target.check.cwd, tracked: await worktree.tracked() };
   for (const source of sources) {
     try {
@@ -27,20 +31,20 @@ async function firstReport(bench: Bench, target: Target, sources: Source[]): Pro
   return undefined;
 }
 
-export async function runCheck(bench: Bench, target: Target): Promise<CheckRun> {
+export async function runCheck(workspace: Workspace, target: Target): Promise<CheckRun> {
   const { run, cwd } = target.check;
-  const { dir, outer } = bench.worktree;
+  const { dir, outer } = workspace.worktree;
   // A new name each time, so that no report can be left over or planted.
   const report = path.join(outer, `report-${randomUUID()}`);
   const argv = aimed(target, run, { report });
-  const { failed, stopped, stdout, stderr } = await bench.run({
+  const { failed, stopped, stdout, stderr } = await workspace.run({
     argv,
     cwd,
-    timeoutMs: bench.context.settings.timeouts.check,
+    timeoutMs: workspace.context.settings.timeouts.check,
   });
 
   const outputs = [stdout, stderr].map((bytes) => ({ name: `The output of ${target.name}`, bytes }));
-  const found = await firstReport(bench, target, existsSync(report) ? [report] : outputs);
+  const found = await firstReport(workspace, target, existsSync(report) ? [report] : outputs);
   const reading = found instanceof InputError ? undefined : found;
   const unreadable = found instanceof InputError ? 'left a report that cannot be read' : undefined;
 

@@ -1,4 +1,4 @@
-import { type Books, type Entries, entered, NEW_BOOKS } from '../core/capacity/capacity.ts';
+import { type Capacity, type Entries, entered, UNUSED_CAPACITY } from '../core/capacity/capacity.ts';
 import { isRefusal, type Refusal } from '../core/debt/file.ts';
 import { UNREADABLE_BOOKS } from '../core/view/reason.ts';
 import type { Project } from '../protocol/settings.ts';
@@ -6,19 +6,20 @@ import type { Service } from './context.ts';
 import type { Row } from './ledger.ts';
 
 /** Undefined where the row cannot be read. Taking it for empty would forget today's spending and the running fixers. */
-export const booksIn = (row: Row<Books>): Books | undefined => (row.unreadable ? undefined : (row.value ?? NEW_BOOKS));
+export const capacityIn = (row: Row<Capacity>): Capacity | undefined =>
+  row.unreadable ? undefined : (row.value ?? UNUSED_CAPACITY);
 
-export const readBooks = async (service: Service, project: Project): Promise<Books | undefined> =>
-  booksIn(await service.ledger.books.get(project.name));
+export const readCapacity = async (service: Service, project: Project): Promise<Capacity | undefined> =>
+  capacityIn(await service.ledger.books.get(project.name));
 
-export async function changeBooks(
+export async function changeCapacity(
   service: Service,
-  target: Project | Row<Books>,
-  decide: (books: Books) => Books | Refusal,
-): Promise<{ row: Row<Books>; refused?: string }> {
+  target: Project | Row<Capacity>,
+  decide: (books: Capacity) => Capacity | Refusal,
+): Promise<{ row: Row<Capacity>; refused?: string }> {
   let refused: string | undefined;
   const { row } = await service.ledger.books.update('name' in target ? target.name : target, (stored, read) => {
-    const books = booksIn(read);
+    const books = capacityIn(read);
     const next = books ? decide(books) : { refused: UNREADABLE_BOOKS };
     refused = isRefusal(next) ? next.refused : undefined;
     return isRefusal(next) || next === books ? stored : next;
@@ -28,5 +29,5 @@ export async function changeBooks(
 
 export async function enter(service: Service, project: Project, entries: Entries): Promise<void> {
   if (entries.add.length + entries.release.length > 0)
-    await changeBooks(service, project, (books) => entered(books, entries));
+    await changeCapacity(service, project, (books) => entered(books, entries));
 }

@@ -1,4 +1,4 @@
-import type { Books } from '../core/capacity/capacity.ts';
+import type { Capacity } from '../core/capacity/capacity.ts';
 import type { DebtFile } from '../core/debt/file.ts';
 import type { Evidence } from '../core/evidence/evidence.ts';
 import type { RunRef, Told, Unfinished } from '../core/evidence/records.ts';
@@ -55,7 +55,7 @@ export interface Ledger {
   newest(project: string): Rows<RunRef>;
   unfinished(project: string): Rows<Unfinished>;
   /** By project. */
-  books: Rows<Books>;
+  books: Rows<Capacity>;
   /** By project. */
   stats: Rows<Stats>;
 

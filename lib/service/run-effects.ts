@@ -10,7 +10,7 @@ const owesForge = (file: DebtFile | undefined) =>
   Boolean(file?.claim?.fix?.owesPutBack || file?.claim?.fix?.owesComment);
 
 /** Does what written rows call for: settles the books, then sends events and hints. Returns whether a hold was freed. */
-export async function carryOut(service: Service, project: Project, commits: Commit[]): Promise<boolean> {
+export async function runEffects(service: Service, project: Project, commits: Commit[]): Promise<boolean> {
   const written = commits.filter((commit) => commit.changed);
   if (written.length === 0) return false;
 

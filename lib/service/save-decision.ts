@@ -26,7 +26,12 @@ export interface Target {
 export const named = (file: string): Target => ({ row: fileKey(file) });
 
 /** Applies one decision to one file, between two refreshes. Pass the result to `followUp`. */
-export async function commit(service: Service, project: Project, target: Target, decide: Decide): Promise<Commit> {
+export async function saveDecision(
+  service: Service,
+  project: Project,
+  target: Target,
+  decide: Decide,
+): Promise<Commit> {
   let refused: string | undefined;
   let changes: Commit['changes'] = [];
   const update = await service.ledger.files(project.name).update(target.row, (stored) => {

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
-import { judge } from '../../lib/proof/guard/evaluate-change.ts';
+import { evaluateChange } from '../../lib/proof/guard/evaluate-change.ts';
 
 /** Judges `changes` to the files `base`; null deletes a file. */
 export function verdictOn(base, changes) {
   const after = Object.entries({ ...base, ...changes }).filter(([, text]) => text !== null);
-  return judge(
+  return evaluateChange(
     Object.entries(changes).map(([file, text]) => ({ file, before: base[file], after: text ?? undefined })),
     { before: Object.keys(base), after: after.map(([file]) => file) },
   );

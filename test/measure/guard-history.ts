@@ -1,6 +1,6 @@
 // How often the guard refuses real bug fixes: npx tsx test/measure/guard-history.ts [--list] REPOSITORY…
 import path from 'node:path';
-import { isJudged, judge } from '../../lib/proof/guard/evaluate-change.ts';
+import { evaluateChange, isJudged } from '../../lib/proof/guard/evaluate-change.ts';
 import { languageOf } from '../../lib/proof/guard/languages/index.ts';
 import { blobsOf, textsOf } from '../../lib/proof/guard/work-tree.ts';
 import { git } from '../../lib/util/git.ts';
@@ -39,7 +39,7 @@ async function verdictOn(repository, { sha, files }) {
   const changes = files
     .filter(isJudged)
     .map((file) => ({ file, before: texts.get(before.get(file)), after: texts.get(after.get(file)) }));
-  return judge(changes, { before: [...before.keys()], after: [...after.keys()] });
+  return evaluateChange(changes, { before: [...before.keys()], after: [...after.keys()] });
 }
 
 const rows = [];

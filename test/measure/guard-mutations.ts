@@ -2,7 +2,7 @@
 // Mutations work on plain lines and share no code with the guard, so they also land where it sees no test.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { judge } from '../../lib/proof/guard/evaluate-change.ts';
+import { evaluateChange } from '../../lib/proof/guard/evaluate-change.ts';
 import { blobsOf, textsOf } from '../../lib/proof/guard/work-tree.ts';
 
 const SITES_EACH = 10;
@@ -116,7 +116,7 @@ for (const repository of process.argv.slice(2).filter((argument) => argument !==
       });
       for (const { file, before, index } of sites.sort((a, b) => a.order.localeCompare(b.order)).slice(0, SITES_EACH)) {
         const here = Object.assign(new RegExp(pattern, 'my'), { lastIndex: index });
-        const { findings } = judge([{ file, before, after: before.replace(here, replacement) }], {
+        const { findings } = evaluateChange([{ file, before, after: before.replace(here, replacement) }], {
           before: files,
           after: files,
         });

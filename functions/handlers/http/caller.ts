@@ -1,4 +1,4 @@
-import type { Claims } from '../../../lib/adapters/forges/github/oidc-claims.ts';
+import type { OidcClaims } from '../../../lib/adapters/forges/github/oidc-claims.ts';
 import type { Project } from '../../../lib/protocol/settings.ts';
 import { projectNamed, type Service, type WithSecrets } from '../../../lib/service/context.ts';
 import { jobToken, matches } from '../../../lib/service/tokens.ts';
@@ -11,7 +11,7 @@ export interface Caller {
   projectName: string | undefined;
   project: Project | undefined;
   /** Where it is a workflow run that signed in by OIDC. */
-  claims?: Claims;
+  claims?: OidcClaims;
 }
 
 export const bearerOf = ({ headers }: Request): string | undefined =>

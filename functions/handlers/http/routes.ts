@@ -1,7 +1,7 @@
 import { vouchedFor } from '../../../lib/adapters/forges/github/oidc-claims.ts';
 import { actionSchema, dropSchema, reportSchema, resultSchema, startSchema } from '../../../lib/protocol/requests.ts';
 import type { Project } from '../../../lib/protocol/settings.ts';
-import { readBooks } from '../../../lib/service/capacity.ts';
+import { readCapacity } from '../../../lib/service/capacity.ts';
 import { projectNamed, type Service, type WithSecrets, type WithTrackers } from '../../../lib/service/context.ts';
 import { admitCall, admitRun } from '../../../lib/service/ingest/rate-limit.ts';
 import { classifyReport, skipReason, triage } from '../../../lib/service/ingest/triage.ts';
@@ -75,7 +75,7 @@ const postAction: Route = async (api, request) => {
   const retryAfter = await admitCall(api, project, 'actions');
   // The brake works however busy the minute is.
   const brakes =
-    retryAfter && bodyOf(request, actionSchema).action === 'pause' && !(await readBooks(api, project))?.paused;
+    retryAfter && bodyOf(request, actionSchema).action === 'pause' && !(await readCapacity(api, project))?.paused;
   if (!brakes) limited(retryAfter, 'actions');
   return json(await act(api, project, bodyOf(request, actionSchema)));
 };

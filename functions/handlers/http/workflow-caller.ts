@@ -1,5 +1,5 @@
 import { GitHubError } from '../../../lib/adapters/forges/github/client.ts';
-import type { Claims } from '../../../lib/adapters/forges/github/oidc-claims.ts';
+import type { OidcClaims } from '../../../lib/adapters/forges/github/oidc-claims.ts';
 import type { WithUrl } from '../../../lib/service/context.ts';
 import { InputError } from '../../../lib/util/errors.ts';
 import type { GitHub } from '../github.ts';
@@ -17,7 +17,7 @@ export function unavailable(error: unknown): never {
 export const isIdToken = (token: string): boolean => JWT.test(token);
 
 /** What a GitHub Actions ID token proves. Any repository on GitHub can get one, for any audience. */
-export const verifiedClaims = ({ github, publicUrl }: WithGitHub, token: string): Promise<Claims> =>
+export const verifiedClaims = ({ github, publicUrl }: WithGitHub, token: string): Promise<OidcClaims> =>
   github.verify(token, new URL(publicUrl).origin).catch((error) => {
     throw error instanceof InputError ? unauthorized(error.message) : unavailable(error);
   });

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DynamoDBClient } from '@aws-sdk/client-dynamodb';
-import { booksSchema } from '../../core/capacity/capacity.ts';
+import { capacitySchema } from '../../core/capacity/capacity.ts';
 import { fileSchema } from '../../core/debt/file.ts';
 import { type Evidence, evidenceSchema, openSet } from '../../core/evidence/evidence.ts';
 import { runRefSchema, toldSchema, unfinishedSchema } from '../../core/evidence/records.ts';
@@ -30,7 +30,7 @@ export function ledgerOn(backing: Backing): Ledger {
     told: (project) => rowsOf(backing, `told#${project}`, toldSchema),
     newest: (project) => rowsOf(backing, `newest#${project}`, runRefSchema),
     unfinished: (project) => rowsOf(backing, `unfinished#${project}`, unfinishedSchema),
-    books: rowsOf(backing, 'books', booksSchema),
+    books: rowsOf(backing, 'books', capacitySchema),
     stats: rowsOf(backing, 'stats', statsSchema),
     ...partsIn(backing),
 

@@ -12,18 +12,18 @@ const holdSchema = z.object({
   usd: z.number(),
   causes: z.array(z.string()),
 });
-export type Hold = z.output<typeof holdSchema>;
+export type Reservation = z.output<typeof holdSchema>;
 
 /** Everything that limits a project, on one row, so that one conditional write guards it all. */
-export const booksSchema = z.object({
+export const capacitySchema = z.object({
   paused: z.boolean(),
   /** A slot is held under its job's id. */
   holds: z.record(z.string(), holdSchema),
   spentByDay: z.record(z.string(), z.number()),
 });
-export type Books = z.output<typeof booksSchema>;
+export type Capacity = z.output<typeof capacitySchema>;
 
-export const NEW_BOOKS: Books = { paused: false, holds: {}, spentByDay: {} };
+export const UNUSED_CAPACITY: Capacity = { paused: false, holds: {}, spentByDay: {} };
 
 export const DAY_MS = 86_400_000;
 const DAYS_KEPT = 40;
@@ -35,10 +35,10 @@ export const usd = (amount: number): number => Math.round(amount * 1e6) / 1e6;
 
 export const fileKey = (file: string): string => shortHash(file);
 
-export const heldOf = (books: Books, kind: Hold['kind']): Hold[] =>
+export const heldOf = (books: Capacity, kind: Reservation['kind']): Reservation[] =>
   Object.values(books.holds).filter((hold) => hold.kind === kind);
 
-export function moneyOn(books: Books, day: string): { spent: number; reserved: number } {
+export function moneyOn(books: Capacity, day: string): { spent: number; reserved: number } {
   const slots = heldOf(books, 'slot').filter((slot) => dayOf(slot.at) === day);
   return { spent: books.spentByDay[day] ?? 0, reserved: usd(slots.reduce((sum, slot) => sum + slot.usd, 0)) };
 }
@@ -50,7 +50,7 @@ export interface Need {
 }
 
 /** Why the project has no room for a need, whichever file has it. */
-export function obstacle(books: Books, { kind, followUp }: Need, { project, now }: Moment): string | undefined {
+export function obstacle(books: Capacity, { kind, followUp }: Need, { project, now }: Moment): string | undefined {
   if (!project.enabled) return 'The service is not enabled.';
   if (!project.runner) return 'The project has no runner.';
   if (kind === 'card') {
@@ -80,7 +80,7 @@ export function obstacle(books: Books, { kind, followUp }: Need, { project, now 
 
 export const causesOf = (file: DebtFile): string[] => [...new Set(debtsOf(file).flatMap((debt) => debt.causes))];
 
-export const holdFor = (file: DebtFile, kind: Hold['kind'], at: number, amount = 0): Hold => ({
+export const holdFor = (file: DebtFile, kind: Reservation['kind'], at: number, amount = 0): Reservation => ({
   kind,
   file: fileKey(file.file),
   at,
@@ -89,8 +89,8 @@ export const holdFor = (file: DebtFile, kind: Hold['kind'], at: number, amount =
 });
 
 /** What a file's row says that it holds. The books follow the rows. */
-export function holdsOf(file: DebtFile | undefined): Map<string, Hold> {
-  const holds = new Map<string, Hold>();
+export function holdsOf(file: DebtFile | undefined): Map<string, Reservation> {
+  const holds = new Map<string, Reservation>();
   if (!file?.claim) return holds;
   const { claim, job } = file;
   if (job) holds.set(job.id, holdFor(file, 'slot', job.reservedAt, job.usd));
@@ -102,13 +102,13 @@ export function holdsOf(file: DebtFile | undefined): Map<string, Hold> {
 }
 
 export interface Entries {
-  add: [id: string, hold: Hold][];
+  add: [id: string, hold: Reservation][];
   /** A slot is settled at `costUsd`, against the day that reserved it. */
   release: [id: string, costUsd: number][];
 }
 
 /** Frees and settles in one step, so a repeat finds no hold and does nothing. */
-export function entered(books: Books, { add, release }: Entries): Books {
+export function entered(books: Capacity, { add, release }: Entries): Capacity {
   const added = add.filter(([id]) => !books.holds[id]);
   if (added.length === 0 && release.every(([id]) => !books.holds[id])) return books;
   const holds = { ...books.holds, ...Object.fromEntries(added) };
@@ -133,9 +133,9 @@ export function entriesFor(before: DebtFile | undefined, after: DebtFile | undef
   };
 }
 
-/** Books made from the file rows alone, for when the project's row cannot be read. */
-export function rebuiltBooks(files: DebtFile[]): Books {
-  const spentByDay: Books['spentByDay'] = {};
+/** Capacity made from the file rows alone, for when the project's row cannot be read. */
+export function rebuiltBooks(files: DebtFile[]): Capacity {
+  const spentByDay: Capacity['spentByDay'] = {};
   for (const { reservedAt, costUsd } of files.flatMap((file) => file.pastJobs)) {
     spentByDay[dayOf(reservedAt)] = usd((spentByDay[dayOf(reservedAt)] ?? 0) + costUsd);
   }

@@ -1,4 +1,4 @@
-import { hasGoneQuiet, type Listing } from '../evidence/evidence.ts';
+import { type CheckState, hasGoneQuiet } from '../evidence/evidence.ts';
 import { SET_BYTES, withinBytes } from '../evidence/failure-set.ts';
 import type { RunRef } from '../evidence/records.ts';
 import type { DebtFile, Moment } from './file.ts';
@@ -7,7 +7,7 @@ import type { DebtFile, Moment } from './file.ts';
 export const MAX_CHECKS = 60;
 
 /** Copies a check's evidence onto the file, unless the file already has a later revision. */
-export function withListing(file: DebtFile, listing: Listing, { now }: Moment): DebtFile {
+export function withCheckState(file: DebtFile, listing: CheckState, { now }: Moment): DebtFile {
   const old = file.listings.find(({ check }) => check === listing.check);
   if (old && old.revision >= listing.revision) return file;
 
@@ -35,7 +35,7 @@ export function withoutDeadChecks(
   newest: Map<string, RunRef | undefined>,
   { project }: Moment,
 ): DebtFile {
-  const heardAt = ({ check, reportedAt }: Listing) => Math.max(reportedAt, newest.get(check)?.at ?? 0);
+  const heardAt = ({ check, reportedAt }: CheckState) => Math.max(reportedAt, newest.get(check)?.at ?? 0);
   const latest = Math.max(...file.listings.map(heardAt));
   const listings = file.listings.filter(
     (listing) => !hasGoneQuiet(heardAt(listing), latest, project.timing.pruneAfter),

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { roundSchema, STATUSES } from '../../protocol/answers.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { clip } from '../../util/text.ts';
-import { listingSchema } from '../evidence/evidence.ts';
+import { checkStateSchema } from '../evidence/evidence.ts';
 
 const fixSchema = z.object({
   branch: z.string(),
@@ -97,7 +97,7 @@ const status = z.enum(STATUSES).nullable();
 
 export const fileSchema = z.object({
   file: z.string(),
-  listings: z.array(listingSchema),
+  listings: z.array(checkStateSchema),
   status,
   since: z.number(),
   muted: z.boolean(),

@@ -1,10 +1,10 @@
 import type { Status } from '../../protocol/answers.ts';
 import type { Project } from '../../protocol/settings.ts';
-import { countVotes, type Listing, type Recount } from '../evidence/evidence.ts';
+import { type CheckState, countVotes, type Recount } from '../evidence/evidence.ts';
 import type { Claim, DebtFile, Moment } from './file.ts';
 
 /** One check's open debt in a file. */
-export type Debt = NonNullable<Listing['debt']> & Pick<Listing, 'check' | 'reportedAt'>;
+export type Debt = NonNullable<CheckState['debt']> & Pick<CheckState, 'check' | 'reportedAt'>;
 
 export const debtsOf = (file: DebtFile): Debt[] =>
   file.listings.flatMap(({ check, reportedAt, debt }) => (debt ? [{ ...debt, check, reportedAt }] : []));

@@ -41,7 +41,7 @@ const voteSchema = z.object(order);
 type Vote = z.output<typeof voteSchema>;
 
 /** One check's evidence as the file's own row keeps it. Without `debt`, the check has cleared the file. */
-export const listingSchema = z.object({
+export const checkStateSchema = z.object({
   check: z.string(),
   revision: z.number(),
   reportedAt: z.number(),
@@ -51,7 +51,7 @@ export const listingSchema = z.object({
   /** The episode that the clearing ended, by which its undoing is recognised. */
   ended: z.object({ episode: z.string(), at: z.number() }).optional(),
 });
-export type Listing = z.output<typeof listingSchema>;
+export type CheckState = z.output<typeof checkStateSchema>;
 
 /** An unchanged report is not written down, so `reportedAt` may be behind by this share of `pruneAfter`. */
 export const REPORTED_AT_SLACK = 1 / 8;
@@ -97,7 +97,7 @@ export function episodeAfter(start: Episode, entries: Entry[]): Episode {
   return episode;
 }
 
-export function listingOf(check: string, evidence: Evidence, confirmCount: number): Listing {
+export function checkStateOf(check: string, evidence: Evidence, confirmCount: number): CheckState {
   const { revision, reportedAt } = evidence;
   const set = openSet(evidence);
   if (!set) return { check, revision, reportedAt };

@@ -1,5 +1,5 @@
 import { clip, plural, shortHash } from '../../util/text.ts';
-import { type Books, fileKey, usd } from '../capacity/capacity.ts';
+import { type Capacity, fileKey, usd } from '../capacity/capacity.ts';
 import {
   type Claim,
   type DebtFile,
@@ -105,7 +105,7 @@ export const stalled = (file: Working, why: string, now: number): DebtFile =>
 export function beginDispatch(
   file: DebtFile,
   id: string,
-  books: Books | undefined,
+  books: Capacity | undefined,
   moment: Moment,
 ): DebtFile | Refusal {
   if (!runs(file, id) || file.job.dispatchedAt !== undefined) return OVER;

@@ -1,5 +1,13 @@
 import { groupBy } from '../../util/lists.ts';
-import { type Books, causesOf, entered, fileKey, type Hold, type Need, obstacle } from '../capacity/capacity.ts';
+import {
+  type Capacity,
+  causesOf,
+  entered,
+  fileKey,
+  type Need,
+  obstacle,
+  type Reservation,
+} from '../capacity/capacity.ts';
 import { type DebtFile, inPhase, type Moment, type Refusal } from '../debt/file.ts';
 import { FILES_IN_A_COMMON_CAUSE } from '../evidence/cause.ts';
 
@@ -34,7 +42,7 @@ export function commonCauses(files: DebtFile[]): CommonCauses {
 }
 
 /** Why a queued file cannot have what it needs just now. */
-export function waitOf(file: DebtFile, need: Need, books: Books, common: CommonCauses, moment: Moment) {
+export function waitOf(file: DebtFile, need: Need, books: Capacity, common: CommonCauses, moment: Moment) {
   const key = fileKey(file.file);
   const holds = Object.values(books.holds);
   // A claim that is approved or under way is the one that the others wait for.
@@ -48,10 +56,10 @@ export function waitOf(file: DebtFile, need: Need, books: Books, common: CommonC
 }
 
 export function take(
-  books: Books,
-  [id, hold]: [string, Hold],
-  waits: (books: Books) => string | undefined,
-): Books | Refusal {
+  books: Capacity,
+  [id, hold]: [string, Reservation],
+  waits: (books: Capacity) => string | undefined,
+): Capacity | Refusal {
   if (books.holds[id]) return books;
   const refused = waits(books);
   return refused ? { refused } : entered(books, { add: [[id, hold]], release: [] });

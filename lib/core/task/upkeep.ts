@@ -1,5 +1,5 @@
 import { span } from '../../util/text.ts';
-import { type Books, costOf, type Entries, fileKey, holdsOf } from '../capacity/capacity.ts';
+import { type Capacity, costOf, type Entries, fileKey, holdsOf } from '../capacity/capacity.ts';
 import type { DebtFile, Moment } from '../debt/file.ts';
 import { hasGoneQuiet } from '../evidence/evidence.ts';
 import { failedStart, released, stalled, type Working } from './job.ts';
@@ -42,7 +42,7 @@ export function endLapsed(file: Working, lapse: Lapse, moment: Moment): DebtFile
  * The entries that make the books agree with the file rows. Read the books first and the rows after `now`: a hold that
  * was old by then, and that no row names, can no longer be put to use.
  */
-export function corrections(books: Books, files: DebtFile[], { project, now }: Moment): Entries {
+export function corrections(books: Capacity, files: DebtFile[], { project, now }: Moment): Entries {
   const named = new Map(files.flatMap((file) => [...holdsOf(file)]));
   const byKey = new Map(files.map((file) => [fileKey(file.file), file]));
   const release: Entries['release'] = [];

@@ -1,7 +1,7 @@
 import type { FileView, Overview, TriageAnswer } from '../../protocol/answers.ts';
 import type { Failure } from '../../protocol/failure.ts';
 import { iso } from '../../util/text.ts';
-import { type Books, DAY_MS, dayOf, heldOf, moneyOn, NEW_BOOKS } from '../capacity/capacity.ts';
+import { type Capacity, DAY_MS, dayOf, heldOf, moneyOn, UNUSED_CAPACITY } from '../capacity/capacity.ts';
 import type { DebtFile, Moment } from '../debt/file.ts';
 import { debtsOf, mostSeen, seenOf } from '../debt/status.ts';
 import { actionsOpen } from '../task/actions.ts';
@@ -72,7 +72,7 @@ export function viewOf(file: DebtFile, around: Surroundings): FileView {
 
 export interface Records {
   files: DebtFile[];
-  books: Books | undefined;
+  books: Capacity | undefined;
   stats: Stats | undefined;
   reportedAt: number | undefined;
 }
@@ -80,7 +80,7 @@ export interface Records {
 export function overviewOf({ files, books, stats, reportedAt }: Records, moment: Moment): Overview {
   const { project, now } = moment;
   const around = { ...moment, books, common: commonCauses(files) };
-  const known = books ?? NEW_BOOKS;
+  const known = books ?? UNUSED_CAPACITY;
   const { spent, reserved } = moneyOn(known, dayOf(now));
   const openByDay = { ...stats?.openByDay, [dayOf(now)]: files.filter(isOpen).length };
   return {

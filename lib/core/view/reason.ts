@@ -1,5 +1,5 @@
 import { dollars, iso, utc } from '../../util/text.ts';
-import type { Books } from '../capacity/capacity.ts';
+import type { Capacity } from '../capacity/capacity.ts';
 import type { Claim, DebtFile, Moment } from '../debt/file.ts';
 import { debtsOf, durableDebts, isCovered, mostSeen } from '../debt/status.ts';
 import { wasPutBack } from '../task/landing.ts';
@@ -10,7 +10,7 @@ export const UNREADABLE_BOOKS =
 
 export interface Surroundings extends Moment {
   /** Undefined where the row cannot be read. */
-  books: Books | undefined;
+  books: Capacity | undefined;
   common: CommonCauses;
 }
 

@@ -9,7 +9,7 @@ import { playRound } from '../round.ts';
 import { Repository } from '../workspace/repository.ts';
 import { withScratch } from '../workspace/scratch.ts';
 import { startFrom } from '../workspace/start.ts';
-import { Bench } from '../workspace/workspace.ts';
+import { Workspace } from '../workspace/workspace.ts';
 import type { Host } from './host.ts';
 
 async function attempt(host: Host, job: Assignment, bill: Bill, offline: boolean): Promise<Handover> {
@@ -24,16 +24,19 @@ async function attempt(host: Host, job: Assignment, bill: Bill, offline: boolean
   return withScratch(host.signal, async (scratch) => {
     const at = `${job.defaultBranch} at ${base.slice(0, 7)}`;
     host.say(`Reproducing the failure on ${at}`);
-    const bench = await Bench.at({ job, repository, settings, start, scratch, env: host.env, say: host.say }, base);
-    const { yardsticks, skipped } = await reproduce(bench);
+    const workspace = await Workspace.at(
+      { job, repository, settings, start, scratch, env: host.env, say: host.say },
+      base,
+    );
+    const { baselines, skipped } = await reproduce(workspace);
     if (skipped.length)
       return {
         result: { outcome: 'handback', detail: `"${skipped[0]}" is skipped on ${at}, so no fix can be proved.` },
       };
-    if (!yardsticks.length) return { result: { outcome: 'nothing-to-fix', detail: `It does not fail on ${at}.` } };
+    if (!baselines.length) return { result: { outcome: 'nothing-to-fix', detail: `It does not fail on ${at}.` } };
     // A runner that may not push finds that out before it spends.
     if (!offline) await repository.push(start.commit, job.branch, '--dry-run');
-    const { result, change } = await playRound(bench, yardsticks, bill);
+    const { result, change } = await playRound(workspace, baselines, bill);
     return { result: { ...result, headBefore: job.round > 1 ? head : undefined }, change };
   });
 }

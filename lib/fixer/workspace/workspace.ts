@@ -20,7 +20,7 @@ export interface Context {
 }
 
 /** Where the repository's code runs: one fresh worktree at a time, and no secrets. */
-export class Bench {
+export class Workspace {
   readonly context: Context;
   worktree: Worktree;
   private setup?: Promise<string | undefined>;
@@ -32,8 +32,8 @@ export class Bench {
     this.worktree = worktree;
   }
 
-  static async at(context: Context, commit: string): Promise<Bench> {
-    return new Bench(context, await Worktree.create(context.repository, context.scratch, commit));
+  static async at(context: Context, commit: string): Promise<Workspace> {
+    return new Workspace(context, await Worktree.create(context.repository, context.scratch, commit));
   }
 
   /** Starts afresh, so that nothing outside `commit`, such as an edit to an installed package, can sway a check. */

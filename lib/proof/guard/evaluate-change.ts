@@ -80,7 +80,7 @@ function tidy(findings: Finding[]): Finding[] {
 }
 
 /** Judges a change as a whole, so that what moves from one file to another is not taken for lost or new. */
-export function judge(changes: Change[], listing: Listing): Verdict {
+export function evaluateChange(changes: Change[], listing: Listing): Verdict {
   const [before, after, settings] = [[], [], []] as [CodeFile[], CodeFile[], SettingsChange[]];
   const found: Finding[][] = [];
   for (const change of changes) {

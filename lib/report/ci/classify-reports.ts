@@ -5,7 +5,7 @@ import type { Finding } from '../read.ts';
 import type { CheckReport } from './checks.ts';
 import { Delivery, type FileNews, isOutage, type Run, type Verdict } from './delivery.ts';
 
-export interface JudgeOptions {
+export interface ClassifyOptions {
   dryRun?: boolean;
   failOn?: 'new' | 'any';
   baseline?: string;
@@ -21,10 +21,10 @@ export interface Outcome extends Verdict {
 }
 
 /** Sends the reports, and finds out whose each failure is: from the service, or else from the baseline. */
-export async function judge(
+export async function classifyReports(
   reports: CheckReport[],
   run: Run,
-  options: JudgeOptions,
+  options: ClassifyOptions,
   env: NodeJS.ProcessEnv,
 ): Promise<Outcome> {
   const delivery = new Delivery(run, env);

@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../../util/errors.ts';
 import { git } from '../../util/git.ts';
 import { trackedFiles } from '../read.ts';
 import { type CheckReport, checksOf, label } from './checks.ts';
-import { type JudgeOptions, judge, type Outcome } from './classify-reports.ts';
+import { type ClassifyOptions, classifyReports, type Outcome } from './classify-reports.ts';
 import type { Run } from './delivery.ts';
 import { gather } from './gather.ts';
 import type { Job, Shard } from './job.ts';
@@ -13,7 +13,7 @@ import { positionOf } from './position.ts';
 import { jobIn } from './providers.ts';
 import { asText, summarise } from './summary.ts';
 
-export interface ReportOptions extends JudgeOptions {
+export interface ReportOptions extends ClassifyOptions {
   check?: string;
   root?: string;
   exitCode?: number;
@@ -47,7 +47,7 @@ export async function report(patterns: string[], options: ReportOptions, env = p
     commit: position.commit,
   };
   const reports = checksOf(readings, { ...options, job: job.name, root });
-  const outcome = await judge(reports, run, options, env);
+  const outcome = await classifyReports(reports, run, options, env);
   if (options.saveBaseline && run.branch) console.error('Only the default branch saves a baseline.');
   else if (options.saveBaseline) await (await import('./baseline.ts')).saveBaseline(options.saveBaseline, reports, run);
   await print(reports, run, outcome, options, env);

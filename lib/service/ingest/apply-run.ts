@@ -1,15 +1,15 @@
 import pMap from 'p-map';
 import { fileKey } from '../../core/capacity/capacity.ts';
-import { withListing } from '../../core/debt/check-states.ts';
+import { withCheckState } from '../../core/debt/check-states.ts';
 import type { DebtFile } from '../../core/debt/file.ts';
 import { recountOf } from '../../core/debt/status.ts';
-import { type Evidence, listingOf, openSet } from '../../core/evidence/evidence.ts';
+import { checkStateOf, type Evidence, openSet } from '../../core/evidence/evidence.ts';
 import type { Occasion } from '../../core/evidence/observe.ts';
 import type { JudgedRun } from '../../core/evidence/run.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { type Service, WRITES_AT_ONCE } from '../context.ts';
 import type { Row, Stream } from '../ledger.ts';
-import { type Commit, commit } from '../save-decision.ts';
+import { type Commit, saveDecision } from '../save-decision.ts';
 
 /** A long list of passed files is mostly files that we know nothing of, and one query says so more cheaply. */
 const MOST_PASSED_TO_LOOK_UP = 100;
@@ -78,10 +78,10 @@ async function applyTo(
     .evidence(stream.project, check)
     .update(evidenceRow, (evidence) => (evidence === evidenceRow.value ? observed : observe(evidence)));
   const listing = row.value
-    ? listingOf(check, row.value, project.confirmCount)
+    ? checkStateOf(check, row.value, project.confirmCount)
     : { check, revision: service.now(), reportedAt: listed?.reportedAt ?? 0 };
-  return commit(service, project, { row: fileRow, create: file }, (current, moment) =>
-    withListing(current, listing, moment),
+  return saveDecision(service, project, { row: fileRow, create: file }, (current, moment) =>
+    withCheckState(current, listing, moment),
   );
 }
 

@@ -14,7 +14,7 @@ import { knownDebt } from './classify.ts';
 /** Racers that keep moving the pointer each make their own check, so giving up leaves nothing wrong. */
 const MOST_ROUNDS = 6;
 
-export interface Derivation {
+export interface Ingestion {
   stream: Stream;
   run: string;
   /** The check's pointer, where it was just read. */
@@ -26,7 +26,7 @@ export interface Derivation {
   beforeWrite(): Promise<unknown>;
 }
 
-export interface Derived {
+export interface Ingested {
   /** Shards or pages are still expected. */
   waiting: boolean;
   /** The rows of the run's files, unless the queue has moved some on since they were read. */
@@ -39,7 +39,7 @@ async function judge(service: Service, project: Project, stream: Stream, run: st
 }
 
 /** Places the run in its check's history, and returns the newest complete run where that is a later one. */
-async function place(service: Service, { stream, pointer }: Derivation, run: JudgedRun): Promise<RunRef | undefined> {
+async function place(service: Service, { stream, pointer }: Ingestion, run: JudgedRun): Promise<RunRef | undefined> {
   const { project, check } = stream;
   const ref = { run: run.run, time: run.time, at: run.at, sha: run.sha };
   const [{ row }] = await Promise.all([
@@ -75,28 +75,28 @@ async function branchObserver(
  * Makes the rows agree with all that is stored of one run. It is safe to repeat, and to race: whoever writes a row
  * looks at the run and the pointer once more afterwards, and starts again if either has moved.
  */
-export async function derive(service: Service, project: Project, derivation: Derivation): Promise<Derived> {
-  const { stream } = derivation;
-  let { parts, run } = await judge(service, project, stream, derivation.run);
+export async function ingestRun(service: Service, project: Project, ingestion: Ingestion): Promise<Ingested> {
+  const { stream } = ingestion;
+  let { parts, run } = await judge(service, project, stream, ingestion.run);
   if (!run || run.silent) return { waiting: run?.waiting === true };
 
   let commits: Commit[] = [];
-  let newer = stream.onBranch ? undefined : await place(service, derivation, run);
+  let newer = stream.onBranch ? undefined : await place(service, ingestion, run);
   for (let round = 0; run && round < MOST_ROUNDS; round++) {
     const current: JudgedRun = run;
     const later = newer && ((await judge(service, project, stream, newer.run)).run ?? 'unknown');
     const observer: Observer = stream.onBranch
-      ? await branchObserver(service, project, current, parts, derivation.known)
+      ? await branchObserver(service, project, current, parts, ingestion.known)
       : (evidence, occasion) => observe(evidence, current, later, occasion);
     let wrote = false;
     const beforeWrite = () => {
       wrote = true;
-      return derivation.beforeWrite();
+      return ingestion.beforeWrite();
     };
-    commits = commits.concat(await applyRun(service, project, { ...derivation, run: current, observer, beforeWrite }));
+    commits = commits.concat(await applyRun(service, project, { ...ingestion, run: current, observer, beforeWrite }));
     if (!wrote) break;
 
-    ({ parts, run } = await judge(service, project, stream, derivation.run));
+    ({ parts, run } = await judge(service, project, stream, ingestion.run));
     const pointer = stream.onBranch ? undefined : await service.ledger.newest(stream.project).get(stream.check);
     const latest = run && laterThan(run, pointer?.value);
     if (run?.version === current.version && latest?.at === newer?.at) break;

@@ -9,13 +9,13 @@ import { FIX_BRANCH_PREFIX } from '../../protocol/failure.ts';
 import type { Report } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { InputError } from '../../util/errors.ts';
-import { readBooks } from '../capacity.ts';
+import { readCapacity } from '../capacity.ts';
 import type { Service } from '../context.ts';
 import type { Row, Update } from '../ledger.ts';
 import { valuesOf } from '../ledger.ts';
 import { change } from '../schedule/schedule.ts';
 import { knownDebt } from './classify.ts';
-import { derive } from './ingest-run.ts';
+import { ingestRun } from './ingest-run.ts';
 
 /** Clocks differ a little. A commit from much later would make every honest report look outdated until then. */
 const FUTURE_SECONDS = 15 * 60;
@@ -54,7 +54,7 @@ export async function classifyReport(service: Service, project: Project, report:
 /** A fixer's own branch is no evidence, but it shows whether a drop of that fix is the fix's fault. */
 async function noteOwnRun(service: Service, project: Project, report: Report, { new: own = [] }: TriageAnswer) {
   if (report.failures.length === 0 && !report.partial) return;
-  const books = await readBooks(service, project);
+  const books = await readCapacity(service, project);
   const rows = await service.ledger
     .files(project.name)
     .getMany(books ? heldOf(books, 'fix').map((hold) => hold.file) : []);
@@ -87,13 +87,13 @@ async function record(service: Service, project: Project, { report, run, owner }
       keepUntil: service.now() + project.timing.orphanAfter,
     })));
 
-  const derived = (await ledger.addPage(stream, part))
-    ? await derive(service, project, { stream, run, pointer, known, beforeWrite })
+  const ingested = (await ledger.addPage(stream, part))
+    ? await ingestRun(service, project, { stream, run, pointer, known, beforeWrite })
     : { waiting: true };
   const marker = (await marking)?.row ?? { key };
-  await unfinished.update(marker, () => (derived.waiting ? dueIn(project.timing.orphanAfter) : undefined));
+  await unfinished.update(marker, () => (ingested.waiting ? dueIn(project.timing.orphanAfter) : undefined));
   service.log.count('ReportsAccepted');
-  return glances(service, project, report, derived.rows);
+  return glances(service, project, report, ingested.rows);
 }
 
 export async function triage(service: Service, project: Project, delivery: Delivery): Promise<TriageAnswer> {

@@ -9,7 +9,7 @@ import type { Drop, JobResult } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { enter } from '../capacity.ts';
 import { projectOfJob, type Service } from '../context.ts';
-import { advance, change } from '../schedule/schedule.ts';
+import { change, schedule } from '../schedule/schedule.ts';
 
 /** The job with its project and file, while it is not over. */
 export async function liveJob(service: Service, id: string): Promise<{ project: Project; file: Working } | undefined> {
@@ -37,7 +37,7 @@ export async function finishJob(service: Service, id: string, result: JobResult)
   // A worker repeats its result when the first call broke off, perhaps before the slot was freed.
   if (!runs(before, id)) {
     await enter(service, project, { add: [], release: [[id, costOf(row.value, id) ?? 0]] });
-    await advance(service, project);
+    await schedule(service, project);
   }
   return { job: id };
 }

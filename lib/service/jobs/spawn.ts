@@ -3,7 +3,7 @@ import { beginDispatch, failedStart, fileKeyOfJob, OVER, runs, type Working } fr
 import { endLapsed, lapseOf } from '../../core/task/upkeep.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { messageOf } from '../../util/errors.ts';
-import { readBooks } from '../capacity.ts';
+import { readCapacity } from '../capacity.ts';
 import { momentOf, projectOfJob, type Service, type WithRunners, type WithSecrets } from '../context.ts';
 import { hint } from '../publish.ts';
 import { change } from '../schedule/schedule.ts';
@@ -23,7 +23,7 @@ export async function spawn(service: Service & WithRunners & WithSecrets, id: st
   const project = projectOfJob(service, id);
   if (!project) return;
   const token = jobToken(await service.secrets(), id);
-  const books = await readBooks(service, project);
+  const books = await readCapacity(service, project);
   const { refused, row } = await whileRunning(service, project, id, (file, moment) =>
     beginDispatch(file, id, books, moment),
   );

@@ -20,7 +20,12 @@ export const needsTending = (file: DebtFile): boolean =>
   openFixOf(file) !== undefined || hasMootStray(file) || file.retiring.length > 0;
 
 /** Brings a file and its pull request in line with each other. Each step is recorded after it is done, and may repeat. */
-export async function tend(service: Service, project: Project, forge: Forge, start: DebtFile): Promise<void> {
+export async function syncPullRequest(
+  service: Service,
+  project: Project,
+  forge: Forge,
+  start: DebtFile,
+): Promise<void> {
   let file = start;
   const update = async (decide: Decide) => {
     if (decide(file, momentOf(service, project)) === file) return;

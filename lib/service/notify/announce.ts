@@ -1,11 +1,11 @@
-import { type Books, fileKey } from '../../core/capacity/capacity.ts';
+import { type Capacity, fileKey } from '../../core/capacity/capacity.ts';
 import { type DebtFile, needsAPerson } from '../../core/debt/file.ts';
 import type { Told } from '../../core/evidence/records.ts';
 import { viewOf } from '../../core/view/overview.ts';
 import type { FileView } from '../../protocol/answers.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { shortHash } from '../../util/text.ts';
-import { readBooks } from '../capacity.ts';
+import { readCapacity } from '../capacity.ts';
 import { momentOf, type Service, type WithChat, type WithSecrets, type WithUrl } from '../context.ts';
 import type { Row } from '../ledger.ts';
 import { LINK_LIFETIME_MS, trackerLink } from '../tokens.ts';
@@ -40,7 +40,7 @@ function situation(
   project: Project,
   told: Told | undefined,
   file: DebtFile | undefined,
-  books: Books | undefined,
+  books: Capacity | undefined,
 ) {
   const view = file?.claim && viewOf(file, { ...momentOf(service, project), books, common: new Map() });
   return { view, step: nextStep(told?.card, file, view) };
@@ -56,7 +56,7 @@ export async function announce(service: Announcer, project: Project, name: strin
     const row: Row<Told> = await rows.get(fileKey(name));
     const [{ value: file }, books] = await Promise.all([
       service.ledger.files(project.name).get(row.key),
-      readBooks(service, project),
+      readCapacity(service, project),
     ]);
     const { step, view } = situation(service, project, row.value, file, books);
     if (!step || service.now() < (row.value?.busyUntil ?? 0)) return;

@@ -3,7 +3,7 @@ import { overviewOf, type Records } from '../../core/view/overview.ts';
 import type { Overview } from '../../protocol/answers.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { iso } from '../../util/text.ts';
-import { readBooks } from '../capacity.ts';
+import { readCapacity } from '../capacity.ts';
 import { momentOf, type Service, type WithTrackers } from '../context.ts';
 import { valuesOf } from '../ledger.ts';
 
@@ -11,7 +11,7 @@ async function recordsOf(service: Service, project: Project, known?: DebtFile[])
   const { ledger } = service;
   const [files, books, stats, newest] = await Promise.all([
     known ?? ledger.files(project.name).list().then(valuesOf),
-    readBooks(service, project),
+    readCapacity(service, project),
     ledger.stats.get(project.name),
     ledger.newest(project.name).list().then(valuesOf),
   ]);

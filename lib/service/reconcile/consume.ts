@@ -2,9 +2,9 @@ import { fileKey } from '../../core/capacity/capacity.ts';
 import { projectNamed, type Service, type WithRunners, type WithSecrets } from '../context.ts';
 import { liveJob } from '../jobs/jobs.ts';
 import { checkJob, spawn } from '../jobs/spawn.ts';
-import { tend } from '../landing/sync-pull-request.ts';
+import { syncPullRequest } from '../landing/sync-pull-request.ts';
 import type { Message } from '../ports.ts';
-import { advance } from '../schedule/schedule.ts';
+import { schedule } from '../schedule/schedule.ts';
 
 export async function consume(service: Service & WithRunners & WithSecrets, message: Message): Promise<void> {
   if (message.type === 'spawn') return spawn(service, message.job);
@@ -15,8 +15,8 @@ export async function consume(service: Service & WithRunners & WithSecrets, mess
 
   const project = projectNamed(service, message.project);
   if (!project) return;
-  if (message.type === 'advance') return advance(service, project);
+  if (message.type === 'advance') return schedule(service, project);
   const forge = await service.forgeFor(project);
   const { value: file } = await service.ledger.files(project.name).get(fileKey(message.file));
-  if (forge && file) await tend(service, project, forge, file);
+  if (forge && file) await syncPullRequest(service, project, forge, file);
 }

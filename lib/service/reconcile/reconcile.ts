@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import type { Books } from '../../core/capacity/capacity.ts';
+import type { Capacity } from '../../core/capacity/capacity.ts';
 import { withoutDeadChecks } from '../../core/debt/check-states.ts';
 import type { DebtFile, Moment } from '../../core/debt/file.ts';
 import { runs } from '../../core/task/job.ts';
@@ -8,7 +8,7 @@ import { withPass } from '../../core/view/stats.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { messageOf } from '../../util/errors.ts';
 import { groupBy } from '../../util/lists.ts';
-import { enter, readBooks } from '../capacity.ts';
+import { enter, readCapacity } from '../capacity.ts';
 import {
   momentOf,
   type Service,
@@ -19,17 +19,17 @@ import {
   type WithUrl,
   WRITES_AT_ONCE,
 } from '../context.ts';
-import { derive } from '../ingest/ingest-run.ts';
+import { ingestRun } from '../ingest/ingest-run.ts';
 import { checkJob } from '../jobs/spawn.ts';
-import { needsTending, tend } from '../landing/sync-pull-request.ts';
+import { needsTending, syncPullRequest } from '../landing/sync-pull-request.ts';
 import type { Row } from '../ledger.ts';
 import { valuesOf } from '../ledger.ts';
 import { announce, isBehind } from '../notify/announce.ts';
 import { rebuildTracker } from '../notify/overview.ts';
 import { publish } from '../publish.ts';
-import { carryOut } from '../run-effects.ts';
-import { commit } from '../save-decision.ts';
-import { advance } from '../schedule/schedule.ts';
+import { runEffects } from '../run-effects.ts';
+import { saveDecision } from '../save-decision.ts';
+import { schedule } from '../schedule/schedule.ts';
 
 export type Reconciler = Service & WithRunners & WithSecrets & WithChat & WithTrackers & WithUrl;
 
@@ -57,7 +57,7 @@ async function finishReports(service: Service, project: Project): Promise<void> 
   await each(service, project, 'finish a report', [...byRun.values()], async (rows) => {
     const { check = '', run = '', onBranch = false } = rows[0]?.value ?? {};
     const stream = { project: project.name, check, onBranch };
-    const { waiting } = await derive(service, project, { stream, run, isReplay: true, beforeWrite: async () => {} });
+    const { waiting } = await ingestRun(service, project, { stream, run, isReplay: true, beforeWrite: async () => {} });
     if (waiting) return;
     const over = rows.filter(({ value }) => (value?.keepUntil ?? 0) <= startedAt);
     for (const row of over) await markers.update(row, (marker) => (marker === row.value ? undefined : marker));
@@ -65,7 +65,7 @@ async function finishReports(service: Service, project: Project): Promise<void> 
 }
 
 /** A slot that no row names may belong to a fixer whose row was lost. That one is stopped, and paid for in full. */
-async function correctBooks(service: Reconciler, project: Project, books: Books, files: DebtFile[], moment: Moment) {
+async function correctBooks(service: Reconciler, project: Project, books: Capacity, files: DebtFile[], moment: Moment) {
   const { add, release } = corrections(books, files, moment);
   await enter(service, project, { add, release: [] });
   await each(service, project, 'free a hold', release, async ([id, costUsd]) => {
@@ -93,7 +93,7 @@ async function prune(service: Service, project: Project, row: Row<DebtFile>): Pr
 }
 
 async function tellChat(service: Reconciler, project: Project, files: DebtFile[]): Promise<void> {
-  const [rows, books] = await Promise.all([service.ledger.told(project.name).list(), readBooks(service, project)]);
+  const [rows, books] = await Promise.all([service.ledger.told(project.name).list(), readCapacity(service, project)]);
   const told = new Map(valuesOf(rows).map((value) => [value.file, value]));
   const byName = new Map(files.map((file) => [file.file, file]));
   const names = [...new Set([...told.keys(), ...byName.keys()])];
@@ -107,7 +107,7 @@ async function reconcileProject(service: Reconciler, project: Project): Promise<
   if (project.enabled) await step('finish reports', () => finishReports(service, project));
 
   const moment = momentOf(service, project);
-  const books = await readBooks(service, project);
+  const books = await readCapacity(service, project);
   const rows = await ledgerFiles.list();
   if (books) await correctBooks(service, project, books, valuesOf(rows), moment);
   else service.log.error("The project's row cannot be read, so nothing starts", { project: project.name });
@@ -118,9 +118,9 @@ async function reconcileProject(service: Reconciler, project: Project): Promise<
   if (unsent.length > 0) await publish(service, project, unsent);
   const newest = new Map((await service.ledger.newest(project.name).list()).map(({ key, value }) => [key, value]));
   const refresh = (row: Row<DebtFile>) =>
-    commit(service, project, { row }, (file, at) => withoutDeadChecks(file, newest, at));
+    saveDecision(service, project, { row }, (file, at) => withoutDeadChecks(file, newest, at));
   const refreshed = await pMap(rows, refresh, { concurrency: WRITES_AT_ONCE });
-  await carryOut(service, project, refreshed);
+  await runEffects(service, project, refreshed);
   const files = valuesOf(refreshed.map(({ row }) => row));
 
   const working = files.flatMap((file) => (file.job && runs(file, file.job.id) ? [file] : []));
@@ -131,7 +131,8 @@ async function reconcileProject(service: Reconciler, project: Project): Promise<
   await step('reach the forge', async () => {
     const forge = fixes.length > 0 ? await service.forgeFor(project) : undefined;
     seesMerges = forge !== undefined;
-    if (forge) await each(service, project, 'tend a fix', fixes, (file) => tend(service, project, forge, file));
+    if (forge)
+      await each(service, project, 'tend a fix', fixes, (file) => syncPullRequest(service, project, forge, file));
   });
 
   // A row that the books still refer to may be the only record of what its last job cost.
@@ -142,7 +143,7 @@ async function reconcileProject(service: Reconciler, project: Project): Promise<
   );
   await each(service, project, 'prune a file', stale, ({ row }) => prune(service, project, row));
 
-  if (files.some((file) => file.status === 'queued')) await step('move the queue', () => advance(service, project));
+  if (files.some((file) => file.status === 'queued')) await step('move the queue', () => schedule(service, project));
   const latest = valuesOf(await ledgerFiles.list());
   await service.ledger.stats.update(project.name, (stats) => withPass(stats, latest, seesMerges, service.now()));
   if (project.slack) await step('update Slack', () => tellChat(service, project, latest));

@@ -4,13 +4,13 @@ import { type Decision, decide } from '../../core/task/actions.ts';
 import type { ActionAnswer } from '../../protocol/answers.ts';
 import type { Action } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
-import { changeBooks, readBooks } from '../capacity.ts';
+import { changeCapacity, readCapacity } from '../capacity.ts';
 import type { Service } from '../context.ts';
 import { valuesOf } from '../ledger.ts';
 import { hint, publish } from '../publish.ts';
-import { carryOut } from '../run-effects.ts';
-import { commit, named } from '../save-decision.ts';
-import { advance, change } from './schedule.ts';
+import { runEffects } from '../run-effects.ts';
+import { named, saveDecision } from '../save-decision.ts';
+import { change, schedule } from './schedule.ts';
 
 async function setPaused(
   service: Service,
@@ -18,17 +18,17 @@ async function setPaused(
   paused: boolean,
   by: string,
 ): Promise<ActionAnswer | Refusal> {
-  if (!paused && !(await readBooks(service, project))) {
+  if (!paused && !(await readCapacity(service, project))) {
     const rebuilt = rebuiltBooks(valuesOf(await service.ledger.files(project.name).list()));
     await service.ledger.books.update(project.name, (stored, row) => (row.unreadable ? rebuilt : stored));
   }
-  const { refused } = await changeBooks(service, project, (books) =>
+  const { refused } = await changeCapacity(service, project, (books) =>
     books.paused === paused ? books : { ...books, paused },
   );
   if (refused) return { refused };
   service.log.info(paused ? 'Paused' : 'Resumed', { project: project.name, by });
   await publish(service, project, []);
-  if (!paused) await advance(service, project);
+  if (!paused) await schedule(service, project);
   return { paused };
 }
 
@@ -52,8 +52,10 @@ export async function click(
   key: string,
   decision: Decision,
 ): Promise<string | undefined> {
-  const committed = await commit(service, project, { row: key }, (file, moment) => decide(file, decision, moment));
-  await carryOut(service, project, [committed]);
+  const committed = await saveDecision(service, project, { row: key }, (file, moment) =>
+    decide(file, decision, moment),
+  );
+  await runEffects(service, project, [committed]);
   if (committed.changed) await hint(service, { type: 'advance', project: project.name });
   return committed.refused;
 }

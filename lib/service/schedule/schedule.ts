@@ -1,4 +1,4 @@
-import { type Books, holdFor, type Need, obstacle } from '../../core/capacity/capacity.ts';
+import { type Capacity, holdFor, type Need, obstacle } from '../../core/capacity/capacity.ts';
 import type { DebtFile } from '../../core/debt/file.ts';
 import { jobId, reserve } from '../../core/task/job.ts';
 import {
@@ -11,12 +11,12 @@ import {
   waitOf,
 } from '../../core/task/queue.ts';
 import type { Project } from '../../protocol/settings.ts';
-import { booksIn, changeBooks, enter } from '../capacity.ts';
+import { capacityIn, changeCapacity, enter } from '../capacity.ts';
 import { momentOf, type Service } from '../context.ts';
 import { type Row, valuesOf } from '../ledger.ts';
 import { hint } from '../publish.ts';
-import { carryOut } from '../run-effects.ts';
-import { type Commit, commit, type Decide, type Target } from '../save-decision.ts';
+import { runEffects } from '../run-effects.ts';
+import { type Commit, type Decide, saveDecision, type Target } from '../save-decision.ts';
 
 const ANY_NEED: Need[] = [
   { kind: 'card', followUp: false },
@@ -32,7 +32,7 @@ async function grant(
   project: Project,
   file: DebtFile,
   row: Row<DebtFile>,
-  books: Row<Books>,
+  books: Row<Capacity>,
   common: CommonCauses,
 ) {
   const moment = momentOf(service, project);
@@ -41,28 +41,28 @@ async function grant(
   const isSlot = need.kind === 'slot';
   const id = isSlot ? jobId(project.name, file.file, service.newId()) : `card-${service.newId()}`;
   const hold = holdFor(file, need.kind, moment.now, isSlot ? project.budget.perJobUsd : 0);
-  const taken = await changeBooks(service, books, (current) =>
+  const taken = await changeCapacity(service, books, (current) =>
     take(current, [id, hold], (latest) => waitOf(file, need, latest, common, moment)),
   );
   if (taken.refused) return { books: taken.row };
 
-  const granted = await commit(service, project, { row }, (current, at) =>
+  const granted = await saveDecision(service, project, { row }, (current, at) =>
     isSlot ? reserve(current, id, moment.now, at) : offer(current, id, at),
   );
   // A job that has already come and gone is settled by whoever ended it.
   const unused = granted.refused && !granted.row.value?.pastJobs.some((past) => past.id === id);
   if (unused) await enter(service, project, { add: [], release: [[id, 0]] });
   else if (isSlot) await hint(service, { type: 'spawn', job: id });
-  const freed = await carryOut(service, project, [granted]);
+  const freed = await runEffects(service, project, [granted]);
   return { books: taken.row, again: Boolean(unused) || freed };
 }
 
 /** Hands out the cards and slots that are free, longest waiting first. It reads the files only if `needs` can be met. */
-export async function advance(service: Service, project: Project, needs = ANY_NEED): Promise<void> {
+export async function schedule(service: Service, project: Project, needs = ANY_NEED): Promise<void> {
   for (let pass = 0, again = true; again && pass < PASSES; pass++) {
     let books = await service.ledger.books.get(project.name);
     const hasRoom = (wanted: Need[]) => {
-      const current = booksIn(books);
+      const current = capacityIn(books);
       const asked = wanted.filter((need) => need.kind === 'slot' || project.mode === 'ask');
       return (
         current &&
@@ -95,15 +95,15 @@ function needsAfter(service: Service, project: Project, { before, row: { value }
 
 /** Carries out what was written, and refills at once whatever it freed. */
 export async function followUp(service: Service, project: Project, commits: Commit[]): Promise<void> {
-  const freed = await carryOut(service, project, commits);
+  const freed = await runEffects(service, project, commits);
   const written = commits.filter((commit) => commit.changed);
   const needs = freed ? ANY_NEED : written.flatMap((commit) => needsAfter(service, project, commit));
-  if (needs.length > 0) await advance(service, project, needs);
+  if (needs.length > 0) await schedule(service, project, needs);
 }
 
 /** One decision on one file, with all that follows from it. */
 export async function change(service: Service, project: Project, target: Target, decide: Decide): Promise<Commit> {
-  const committed = await commit(service, project, target, decide);
+  const committed = await saveDecision(service, project, target, decide);
   await followUp(service, project, [committed]);
   return committed;
 }

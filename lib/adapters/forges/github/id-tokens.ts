@@ -2,7 +2,7 @@ import { createRemoteJWKSet, errors, jwtVerify } from 'jose';
 import { InputError, messageOf } from '../../../util/errors.ts';
 import { parse } from '../../../util/parse.ts';
 import { GitHubError } from './client.ts';
-import { type Claims, claimsSchema } from './oidc-claims.ts';
+import { type OidcClaims, oidcClaimsSchema } from './oidc-claims.ts';
 
 const PUBLIC_ISSUER = 'https://token.actions.githubusercontent.com';
 
@@ -20,7 +20,7 @@ const BAD_TOKEN = [
 ];
 
 /** Throws an InputError for a bad token, and a GitHubError where it cannot tell. */
-export type Verify = (token: string, audience: string) => Promise<Claims>;
+export type Verify = (token: string, audience: string) => Promise<OidcClaims>;
 
 export function idTokenVerifier(env: NodeJS.ProcessEnv): Verify {
   const issuer = env.GITHUB_OIDC_ISSUER?.replace(/\/$/, '') || PUBLIC_ISSUER;
@@ -34,6 +34,6 @@ export function idTokenVerifier(env: NodeJS.ProcessEnv): Verify {
         `The ID token is not valid: ${messageOf(error)}. It must be from ${issuer}, for the audience ${audience}.`,
       );
     });
-    return parse(claimsSchema, payload, 'The ID token');
+    return parse(oidcClaimsSchema, payload, 'The ID token');
   };
 }

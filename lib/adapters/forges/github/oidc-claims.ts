@@ -5,7 +5,7 @@ import type { Project } from '../../../protocol/settings.ts';
 const count = z.string().regex(/^[1-9]\d*$/);
 
 /** What a GitHub Actions ID token says of the run that it was issued to. */
-export const claimsSchema = z.object({
+export const oidcClaimsSchema = z.object({
   repository: z.string(),
   repository_id: count.transform(Number),
   run_id: count,
@@ -15,13 +15,13 @@ export const claimsSchema = z.object({
   head_ref: z.string().optional(),
   workflow_ref: z.string(),
 });
-export type Claims = z.output<typeof claimsSchema>;
+export type OidcClaims = z.output<typeof oidcClaimsSchema>;
 
 /** Other events, such as `pull_request_target` and `workflow_run`, run on the default branch to test someone else's code. */
 const TESTS_ITS_OWN_REF = ['push', 'schedule', 'workflow_dispatch'];
 
 /** The branch that a run may report for. None means the default branch. */
-function branchOf({ event_name, ref, head_ref }: Claims, { defaultBranch }: Project, stated: string | undefined) {
+function branchOf({ event_name, ref, head_ref }: OidcClaims, { defaultBranch }: Project, stated: string | undefined) {
   if (head_ref) return head_ref;
   if (ref !== `refs/heads/${defaultBranch}`) return ref.replace(/^refs\/heads\//, '');
   // A run may always ask for less say than it has.
@@ -29,14 +29,14 @@ function branchOf({ event_name, ref, head_ref }: Claims, { defaultBranch }: Proj
 }
 
 /** The report as its sender is entitled to make it. */
-export const vouchedFor = (report: Report, claims: Claims, project: Project): Report => ({
+export const vouchedFor = (report: Report, claims: OidcClaims, project: Project): Report => ({
   ...report,
   attempt: claims.run_attempt,
   branch: branchOf(claims, project, report.branch),
 });
 
 /** Whether this is a dispatch of the project's fixer workflow, as it stands on the default branch. */
-export function isFixerWorkflow(claims: Claims, { name, repositoryId, runner, defaultBranch }: Project): boolean {
+export function isFixerWorkflow(claims: OidcClaims, { name, repositoryId, runner, defaultBranch }: Project): boolean {
   // A name can change hands, but here the run's id has to match as well.
   const isOurs = repositoryId
     ? claims.repository_id === repositoryId

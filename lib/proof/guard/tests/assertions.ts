@@ -1,10 +1,10 @@
 import type { Language } from '../languages/language.ts';
 import { matchAt, type Span } from '../syntax/lexer.ts';
 import type { Outline } from '../syntax/statements.ts';
-import { type Claim, claimsOfCall, claimsOfCondition, FAILS, readChain } from './predicate.ts';
+import { claimsOfCall, claimsOfCondition, FAILS, type Predicate, readChain } from './predicate.ts';
 
 export interface Stated extends Span {
-  claim: Claim;
+  claim: Predicate;
 }
 
 const KEYWORD = /assert\b(?![.!(<])/y;
@@ -23,7 +23,7 @@ export const everywhere = (pattern: RegExp) => new RegExp(pattern.source, `${pat
 export function statedAssertions(outline: Outline, language: Language): Stated[] {
   const { source } = outline;
   const stated: Stated[] = [];
-  const add = (span: Span, claims: Claim[]) => {
+  const add = (span: Span, claims: Predicate[]) => {
     for (const claim of claims) stated.push({ start: span.start, end: span.end, claim });
   };
 

@@ -1,7 +1,7 @@
 import type { Span } from '../syntax/lexer.ts';
 import { isLiteral, isWord } from '../syntax/source.ts';
 import type { Outline } from '../syntax/statements.ts';
-import type { Claim } from './predicate.ts';
+import type { Predicate } from './predicate.ts';
 
 const LOOK_BACK = 3;
 const VARIABLE = /^[\w.]+(?:\[["\w]+\])*$/;
@@ -34,7 +34,7 @@ function valueTokens(outline: Outline, operand: Span): string[] | undefined {
  * Whether a claim holds whatever the code under test does: it is about constants, compares a thing with itself, or
  * falls back on the expected value. `tokens` are those of each operand.
  */
-export function isHollow(outline: Outline, { verb, operands }: Claim, tokens: string[][]): boolean {
+export function isHollow(outline: Outline, { verb, operands }: Predicate, tokens: string[][]): boolean {
   // With these, the subject is not among the operands.
   if (/^(?:status|call|with|logs|err$)/.test(verb) || (operands.length < 2 && !/^(?:|truthy|defined)$/.test(verb)))
     return false;

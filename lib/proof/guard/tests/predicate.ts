@@ -2,7 +2,7 @@ import { matchAt, type Span } from '../syntax/lexer.ts';
 import type { Source } from '../syntax/source.ts';
 
 /** An assertion in a form common to all libraries: `expect(a).not.toBe(b)` and `assert a != b` come out alike. */
-export interface Claim {
+export interface Predicate {
   /** The words of the matcher in lower case, such as `to be close to`. Empty for a bare truth. */
   verb: string;
   negated: boolean;
@@ -10,7 +10,7 @@ export interface Claim {
 }
 
 /** The code must not get this far. */
-export const FAILS: Claim = { verb: 'fail', negated: true, operands: [] };
+export const FAILS: Predicate = { verb: 'fail', negated: true, operands: [] };
 
 const LINK = /\s*(?:\??\.|::)\s*(?!expect\b|andExpect\b|should\b)(\w+)|!?\s*(?:<[^()\n]{0,200}>)?\(|!\s*\{/y;
 const NAME = /\.?(\w+)/y;
@@ -54,7 +54,7 @@ export function readChain(source: Source, start: number) {
 }
 
 /** What a condition claims. `a and b` is two claims, so that dropping either shows. */
-export function claimsOfCondition(source: Source, whole: Span, negated: boolean, depth = 0): Claim[] {
+export function claimsOfCondition(source: Source, whole: Span, negated: boolean, depth = 0): Predicate[] {
   const span = source.trim(whole);
   const claim = (verb: string, operands = [span], flip = false) => [{ verb, operands, negated: negated !== flip }];
   const within = (part: Span, flip = false) => claimsOfCondition(source, part, negated !== flip, depth + 1);
@@ -93,7 +93,7 @@ export function claimsOfCondition(source: Source, whole: Span, negated: boolean,
 }
 
 /** `expect(a)` with no matcher, supertest's `.expect(200)`, and Hamcrest's `assertThat(a, not(empty()))`. */
-function claimOfLoneCall(source: Source, operands: Span[]): Claim {
+function claimOfLoneCall(source: Source, operands: Span[]): Predicate {
   const [subject, matcher] = operands;
   if (!matcher)
     return { verb: subject && /^[\d"{]/.test(source.codeOf(subject)) ? 'status' : 'pass', operands, negated: false };
@@ -124,7 +124,7 @@ function withoutMessage(source: Source, name: string, verb: string, operands: Sp
 }
 
 /** What a call such as `assertEquals(a, b)` or `expect(a).toBe(b)` claims. */
-export function claimsOfCall(source: Source, { names, calls }: ReturnType<typeof readChain>): Claim[] {
+export function claimsOfCall(source: Source, { names, calls }: ReturnType<typeof readChain>): Predicate[] {
   const [first = '', last = ''] = [names[0], names.at(-1)];
   const words = names
     .flatMap(wordsOf)

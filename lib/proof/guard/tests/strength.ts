@@ -1,5 +1,5 @@
 import type { Source } from '../syntax/source.ts';
-import type { Claim } from './predicate.ts';
+import type { Predicate } from './predicate.ts';
 
 /** How much an assertion pins down. */
 export const Strength = { nothing: 0, existence: 1, type: 2, truth: 3, part: 4, value: 5 } as const;
@@ -28,7 +28,7 @@ const IS_CODE = /^(?:async\b|lambda\b|function\b|\(\) ?[=-]>)/;
 const isDistance = (verb: string, [subject = '']: string[]) => verb.includes('less') && /\babs\(/i.test(subject);
 
 /** How far from the expected number the claim lets the result be, if it says. */
-function toleranceOf(source: Source, { verb, operands }: Claim): number | undefined {
+function toleranceOf(source: Source, { verb, operands }: Predicate): number | undefined {
   const texts = operands.map((span) => source.codeOf(span));
   const all = texts.join(', ');
   const third = texts.length > 2 ? Number.parseFloat(texts[2] ?? '') : Number.NaN;
@@ -46,7 +46,7 @@ function toleranceOf(source: Source, { verb, operands }: Claim): number | undefi
   return verb.includes('almost') || (verb === 'close' && Number.isInteger(third)) ? 10 ** -third / 2 : third;
 }
 
-function strengthOf(source: Source, { verb, negated, operands }: Claim): number {
+function strengthOf(source: Source, { verb, negated, operands }: Predicate): number {
   const texts = operands.map(({ start, end }) => source.text.slice(start, end));
   const codes = operands.map((span) => source.codeOf(span));
   const some = (pattern: RegExp) => codes.some((code) => pattern.test(code));
@@ -79,7 +79,7 @@ function strengthOf(source: Source, { verb, negated, operands }: Claim): number 
 }
 
 /** Linters ask for `assert done` in place of `assert done == True`, and for `is_empty()` in place of a length of 0. */
-function isYesOrNo(source: Source, { verb, operands }: Claim): boolean {
+function isYesOrNo(source: Source, { verb, operands }: Predicate): boolean {
   const codes = operands.map((span) => source.codeOf(span));
   const isEmptiness = codes.includes('0') && codes.some((code) => SIZE_ONLY.test(code));
   return (
@@ -95,7 +95,7 @@ export interface Grade {
   yesOrNo: boolean;
 }
 
-export function gradeOf(source: Source, claim: Claim): Grade {
+export function gradeOf(source: Source, claim: Predicate): Grade {
   return {
     strength: strengthOf(source, claim),
     tolerance: toleranceOf(source, claim),
