@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { CLICK_ROUTE, CREDENTIALS, type Description, ROUTES } from '../../functions/handlers/http/routes.ts';
 import { errorAnswerSchema } from '../../lib/protocol/answers.ts';
-import { CREDENTIALS, ROUTES, type Route } from '../../lib/protocol/routes.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
 const ERRORS: Record<number, string> = {
@@ -28,7 +28,7 @@ function contentOf(shape: z.ZodType | string) {
   return { 'application/json': { schema } };
 }
 
-function operationOf(name: string, { summary, credentials, headers, body, answer, errors = [] }: Route) {
+function operationOf(name: string, { summary, credentials, headers, body, answer, errors = [] }: Description) {
   const forProject = credentials.includes('admin');
   const project = forProject && { 'X-Master-Debt-Project': 'Needed where the token fits several projects.' };
   const statuses = [
@@ -64,7 +64,7 @@ export const openApi = () => ({
   info: { title: manifest.name, version: '1', description: manifest.description },
   servers: [{ url: '{url}/master-debt', variables: { url: { default: 'http://127.0.0.1:7373' } } }],
   paths: Object.fromEntries(
-    Object.entries(ROUTES).map(([name, route]) => {
+    Object.entries({ ...ROUTES, ...CLICK_ROUTE }).map(([name, route]) => {
       const [method = '', path] = name.split(' ');
       return [path, { [method.toLowerCase()]: operationOf(name, route) }];
     }),

@@ -1,6 +1,7 @@
 import middy from '@middy/core';
+import type { Api } from './http/endpoints.ts';
 import { compressed, errorsAsJson, Rejection, type Request, type Response } from './http/exchange.ts';
-import { type Api, ROUTES } from './http/routes.ts';
+import { ROUTES } from './http/routes.ts';
 
 export type { Api };
 
@@ -10,7 +11,7 @@ function dispatch(api: Api, request: Request): Promise<Response> {
   const [, job = '', tail] = PATH.exec(request.rawPath) ?? [];
   const path = `${job && '/jobs/{id}'}${tail}`;
   const route = ROUTES[`${request.requestContext.http.method} ${path}`];
-  if (route) return route(api, request, job);
+  if (route) return route.handle(api, request, job);
   const allow = ['GET', 'POST'].find((method) => ROUTES[`${method} ${path}`]);
   throw allow
     ? new Rejection(405, `${path} takes ${allow}.`, { allow })

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { mayHoldTests } from '../util/test-files.ts';
 import { type Baseline, exists } from './baseline.ts';
 import { runCheck } from './run-check.ts';
 import { labelOf, type Target, takesFile, targetsAt } from './targets.ts';
@@ -7,9 +8,6 @@ import { fields } from './workspace/repository.ts';
 import type { Workspace } from './workspace/workspace.ts';
 
 const MAX_SUSPECTS = 10;
-
-/** A test runner would execute any other file as a script. */
-const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*[._-](test|spec)s?\.\w+|[^/]*Tests?\.\w+|(tests?|__tests__|spec)\/.*)$/;
 
 /** The tracked files that the drop's text names, by a path that may be absolute or relative to a check's folder. */
 async function namedInDrop({ context: { job, repository, settings, start } }: Workspace): Promise<string[]> {
@@ -44,7 +42,8 @@ export async function widen(workspace: Workspace, baselines: Baseline[]): Promis
   for (const file of [job.file, ...suspects]) {
     for (const target of targetsAt(settings, file)) {
       const testsFiles = all.some(({ onBase }) => onBase?.target.name === target.name && runsTests(onBase));
-      if (!testsFiles || TEST_FILE.test(file)) await add(target);
+      // A test runner would execute any other file as a script.
+      if (!testsFiles || mayHoldTests(file)) await add(target);
     }
   }
   return all;

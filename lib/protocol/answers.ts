@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { failureSchema, ROUND_OUTCOMES } from './requests.ts';
+import { dropCauseSchema, failureSchema, ROUND_OUTCOMES } from './requests.ts';
 
 const instant = z.iso.datetime();
 
@@ -86,6 +86,8 @@ export const overviewSchema = z.object({
 });
 export type Overview = z.output<typeof overviewSchema>;
 
+export type TrackerFormat = 'html' | 'md' | 'json';
+
 export const triageAnswerSchema = z.object({
   skipped: z.string().optional().describe('Why nothing was stored.'),
   files: z
@@ -112,10 +114,7 @@ export const assignmentSchema = z.object({
   round: z.int().describe('1 for the first fix, more for a follow-up on the same branch.'),
   rounds: z.array(roundSchema),
   pullRequest: z.string().optional(),
-  drop: z
-    .object({ failure: z.string().optional(), conflictWith: z.string().optional(), log: z.string().optional() })
-    .optional()
-    .describe('Why the fix was dropped, in a follow-up round.'),
+  drop: dropCauseSchema.optional().describe('Why the fix was dropped, in a follow-up round.'),
 });
 export type Assignment = z.output<typeof assignmentSchema>;
 
@@ -151,4 +150,16 @@ export const finding = (check: string, ok: boolean, detail: string, remedy: stri
   remedy: ok ? undefined : remedy,
 });
 
-export const errorAnswerSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+const ERROR_REASONS = ['admin-only', 'project-unnamed', 'project-unknown'] as const;
+export type ErrorReason = (typeof ERROR_REASONS)[number];
+
+export const errorAnswerSchema = z.object({
+  error: z.object({
+    code: z.string(),
+    reason: z
+      .string()
+      .optional()
+      .describe(`Narrows the code, as in ${ERROR_REASONS.join(', ')}.`),
+    message: z.string(),
+  }),
+});

@@ -14,6 +14,3 @@ export interface Failure {
 
 export const MAX_FAILURES_PER_REQUEST = 200;
 export const MAX_BODY_BYTES = 1024 * 1024;
-
-/** Fixers push to branches under this prefix, and runs on them are no evidence. */
-export const FIX_BRANCH_PREFIX = 'master-debt/';

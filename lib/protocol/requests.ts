@@ -113,13 +113,19 @@ export const resultSchema = z.strictObject({
 });
 export type JobResult = z.output<typeof resultSchema>;
 
+/** Why a pull request was dropped. */
+export const dropCauseSchema = z.object({
+  failure: z.string().optional().describe('What failed: the job and step.'),
+  conflictWith: sha.optional().describe('The base commit that the fix conflicts with.'),
+  log: z.string().optional().describe('The end of the failing log, for the agent.'),
+});
+export type DropCause = z.output<typeof dropCauseSchema>;
+
 export const dropSchema = z.strictObject({
   branch: label,
   id: label.optional().describe('Makes a repeat harmless.'),
   head: sha.optional().describe('The commit that was dropped. A drop for an older one is ignored.'),
-  failure: z.string().optional().describe('What failed: the job and step.'),
-  conflictWith: sha.optional().describe('The base commit that the fix conflicts with.'),
   blamed: z.boolean().default(true).describe('False where the fix only shared a broken batch.'),
-  log: z.string().optional().describe('The end of the failing log, for the agent.'),
+  ...dropCauseSchema.shape,
 });
 export type Drop = z.output<typeof dropSchema>;

@@ -1,5 +1,5 @@
 import type { FixState } from '../core/task/landing.ts';
-import type { FileView, Finding, Overview, Status } from '../protocol/answers.ts';
+import type { FileView, Finding, Overview, Status, TrackerFormat } from '../protocol/answers.ts';
 import type { Project } from '../protocol/settings.ts';
 
 /** A hint that there is work. Any message may be lost, late or doubled. */
@@ -106,8 +106,6 @@ export interface Chat {
   /** Tells the channel that a file needs a person, and what to do. */
   alert(card: string, notice: Notice): Promise<void>;
 }
-
-export type TrackerFormat = 'html' | 'md' | 'json';
 
 export interface Trackers {
   /** Renders and stores every format, and `claims`, the export of the ledger. */

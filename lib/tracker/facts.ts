@@ -1,7 +1,7 @@
-import { dollars } from '../util/text.ts';
+import { dollars, plural, span } from '../util/text.ts';
 import type { Row } from './rows.ts';
 import type { Section, TrackerView } from './view.ts';
-import { counted, line, MODE_LABELS, shortSpan } from './words.ts';
+import { line, MODE_LABELS } from './words.ts';
 
 export const present = (parts: (string | number | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
@@ -16,7 +16,7 @@ export function factsOf({ projects, slots, spend, landed }: TrackerView): [label
     `${landed.count} landed`,
     landed.count && `${landed.held} held`,
     landed.costPerFixUsd !== undefined && `${dollars(landed.costPerFixUsd)} each`,
-    landed.medianMs !== undefined && `${shortSpan(landed.medianMs)} to fix`,
+    landed.medianMs !== undefined && `${span(landed.medianMs)} to fix`,
   ]);
   return [
     ['Mode', projects.map((each) => (several ? `${each.project}: ` : '') + stateOf(each)).join('; ')],
@@ -31,7 +31,7 @@ const checkNames = (row: Row): string => row.checks.map(({ check }) => check).jo
 export const rowFacts = (row: Row, showProject: boolean): string =>
   present([
     showProject && row.project,
-    row.failureCount && counted(row.failureCount, 'failing check'),
+    row.failureCount && plural(row.failureCount, 'failing check'),
     // A merged fix waits for these very names, so one that CI no longer uses must show.
     row.status === 'ready' && row.checks.length && `reported by ${line(checkNames(row), 60)}`,
     row.spentUsd && dollars(row.spentUsd),
@@ -47,7 +47,7 @@ export const roundFacts = (round: Row['rounds'][number]): string =>
   ]);
 
 export const unlistedFailures = ({ failureCount, failures }: Row): string =>
-  failureCount > failures.length ? `and ${counted(failureCount - failures.length, 'more failure')}` : '';
+  failureCount > failures.length ? `and ${plural(failureCount - failures.length, 'more failure')}` : '';
 
 export const unlistedFiles = ({ total, rows }: Section): string =>
-  total > rows.length ? `There is no room here for ${counted(total - rows.length, 'more file')}.` : '';
+  total > rows.length ? `There is no room here for ${plural(total - rows.length, 'more file')}.` : '';

@@ -1,6 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import type { Overview } from '../protocol/answers.ts';
-import type { TrackerFormat } from '../service/ports.ts';
+import type { Overview, TrackerFormat } from '../protocol/answers.ts';
 import { markdownOf } from './markdown.ts';
 import { pageOf } from './page.ts';
 import { type TrackerView, trackerView } from './view.ts';

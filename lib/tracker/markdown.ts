@@ -1,9 +1,9 @@
 import { fenceFor } from '../util/markdown.ts';
-import { utc } from '../util/text.ts';
+import { count, utc } from '../util/text.ts';
 import { factsOf, present, roundFacts, rowFacts, unlistedFailures, unlistedFiles } from './facts.ts';
 import type { Link, Row } from './rows.ts';
 import type { TrackerView } from './view.ts';
-import { count, line } from './words.ts';
+import { line } from './words.ts';
 
 /** Markup, and what GitHub links unasked. An underscore inside a word is neither. */
 const MARKUP = /[\\`*[\]<>|~&$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;

@@ -1,8 +1,7 @@
-import { dollars } from '../util/text.ts';
+import { count, dollars, plural, span } from '../util/text.ts';
 import { type Html, html } from './html.ts';
 import { sum } from './summary.ts';
 import type { TrackerView } from './view.ts';
-import { count, counted, shortSpan } from './words.ts';
 
 type Days = TrackerView['days'];
 
@@ -38,7 +37,7 @@ function debtChart(days: Days): Html | undefined {
     ? [html`<path class="area" d="${edge}V${HEIGHT}H${first.x}Z"/><path class="edge" d="${edge}"/>`]
     : [];
   return chart(days, marks, `peak ${count(peak)}`, ({ openFiles }) =>
-    openFiles === undefined ? 'no record' : counted(openFiles, 'file'),
+    openFiles === undefined ? 'no record' : plural(openFiles, 'file'),
   );
 }
 
@@ -76,7 +75,7 @@ export function figuresMarkup({ openFiles, slots, spend, days, landed }: Tracker
     <dl class="totals">
       ${figure('Slots in use', slots.used, `of ${slots.limit}`, meter(slots.limit, slots.used))}
       ${figure('Cost per landed fix', landed.costPerFixUsd === undefined ? '–' : dollars(landed.costPerFixUsd), landed.count ? 'failed tries included' : none)}
-      ${figure('Time to fix', landed.medianMs === undefined ? '–' : shortSpan(landed.medianMs), landed.count ? 'median' : none)}
+      ${figure('Time to fix', landed.medianMs === undefined ? '–' : span(landed.medianMs), landed.count ? 'median' : none)}
       ${figure('Fixes that held', landed.count ? count(landed.held) : '–', landed.count ? `of ${count(landed.count)} in 30 days` : none)}
     </dl>
   </div>`;

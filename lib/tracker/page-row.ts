@@ -1,7 +1,8 @@
+import { plural } from '../util/text.ts';
 import { present, roundFacts, rowFacts, unlistedFailures } from './facts.ts';
 import { command, type Html, html, time } from './html.ts';
 import type { Link, Row } from './rows.ts';
-import { commandLine, counted } from './words.ts';
+import { commandLine } from './words.ts';
 
 function path(file: string): Html {
   const cut = file.lastIndexOf('/') + 1;
@@ -25,7 +26,7 @@ const failures = (row: Row): Html[] =>
 const evidence = ({ checks, confirmCount }: Row): Html[] =>
   checks.map(
     ({ check, seen, runs, reportedAt }) => html`<li>
-      <b>${check}</b>: ${seen} of ${counted(confirmCount, 'run')}, last ${time(reportedAt)}
+      <b>${check}</b>: ${seen} of ${plural(confirmCount, 'run')}, last ${time(reportedAt)}
       <p><small>${present(runs)}</small></p>
     </li>`,
   );

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { KINDS } from '../protocol/failure.ts';
+import { count } from '../util/text.ts';
 import { stateOf, unlistedFiles } from './facts.ts';
 import { command, type Html, html, time } from './html.ts';
 import { figuresMarkup } from './page-figures.ts';
@@ -7,7 +8,7 @@ import { rowMarkup } from './page-row.ts';
 import { ROWS_AT_FIRST, SCRIPT } from './page-script.ts';
 import { STYLE } from './page-style.ts';
 import type { Section, TrackerView } from './view.ts';
-import { count, STATUS_LABELS } from './words.ts';
+import { STATUS_LABELS } from './words.ts';
 
 const hashOf = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 

@@ -1,7 +1,7 @@
 import type { Overview, Status } from '../protocol/answers.ts';
+import { plural } from '../util/text.ts';
 import { type Entry, type Row, rowsWithin } from './rows.ts';
 import { type Notice, noticesOf, type Summary, staleAfterMs, summaryOf } from './summary.ts';
-import { counted } from './words.ts';
 
 const SECTION_TITLES = {
   attention: 'Needs a person',
@@ -62,8 +62,8 @@ function inOrder(id: SectionId, entries: Entry[]): Entry[] {
 }
 
 function headlineOf(overviews: Overview[], open: number, attention: number): string {
-  if (attention) return `${counted(attention, 'file')} ${attention === 1 ? 'needs' : 'need'} a person`;
-  if (open) return `${counted(open, 'file')} in debt, and nothing needs a person`;
+  if (attention) return `${plural(attention, 'file')} ${attention === 1 ? 'needs' : 'need'} a person`;
+  if (open) return `${plural(open, 'file')} in debt, and nothing needs a person`;
   return overviews.some(({ reportedAt }) => reportedAt) ? 'No open debt' : 'Waiting for the first report';
 }
 

@@ -30,18 +30,6 @@ export const block = (text: string, length: number): string => printable(clip(te
 
 export const line = (text: string, length: number): string => block(text, length).replace(/\s+/g, ' ').trimStart();
 
-export const count = (number: number): string => number.toLocaleString('en-US');
-
-export const counted = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
-
-/** Short enough for a tile or the end of a row. */
-export function shortSpan(ms: number): string {
-  const minutes = Math.max(0, Math.round(ms / 60_000));
-  if (minutes < 1) return 'under a minute';
-  if (minutes < 90) return `${minutes} min`;
-  return minutes < 48 * 60 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / (24 * 60))} days`;
-}
-
 /** A command line that is safe to paste into a POSIX shell, whatever the file is called. */
 export function commandLine(project: string, verb: string, file?: string): string {
   const operand = file === undefined ? [] : [file.startsWith('-') ? `./${file}` : file];

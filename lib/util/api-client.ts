@@ -5,6 +5,8 @@ import { HttpError, patiently } from './retry.ts';
 /** The service refused, or could not be reached. */
 export class ApiError extends HttpError {
   override name = 'ApiError';
+  /** The answer's `error.reason`. */
+  reason?: string;
 }
 
 export interface Connection {
@@ -76,10 +78,12 @@ async function callOnce<T>({ url, token, project }: Connection, route: string, {
   if (response.status < 300 && answer) return answer as T;
   const message = answer?.error?.message ?? `${url} does not answer like a master-debt service`;
   const retryAfterMs = Number(response.retryAfter) * 1000 || undefined;
-  throw new ApiError(`${message} (HTTP ${response.status})`, response.status, retryAfterMs);
+  const error = new ApiError(`${message} (HTTP ${response.status})`, response.status, retryAfterMs);
+  error.reason = answer?.error?.reason;
+  throw error;
 }
 
-function jsonOrNothing(text: string): { error?: { message?: string } } | undefined {
+function jsonOrNothing(text: string): { error?: { message?: string; reason?: string } } | undefined {
   try {
     return JSON.parse(text);
   } catch {

@@ -11,7 +11,10 @@ export function clip(text: string, length: number): string {
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+/** With commas between the thousands. Loading Intl for this would slow every start. */
+export const count = (number: number): string => String(number).replace(/(?<=^\d+)(?=(\d{3})+$)/g, ',');
+
+export const plural = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
 
 export const dollars = (usd: number): string => `$${usd.toFixed(2)}`;
 
@@ -31,7 +34,7 @@ const UNITS = [
 /** A duration in words, such as "24 hours" or "7 days". */
 export function span(milliseconds: number): string {
   const [unit, size] = UNITS.find(([, length]) => milliseconds >= 2 * length) ?? ['second', 1000];
-  return plural(Math.round((milliseconds / size) * 10) / 10, unit);
+  return plural(Math.max(0, Math.round(milliseconds / size)), unit);
 }
 
 export const iso = (time: number): string => new Date(time).toISOString();

@@ -1,5 +1,4 @@
-import fs from 'node:fs';
-import path from 'node:path';
+import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { SCHEMAS } from '../../.build/schemas/index.ts';
 import { program } from '../../lib/cli/commands/program.ts';
@@ -46,8 +45,8 @@ test('every command and option is documented', () => {
 });
 
 test('every environment variable of ours is documented', () => {
-  const sources = fs.readdirSync(path.join(ROOT, 'lib'), { recursive: true }).filter((file) => file.endsWith('.ts'));
-  const names = sources.flatMap((file) => read(`lib/${file}`).match(/\b(MASTER_DEBT|SLACK)(_[A-Z]+)+/g) ?? []);
+  const sources = globSync('{lib,functions}/**/*.ts', { cwd: ROOT });
+  const names = sources.flatMap((file) => read(file).match(/\b(MASTER_DEBT|SLACK)(_[A-Z]+)+/g) ?? []);
   expect(names).toContain('MASTER_DEBT_URL');
   expect([...new Set(names)].filter((name) => !isMentioned(name))).toEqual([]);
 });

@@ -3,7 +3,7 @@ import Ajv from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { SCHEMAS } from '../../.build/schemas/index.ts';
 import { ROUTES } from '../../functions/handlers/http/routes.ts';
-import { ROUTES as DESCRIBED } from '../../lib/protocol/routes.ts';
+
 import { callApi } from '../../lib/util/api-client.ts';
 import { world } from '../operate/world.ts';
 import { read } from './pages.ts';
@@ -29,7 +29,7 @@ test('the settings schemas take what people write, and refuse a slip', () => {
 test('the OpenAPI description is valid, and it and the API page have every route', async () => {
   expect(await new Validator().validate(JSON.parse(read('docs/schemas/openapi.json')))).toEqual({ valid: true });
   const routes = [...Object.keys(ROUTES), 'POST /slack'].sort();
-  expect(Object.keys(DESCRIBED).sort()).toEqual(routes);
+
   expect(routes.filter((route) => !read('docs/api.md').includes(`\`${route}\``))).toEqual([]);
 });
 

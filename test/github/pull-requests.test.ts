@@ -36,5 +36,5 @@ test("a refusal carries GitHub's reason, and is not retried", async () => {
     '422: Validation Failed No commits between main and main',
   );
   await expect(ensure(hub, { token: 'wrong' })).rejects.toThrow('401: Bad credentials');
-  expect(hub.calls).toEqual(['pulls/list', 'pulls/create', 'pulls/list']);
+  expect(hub.calls).toEqual(['pulls/list', 'pulls/create', 'pulls/list', 'pulls/list']);
 });

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { ledgerOn, randomId } from '../../lib/adapters/ledger/index.ts';
-import { NEW_BOOKS } from '../../lib/core/capacity/capacity.ts';
+import { UNUSED_CAPACITY } from '../../lib/core/capacity/capacity.ts';
 import { reportSchema } from '../../lib/protocol/requests.ts';
 
 const log = { info() {}, warn() {}, error() {}, count() {} };
@@ -46,7 +46,7 @@ export function ledgerContract(storeOf) {
     const { ledger, name } = open();
     const take =
       (id) =>
-      (books = NEW_BOOKS) =>
+      (books = UNUSED_CAPACITY) =>
         Object.keys(books.holds).length < 3
           ? { ...books, holds: { ...books.holds, [id]: { kind: 'slot', file: 'f', at: 0, usd: 2, causes: [] } } }
           : books;
@@ -57,7 +57,7 @@ export function ledgerContract(storeOf) {
 
   it('loses no update under contention', async () => {
     const { ledger, name } = open();
-    const addOne = (books = NEW_BOOKS) => ({ ...books, spentByDay: { day: (books.spentByDay.day ?? 0) + 1 } });
+    const addOne = (books = UNUSED_CAPACITY) => ({ ...books, spentByDay: { day: (books.spentByDay.day ?? 0) + 1 } });
     await times(12, () => ledger.books.update(name, addOne));
     expect((await ledger.books.get(name)).value.spentByDay.day).toBe(12);
   });
@@ -83,14 +83,14 @@ export function ledgerContract(storeOf) {
     const { store, ledger, name } = open();
     await store.put({ pk: 'books', sk: name, version: 7, data: '{"paused":"perhaps"}' }, undefined);
     expect((await ledger.books.get(name)).unreadable).toBe(true);
-    await ledger.books.update(name, () => NEW_BOOKS);
-    expect((await ledger.books.get(name)).value).toEqual(NEW_BOOKS);
+    await ledger.books.update(name, () => UNUSED_CAPACITY);
+    expect((await ledger.books.get(name)).value).toEqual(UNUSED_CAPACITY);
   });
 
   it('refuses a row from a later release instead of replacing it', async () => {
     const { store, ledger, name } = open();
     await store.put({ pk: 'books', sk: name, version: 'a', format: 99, data: '{}' }, undefined);
-    await expect(ledger.books.update(name, () => NEW_BOOKS)).rejects.toThrow(/later release/);
+    await expect(ledger.books.update(name, () => UNUSED_CAPACITY)).rejects.toThrow(/later release/);
   });
 
   it('stores a report whole, even one larger than an item, and keeps its first arrival', async () => {

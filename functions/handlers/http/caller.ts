@@ -66,7 +66,7 @@ export function requireProjectName(service: Service, { projectName }: Caller): v
     throw new Rejection(
       400,
       'X-Master-Debt-Project: the service has several projects, so name one (--project or MASTER_DEBT_PROJECT).',
-    );
+    ).because('project-unnamed');
   }
 }
 
@@ -76,5 +76,5 @@ export function projectOf(service: Service, caller: Caller): Project {
   throw new Rejection(
     404,
     `X-Master-Debt-Project: the settings of the service have no project ${caller.projectName ?? 'yet'}.`,
-  );
+  ).because('project-unknown');
 }

@@ -3,6 +3,7 @@ import type { MiddlewareObj } from '@middy/core';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import type * as z from 'zod';
 import { isRefusal, type Refusal } from '../../../lib/core/debt/file.ts';
+import type { ErrorReason } from '../../../lib/protocol/answers.ts';
 import { MAX_BODY_BYTES } from '../../../lib/protocol/failure.ts';
 import type { Log } from '../../../lib/service/ports.ts';
 import { InputError, messageOf } from '../../../lib/util/errors.ts';
@@ -32,11 +33,18 @@ const CODES = {
 export class Rejection extends Error {
   readonly status: keyof typeof CODES;
   readonly headers: Record<string, string>;
+  reason?: ErrorReason;
 
   constructor(status: keyof typeof CODES, message: string, headers: Record<string, string> = {}) {
     super(message);
     this.status = status;
     this.headers = headers;
+  }
+
+  /** Lets a program tell this rejection from others with its status. */
+  because(reason: ErrorReason): this {
+    this.reason = reason;
+    return this;
   }
 }
 
@@ -75,10 +83,10 @@ export const errorsAsJson = (log: Log): MiddlewareObj<Request, Response> => ({
     const known = error instanceof InputError ? new Rejection(400, error.message) : error;
     if (!(known instanceof Rejection))
       log.error('A request failed', { path: event.rawPath, cause: error?.stack ?? messageOf(error) });
-    const { status, message, headers } =
+    const { status, reason, message, headers } =
       known instanceof Rejection ? known : new Rejection(500, 'The service failed. It is safe to try again.');
     call.response = respond(
-      JSON.stringify({ error: { code: CODES[status], message } }),
+      JSON.stringify({ error: { code: CODES[status], reason, message } }),
       'application/json',
       status,
       headers,

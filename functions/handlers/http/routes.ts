@@ -1,143 +1,142 @@
-import { vouchedFor } from '../../../lib/adapters/forges/github/oidc-claims.ts';
-import { actionSchema, dropSchema, reportSchema, resultSchema, startSchema } from '../../../lib/protocol/requests.ts';
-import type { Project } from '../../../lib/protocol/settings.ts';
-import { readCapacity } from '../../../lib/service/capacity.ts';
-import { projectNamed, type Service, type WithSecrets, type WithTrackers } from '../../../lib/service/context.ts';
-import { admitCall, admitRun } from '../../../lib/service/ingest/rate-limit.ts';
-import { classifyReport, skipReason, triage } from '../../../lib/service/ingest/triage.ts';
-import { finishJob, reportDrop, startJob } from '../../../lib/service/jobs/jobs.ts';
-import { overview } from '../../../lib/service/notify/overview.ts';
-import type { Probe, TrackerFormat } from '../../../lib/service/ports.ts';
-import { diagnose } from '../../../lib/service/reconcile/diagnose.ts';
-import { act } from '../../../lib/service/schedule/act.ts';
-import { isTrackerLink, LINK_LIFETIME_MS, trackerLink } from '../../../lib/service/tokens.ts';
-import { authenticate, authenticateJob, type Caller, projectOf, requireProjectName } from './caller.ts';
-import { bodyOf, json, Rejection, type Request, type Response, respond, unauthorized } from './exchange.ts';
+import * as z from 'zod';
+import * as answers from '../../../lib/protocol/answers.ts';
+import * as requests from '../../../lib/protocol/requests.ts';
+import * as endpoints from './endpoints.ts';
+import { json } from './exchange.ts';
 import { postJobToken } from './job-token.ts';
-import type { WithGitHub } from './workflow-caller.ts';
 
-export type Api = Service & WithSecrets & WithTrackers & WithGitHub & { probes: Probe[] };
-
-/** `job` is the id in the path, on the routes that have one. */
-export type Route = (api: Api, request: Request, job: string) => Promise<Response>;
-
-const MAX_HEADER_LENGTH = 255;
-
-function limited(retryAfter: number | undefined, what: string): void {
-  if (retryAfter === undefined) return;
-  const message = `Too many ${what} this minute (runsPerMinute). Try again in ${retryAfter} s.`;
-  throw new Rejection(429, message, { 'retry-after': String(retryAfter) });
-}
-
-function requireEnabled({ settings }: Api): void {
-  if (!settings.enabled) throw new Rejection(403, 'The service is not enabled. Set "enabled": true in its settings.');
-}
-
-function headerOf({ headers }: Request, name: string): string | undefined {
-  const value = headers[name.toLowerCase()] || undefined;
-  if (value && value.length > MAX_HEADER_LENGTH)
-    throw new Rejection(400, `${name}: at most ${MAX_HEADER_LENGTH} characters.`);
-  return value;
-}
-
-/** The gates that follow the token and the rate limit, in their order. */
-function reportOf(api: Api, request: Request, caller: Caller) {
-  requireEnabled(api);
-  const report = bodyOf(request, reportSchema);
-  requireProjectName(api, caller);
-  const { claims, project } = caller;
-  return { report: claims && project ? vouchedFor(report, claims, project) : report, skipped: skipReason(project) };
-}
-
-const postTriage: Route = async (api, request) => {
-  const caller = await authenticate(api, request);
-  const { project, claims } = caller;
-  limited(
-    await admitRun(api, project, claims?.run_id ?? (request.headers['x-master-debt-run'] || undefined)),
-    'new runs',
-  );
-  const { report, skipped } = reportOf(api, request, caller);
-  const run = claims?.run_id ?? headerOf(request, 'X-Master-Debt-Run') ?? `request-${api.newId()}`;
-  const owner = headerOf(request, 'X-AMC-Source-Session-Id');
-  return json(project && !skipped ? await triage(api, project, { report, run, owner }) : { skipped });
+export const CREDENTIALS = {
+  report: { type: 'http', scheme: 'bearer', description: 'A report token, or a GitHub Actions ID token.' },
+  admin: { type: 'http', scheme: 'bearer', description: 'The admin token.' },
+  job: { type: 'http', scheme: 'bearer', description: "The job's own token." },
+  workflow: { type: 'http', scheme: 'bearer', description: 'The ID token of the run dispatched for the job.' },
+  link: { type: 'apiKey', in: 'query', name: 'signature', description: 'Part of a link from /tracker-link.' },
+  slack: { type: 'apiKey', in: 'header', name: 'X-Slack-Signature' },
 };
 
-const postClassify: Route = async (api, request) => {
-  const caller = await authenticate(api, request);
-  const { report, skipped } = reportOf(api, request, caller);
-  return json(caller.project && !skipped ? await classifyReport(api, caller.project, report) : { skipped });
-};
-
-const postAction: Route = async (api, request) => {
-  const caller = await authenticate(api, request);
-  if (caller.role !== 'admin') throw new Rejection(403, 'This needs the admin token.');
-  const project = projectOf(api, caller);
-  const retryAfter = await admitCall(api, project, 'actions');
-  // The brake works however busy the minute is.
-  const brakes =
-    retryAfter && bodyOf(request, actionSchema).action === 'pause' && !(await readCapacity(api, project))?.paused;
-  if (!brakes) limited(retryAfter, 'actions');
-  return json(await act(api, project, bodyOf(request, actionSchema)));
-};
-
-const postDrop: Route = async (api, request) => {
-  const project = projectOf(api, await authenticate(api, request));
-  limited(await admitCall(api, project, 'drops'), 'drops');
-  requireEnabled(api);
-  return json(await reportDrop(api, project, bodyOf(request, dropSchema)));
-};
-
-const reading =
-  (read: (api: Api, project: Project, caller: Caller) => Promise<object>): Route =>
-  async (api, request) => {
-    const caller = await authenticate(api, request);
-    return json(await read(api, projectOf(api, caller), caller));
-  };
-
-async function trackerProject(api: Api, request: Request): Promise<Project> {
-  const query = request.queryStringParameters ?? {};
-  if (!query.signature) return projectOf(api, await authenticate(api, request));
-  const project = isTrackerLink(await api.secrets(), query, api.now()) && projectNamed(api, query.project);
-  if (!project) throw unauthorized('This link has expired or is not ours. `master-debt open` makes a new one.');
-  return project;
+/** What the OpenAPI description says of a route. */
+export interface Description {
+  summary: string;
+  /** Any one of these opens it. */
+  credentials: (keyof typeof CREDENTIALS)[];
+  headers?: Record<string, string>;
+  /** A schema, or the media type of a body that is not JSON. */
+  body?: z.ZodType | string;
+  answer?: z.ZodType | string;
+  /** Besides those that follow from its credentials and its body. */
+  errors?: number[];
 }
 
-const getTracker =
-  (format: TrackerFormat, type: string): Route =>
-  async (api, request) => {
-    const project = await trackerProject(api, request);
-    const text =
-      (await api.trackers.read(project.name, format)) ??
-      (await import('../../../lib/tracker/index.ts')).renderTracker(await overview(api, project), format);
-    // The page carries the rest of its policy. Its address is a key, so no link on it may pass that on.
-    return respond(text, type, 200, {
-      'content-security-policy': "frame-ancestors 'none'",
-      'referrer-policy': 'no-referrer',
-    });
-  };
+type Route = Description & { handle: endpoints.Endpoint };
+
+const reader: Route['credentials'] = ['report', 'admin'];
+
+const tracker = (format: answers.TrackerFormat, type: string, words: string): Route => ({
+  summary: `The tracker as ${words}`,
+  handle: endpoints.getTracker(format, type),
+  credentials: [...reader, 'link'],
+  answer: format === 'json' ? z.looseObject({}) : type,
+  errors: [404],
+});
 
 export const ROUTES: Record<string, Route> = {
-  'GET /health': async () => json({ ok: true }),
-  'POST /triage': postTriage,
-  'POST /classify': postClassify,
-  'GET /status': reading(overview),
-  'GET /doctor': reading(async (api, project, { role }) => ({
-    role,
-    findings: await diagnose(api, project, api.probes),
-  })),
-  'GET /tracker': getTracker('html', 'text/html'),
-  'GET /tracker.md': getTracker('md', 'text/markdown'),
-  'GET /tracker.json': getTracker('json', 'application/json'),
-  'POST /tracker-link': reading((api, project) => trackerLink(api, project, LINK_LIFETIME_MS.opened)),
-  'POST /actions': postAction,
-  'POST /drops': postDrop,
-  'POST /jobs/{id}/token': postJobToken,
-  'POST /jobs/{id}/start': async (api, request, job) => {
-    await authenticateJob(api, request, job);
-    return json(await startJob(api, job, bodyOf(request, startSchema).worker));
+  'GET /health': {
+    summary: 'Says that the service is up',
+    handle: async () => json({ ok: true }),
+    credentials: [],
+    answer: z.object({ ok: z.literal(true) }),
   },
-  'POST /jobs/{id}/result': async (api, request, job) => {
-    await authenticateJob(api, request, job);
-    return json(await finishJob(api, job, bodyOf(request, resultSchema)));
+  'POST /triage': {
+    summary: "Takes a CI run's failures",
+    handle: endpoints.postTriage,
+    credentials: reader,
+    headers: {
+      'X-Master-Debt-Run': 'The CI run. Without it, each request is a run of its own.',
+      'X-AMC-Source-Session-Id': "Provenance, kept as the claim's owner.",
+    },
+    body: requests.reportSchema,
+    answer: answers.triageAnswerSchema,
+    errors: [403, 429],
+  },
+  'POST /classify': {
+    summary: "Tells a branch's new failures from pre-existing ones, and stores nothing",
+    handle: endpoints.postClassify,
+    credentials: reader,
+    body: requests.reportSchema,
+    answer: answers.triageAnswerSchema,
+    errors: [403],
+  },
+  'GET /status': {
+    summary: 'All that is known of a project',
+    handle: endpoints.getStatus,
+    credentials: reader,
+    answer: answers.overviewSchema,
+    errors: [404],
+  },
+  'GET /doctor': {
+    summary: "Checks the service's side of the set-up",
+    handle: endpoints.getDoctor,
+    credentials: reader,
+    answer: answers.diagnosisSchema,
+    errors: [404],
+  },
+  'GET /tracker': tracker('html', 'text/html', 'a page'),
+  'GET /tracker.md': tracker('md', 'text/markdown', 'Markdown'),
+  'GET /tracker.json': tracker('json', 'application/json', 'the data that the page shows'),
+  'POST /tracker-link': {
+    summary: 'Makes a sign-in link to the tracker',
+    handle: endpoints.postTrackerLink,
+    credentials: reader,
+    answer: answers.linkAnswerSchema,
+    errors: [404],
+  },
+  'POST /actions': {
+    summary: 'Decides on a file, or pauses or resumes a project',
+    handle: endpoints.postAction,
+    credentials: ['admin'],
+    body: requests.actionSchema,
+    answer: answers.actionAnswerSchema,
+    errors: [403, 404, 409, 429],
+  },
+  'POST /drops': {
+    summary: 'Says that a waiting fix was dropped',
+    handle: endpoints.postDrop,
+    credentials: reader,
+    body: requests.dropSchema,
+    answer: answers.dropAnswerSchema,
+    errors: [403, 404, 429],
+  },
+  'POST /jobs/{id}/token': {
+    summary: "Trades a workflow's ID token for its job's token",
+    handle: postJobToken,
+    credentials: ['workflow'],
+    body: requests.jobTokenSchema,
+    answer: z.object({ token: z.string(), pushToken: z.string().optional() }),
+    errors: [403, 409, 503],
+  },
+  'POST /jobs/{id}/start': {
+    summary: 'Takes a job',
+    handle: endpoints.postJobStart,
+    credentials: ['job'],
+    body: requests.startSchema,
+    answer: answers.assignmentSchema,
+    errors: [409],
+  },
+  'POST /jobs/{id}/result': {
+    summary: 'Ends a job',
+    handle: endpoints.postJobResult,
+    credentials: ['job'],
+    body: requests.resultSchema,
+    answer: z.object({ job: z.string() }),
+    errors: [409],
+  },
+};
+
+/** A function of its own answers this one. */
+export const CLICK_ROUTE: Record<string, Description> = {
+  'POST /slack': {
+    summary: 'Takes a click on a card. On AWS it has a URL of its own',
+    credentials: ['slack'],
+    body: 'application/x-www-form-urlencoded',
   },
 };

@@ -1,5 +1,6 @@
 import { GetObjectCommand, NoSuchKey, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
-import type { TrackerFormat, Trackers } from '../../service/ports.ts';
+import type { TrackerFormat } from '../../protocol/answers.ts';
+import type { Trackers } from '../../service/ports.ts';
 import { renderTracker } from '../../tracker/index.ts';
 import { CLIENT_OPTIONS } from './client-options.ts';
 

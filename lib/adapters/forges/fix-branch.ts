@@ -1,4 +1,4 @@
-import { FIX_BRANCH_PREFIX } from '../../protocol/failure.ts';
+import { FIX_BRANCH_PREFIX, hasJobTrailer } from '../../protocol/fix-branch.ts';
 import type { Fix, FixState } from '../../service/ports.ts';
 
 export type Drop = NonNullable<Extract<FixState, { state: 'open' }>['drop']>;
@@ -13,8 +13,6 @@ export interface Commit {
   sha: string;
   message: string;
 }
-
-export const hasJobTrailer = (message: string): boolean => /^Master-Debt-Job: /m.test(message);
 
 const wasReported = ({ heads }: Fix, sha: string): boolean => heads.some((head) => sha.startsWith(head));
 

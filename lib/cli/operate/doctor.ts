@@ -1,7 +1,8 @@
 import type { Diagnosis, Finding } from '../../protocol/answers.ts';
-import { counted, printable } from '../../tracker/words.ts';
+import { printable } from '../../tracker/words.ts';
 import { ApiError, callApi } from '../../util/api-client.ts';
 import { messageOf } from '../../util/errors.ts';
+import { plural } from '../../util/text.ts';
 import { VERDICT } from '../exit-codes.ts';
 import { indented, paint, printJson } from '../terminal.ts';
 import { checkLocally, type Result } from './doctor-local.ts';
@@ -51,7 +52,7 @@ function findingsText(findings: Result[]): string {
     return `${mark} ${printable(check).padEnd(width)}${indented(text, width + 2).trimStart()}`;
   });
   const faults = findings.filter(({ ok }) => !ok).length;
-  return `${lines.join('\n')}\n\n${faults ? `${counted(faults, 'check')} failed.` : 'No check failed.'}`;
+  return `${lines.join('\n')}\n\n${faults ? `${plural(faults, 'check')} failed.` : 'No check failed.'}`;
 }
 
 export async function doctor({ project, json, config }: Options & { config?: string }): Promise<void> {

@@ -14,14 +14,15 @@ export const tokenVariable = (): string =>
 export const connect = (project = process.env.MASTER_DEBT_PROJECT, variable = tokenVariable()) =>
   connectionFrom({ ...process.env, MASTER_DEBT_PROJECT: project }, process.env[variable]);
 
-export function remedyFor({ status, message, retryAfterMs = 60_000 }: ApiError, variable = tokenVariable()): string {
+export function remedyFor({ status, reason, retryAfterMs = 60_000 }: ApiError, variable = tokenVariable()): string {
   if (status === undefined) return 'Check MASTER_DEBT_URL, and that the service is running.';
   if (status === 401) return `Check ${variable}: it must be a token of this service, and of this project.`;
-  if (status === 403 && /admin/i.test(message)) return 'Set MASTER_DEBT_ADMIN_TOKEN to the admin token.';
+  if (reason === 'admin-only') return 'Set MASTER_DEBT_ADMIN_TOKEN to the admin token.';
   if (status === 409) return '`master-debt status` shows what can be done with each file.';
   if (status === 429) return `Try again in ${Math.ceil(retryAfterMs / 1000)} s.`;
   if (status >= 500) return "Try again, and if it goes on, read the service's log.";
-  if (/project/i.test(message)) return 'Name a project of the service with --project or MASTER_DEBT_PROJECT.';
+  if (reason === 'project-unnamed' || reason === 'project-unknown')
+    return 'Name a project of the service with --project or MASTER_DEBT_PROJECT.';
   return status === 400 || status === 403 ? '' : 'Check MASTER_DEBT_URL.';
 }
 

@@ -1,8 +1,8 @@
 import { factsOf, present, roundFacts, rowFacts, unlistedFailures } from '../../tracker/facts.ts';
 import type { Row } from '../../tracker/rows.ts';
 import type { SectionId, TrackerView } from '../../tracker/view.ts';
-import { count, counted, printable, shortSpan } from '../../tracker/words.ts';
-import { utc } from '../../util/text.ts';
+import { printable } from '../../tracker/words.ts';
+import { count, plural, span, utc } from '../../util/text.ts';
 import { indented, paint } from '../terminal.ts';
 
 const COLOURS = {
@@ -24,7 +24,7 @@ const paragraphs = (...groups: string[][]): string =>
 const commandText = (command: string): string => paint('cyan', `$ ${command}`);
 
 function rowText(row: Row, showProject: boolean, commands: string[]): string {
-  const facts = present([row.label, rowFacts(row, showProject), shortSpan(Date.now() - Date.parse(row.since))]);
+  const facts = present([row.label, rowFacts(row, showProject), span(Date.now() - Date.parse(row.since))]);
   const links = row.links.map(({ label, url }) => printable(url ?? label));
   const details = [row.reason, ...links, ...commands.map(commandText)].filter(Boolean);
   return [`${paint('bold', row.file)}  ${paint('dim', facts)}`, ...details.map((text) => `  ${text}`)].join('\n');
@@ -67,7 +67,7 @@ export const fileText = (row: Row): string =>
     part(
       'Evidence',
       row.checks.map(({ check, seen, runs, reportedAt }) =>
-        present([`${check}: ${seen} of ${counted(row.confirmCount, 'run')}`, `last ${utc(reportedAt)}`, ...runs]),
+        present([`${check}: ${seen} of ${plural(row.confirmCount, 'run')}`, `last ${utc(reportedAt)}`, ...runs]),
       ),
     ),
     part(

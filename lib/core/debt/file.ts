@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { roundSchema, STATUSES } from '../../protocol/answers.ts';
+import { dropCauseSchema } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { clip } from '../../util/text.ts';
 import { checkStateSchema } from '../evidence/evidence.ts';
@@ -15,9 +16,7 @@ const fixSchema = z.object({
   since: z.number(),
   dropIds: z.array(z.string()),
   /** The drop that the next round answers. */
-  drop: z
-    .object({ failure: z.string().optional(), conflictWith: z.string().optional(), log: z.string().optional() })
-    .optional(),
+  drop: dropCauseSchema.optional(),
   /** By check: whether the fix's own last run failed only on other files' known debt. */
   excused: z.array(z.object({ check: z.string(), excused: z.boolean() })),
   /** The head and base for which it was last put back without a round. */

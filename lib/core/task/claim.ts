@@ -1,4 +1,4 @@
-import { FIX_BRANCH_PREFIX } from '../../protocol/failure.ts';
+import { FIX_BRANCH_PREFIX } from '../../protocol/fix-branch.ts';
 import { clip, dollars, firstLine, shortHash } from '../../util/text.ts';
 import { usd } from '../capacity/capacity.ts';
 import { MAX_CHECKS } from '../debt/check-states.ts';

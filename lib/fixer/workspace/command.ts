@@ -5,6 +5,7 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import ms from 'ms';
 import { InputError, messageOf } from '../../util/errors.ts';
+import { signalGroup } from '../../util/processes.ts';
 import { withoutColour } from '../../util/text.ts';
 import type { Scratch } from './scratch.ts';
 
@@ -40,14 +41,6 @@ export const tailOf = (...outputs: Buffer[]): string =>
 /** Puts each value in for its `{name}`, in one pass, so that a value may itself hold braces. */
 export const fillIn = (argv: string[], values: Record<string, string>): string[] =>
   argv.map((word) => word.replace(/\{([a-z]+)\}/g, (whole, name) => values[name] ?? whole));
-
-function signalGroup(group: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(-group, signal);
-  } catch {
-    // Nothing is left of the group.
-  }
-}
 
 /** Runs a command in a process group of its own, and ends whatever it leaves running there. */
 export async function runCommand(scratch: Scratch, command: Command): Promise<Ended> {

@@ -1,21 +1,13 @@
+import { SHORTEST_KEY, withoutVariables } from '../../util/environment.ts';
 import { SECRET_NAME } from '../../util/secrets.ts';
 
 /** The job's token, ways to push, and ways to steer git or a later step of the workflow. No setting lets these pass. */
 const NEVER_PASSED =
   /^(MASTER_DEBT_|ACTIONS_|SSH_|GH_|GIT_(?!SSL_)|GITHUB_(TOKEN|ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$|GITLAB_TOKEN$|CI_(JOB_TOKEN|REPOSITORY_URL)$)/;
 
-/** Anything shorter would be found in ordinary text. */
-const SHORTEST_KEY = 12;
-
 function pick(env: NodeJS.ProcessEnv, wanted: (name: string) => boolean): NodeJS.ProcessEnv {
-  const all = Object.entries(env);
-  const tokens = all.filter(
-    ([name, value = '']) => NEVER_PASSED.test(name) && name.endsWith('_TOKEN') && value.length >= SHORTEST_KEY,
-  );
-  // A token may also stand in a URL, or under a second name.
-  const mayPass = (name: string, value = '') =>
-    !NEVER_PASSED.test(name) && !tokens.some(([, token = '']) => value.includes(token));
-  return Object.fromEntries(all.filter(([name, value]) => mayPass(name, value) && wanted(name)));
+  const passable = withoutVariables(env, (name) => NEVER_PASSED.test(name));
+  return Object.fromEntries(Object.entries(passable).filter(([name]) => wanted(name)));
 }
 
 /** What the repository's code and the agent get of the fixer's own environment. */

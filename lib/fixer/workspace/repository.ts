@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { REPO_SETTINGS_FILE, type RepoSettings, repoSettingsSchema } from '../../protocol/repo-settings.ts';
 import { InputError } from '../../util/errors.ts';
 import { GitError, type GitOptions, git, gitBytes, gitMaybe } from '../../util/git.ts';
+import { fetchHeads, shaOf } from '../../util/git-remote.ts';
 import { parseSettings } from '../../util/settings-file.ts';
 
 /** Hooks would run with the fixer's credentials. The rest would tie a worktree's index to the checkout. */
@@ -83,14 +84,8 @@ export class Repository {
   }
 
   /** The head of each branch on origin, with its history fetched. */
-  async fetchHeads(branches: string[]): Promise<(string | undefined)[]> {
-    const refs = branches.map((branch) => `refs/heads/${branch}`);
-    const listed = await this.remote(['ls-remote', 'origin', ...refs]);
-    const found = refs.filter((ref) => shaOf(ref, listed));
-    // With nowhere to store a ref, there is no lock for two fixers to race for.
-    if (found.length)
-      await this.remote(['fetch', '--no-tags', '--no-write-fetch-head', '--refmap=', 'origin', ...found]);
-    return refs.map((ref) => shaOf(ref, listed));
+  fetchHeads(branches: string[]): Promise<(string | undefined)[]> {
+    return fetchHeads((args) => this.remote(args), branches);
   }
 
   /** The same as of the checkout's last fetch, for a stage that has no credentials. */
@@ -141,9 +136,3 @@ export class Repository {
     return this.git(['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])], { input: message });
   }
 }
-
-const shaOf = (ref: string, listed: string): string | undefined =>
-  listed
-    .split('\n')
-    .find((line) => line.endsWith(`\t${ref}`))
-    ?.split('\t')[0];

@@ -1,4 +1,5 @@
 import type { Assignment } from '../../protocol/answers.ts';
+import { jobTrailer } from '../../protocol/fix-branch.ts';
 import { GitError } from '../../util/git.ts';
 import { defuse } from '../../util/markdown.ts';
 import { fields, type Repository } from './repository.ts';
@@ -18,7 +19,7 @@ export const titleOf = (job: Assignment): string => `Fix master-branch debt in $
 
 /** The agent's words stay out of commits, where nothing can be quoted. */
 export const commitMessage = (job: Assignment, subject: string): string =>
-  `${defuse(subject)}\n\nMaster-Debt-Job: ${job.job}\n`;
+  `${defuse(subject)}\n\n${jobTrailer(job.job)}\n`;
 
 export const mergeMessage = (job: Assignment): string =>
   commitMessage(job, `Merge ${job.defaultBranch} into ${job.branch}`);

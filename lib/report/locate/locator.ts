@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { testLikeness } from '../../util/test-files.ts';
 import type { Clues } from '../format.ts';
 import { copyOf } from '../syntax/text.ts';
 import { GoPackages } from './go.ts';
 import { filesNamed } from './names.ts';
-import { filesAt, isUnder, NONE, type Place, testLikeness } from './paths.ts';
+import { filesAt, isUnder, NONE, type Place } from './paths.ts';
 import { SCRIPT, Titles } from './sources.ts';
 import { filesInFrame, filesInTrace } from './traces.ts';
 import { Tree } from './tree.ts';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
+import { mayHoldTests, testLikeness } from '../../util/test-files.ts';
 import type { Tree } from './tree.ts';
 
 export interface Place {
@@ -18,25 +19,9 @@ const SCHEME = /^(?:file:\/\/(?:\/(?=[A-Za-z]:))?|file:|webpack:\/\/[^/]*\/|http
 const DEPENDENCY =
   /(?:^|\/)(?:node_modules|(?:site|dist)-packages|pkg\/mod|\.cargo|\.rustup|rustc|gems|vendor|lib\/python[\d.]+)\/|^\/usr\/(?:local\/)?(?:lib|include|go)\/|^node:/;
 
-const TEST_FILE =
-  /(?:[._-](?:tests?|spec|cy|e2e)|(?:^|\/)(?:test_[^/]*|test-[^/]*|tests?)|[a-z0-9](?:Tests?|Spec|IT|TestCase))\.\w+$|\.(?:bats|feature|t)$/;
-const HELPER =
-  /(?:^|\/)(?:test[_-](?:helper|util|setup|support|base|common)s?|(?:Abstract|Base)\w*)\.\w+$|helpers?_test\.go$/;
-const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|specs?|e2e)\//;
-const HELPER_IN_FOLDER = /helper|util|support|setup|fixture|conftest|common/i;
-
-/** 2 for a test file, 1 for what may be one, 0 for source code and helpers. */
-export function testLikeness(file: string): number {
-  if (file.length > MAX_PATH_LENGTH) return 0;
-  if (TEST_FILE.test(file) && !HELPER.test(file)) return 2;
-  return TEST_FOLDER.test(file) && !HELPER_IN_FOLDER.test(file) ? 1 : 0;
-}
-
 /** Whether a test's name is really its file's, and not a sentence that ends in one. */
 export const isTestFileName = (name: string): boolean =>
-  name.length < 500 &&
-  /^(?:\S+|(?:\/|[A-Za-z]:\\).*)\.\w{1,4}$/.test(name) &&
-  testLikeness(name.replaceAll('\\', '/')) > 0;
+  name.length < 500 && /^(?:\S+|(?:\/|[A-Za-z]:\\).*)\.\w{1,4}$/.test(name) && mayHoldTests(name.replaceAll('\\', '/'));
 
 export const isUnder = (folder: string, file: string): boolean => !folder || file.startsWith(`${folder}/`);
 

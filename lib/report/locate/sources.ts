@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../../util/lists.ts';
-import { NONE, type Place, testLikeness } from './paths.ts';
+import { testLikeness } from '../../util/test-files.ts';
+import { NONE, type Place } from './paths.ts';
 import type { Tree } from './tree.ts';
 
 export const SCRIPT = /\.[cm]?[jt]sx?$/;

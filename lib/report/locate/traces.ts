@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { testLikeness } from '../../util/test-files.ts';
 import { lineNumber } from '../format.ts';
-import { filesAt, isTestFileName, NONE, type Place, testLikeness } from './paths.ts';
+import { filesAt, isTestFileName, NONE, type Place } from './paths.ts';
 
 /** How each language follows a file's name with its line. */
 const LINE = String.raw`(?:\?[\w=&.-]{1,60})?(?::|:line |", line |\(| line |, line )(\d+)`;

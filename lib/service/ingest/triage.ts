@@ -5,7 +5,7 @@ import { classifyPage, type Tally } from '../../core/evidence/whose-fault.ts';
 import { withOwnRun } from '../../core/task/landing.ts';
 import { glanceOf } from '../../core/view/overview.ts';
 import type { TriageAnswer } from '../../protocol/answers.ts';
-import { FIX_BRANCH_PREFIX } from '../../protocol/failure.ts';
+import { FIX_BRANCH_PREFIX } from '../../protocol/fix-branch.ts';
 import type { Report } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { InputError } from '../../util/errors.ts';

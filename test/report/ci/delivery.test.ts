@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { judge } from '../../../lib/report/ci/classify-reports.ts';
+import { classifyReports } from '../../../lib/report/ci/classify-reports.ts';
 
 const failure = { kind: 'test', file: 'a.js', name: 'adds' };
 const report = { check: 'unit', failures: [failure], unattributed: [], skipped: [], passed: [] };
@@ -23,14 +23,14 @@ async function answering(...answers) {
 
 test('the default branch waits as long as Retry-After says', async () => {
   const { requests, env } = await answering([429, {}, { 'retry-after': '1' }], [200]);
-  expect((await judge([report], { id: 'Prüfung 1' }, {}, env)).sent).toBe(true);
+  expect((await classifyReports([report], { id: 'Prüfung 1' }, {}, env)).sent).toBe(true);
   expect(requests[1].at - requests[0].at).toBeGreaterThanOrEqual(1000);
   expect(requests[1].headers['x-master-debt-run']).toBe('Pr%C3%BCfung%201');
 });
 
 test('in a busy minute a branch asks for its verdict instead of waiting', async () => {
   const { requests, env } = await answering([429, {}, { 'retry-after': '50' }], [200, KNOWN]);
-  expect(await judge([report], { id: '1', branch: 'x' }, {}, env)).toMatchObject(KNOWN);
+  expect(await classifyReports([report], { id: '1', branch: 'x' }, {}, env)).toMatchObject(KNOWN);
   expect(requests.map(({ url }) => url)).toEqual(['/master-debt/triage', '/master-debt/classify']);
 });
 
@@ -40,7 +40,7 @@ test.each([
   ['leaving a failure out of its verdict', [200, { new: [], preExisting: [] }]],
   ['down for long', [503, {}, { 'retry-after': '600' }]],
 ])('a service that is %s is a warning, and excuses nothing', async (_, answer) => {
-  const outcome = await judge([report], { id: '1', branch: 'x' }, {}, (await answering(answer)).env);
+  const outcome = await classifyReports([report], { id: '1', branch: 'x' }, {}, (await answering(answer)).env);
   expect(outcome).toMatchObject({
     sent: false,
     preExisting: [],
@@ -50,7 +50,7 @@ test.each([
 });
 
 test('a bad token is an error', async () => {
-  await expect(judge([report], { id: '1' }, {}, (await answering([401])).env)).rejects.toThrow('HTTP 401');
+  await expect(classifyReports([report], { id: '1' }, {}, (await answering([401])).env)).rejects.toThrow('HTTP 401');
 });
 
 test("with no token it signs in with an ID token for the service's origin", async () => {
@@ -61,7 +61,7 @@ test("with no token it signs in with an ID token for the service's origin", asyn
     ACTIONS_ID_TOKEN_REQUEST_URL: `${issuer.url}/token?api-version=2`,
     ACTIONS_ID_TOKEN_REQUEST_TOKEN: 'request-token',
   };
-  await judge([report], { id: '1' }, {}, env);
+  await classifyReports([report], { id: '1' }, {}, env);
   expect(issuer.requests[1]).toMatchObject({
     url: `/token?api-version=2&audience=${encodeURIComponent(service.url)}`,
     headers: { authorization: 'Bearer request-token' },

@@ -1,19 +1,10 @@
+import { hasJobTrailer } from '../../../protocol/fix-branch.ts';
 import type { Fix, Forge } from '../../../service/ports.ts';
 import { GitError, git } from '../../../util/git.ts';
-import { type Commit, conflict, hasJobTrailer, mayDelete } from '../fix-branch.ts';
+import { fetchHeads } from '../../../util/git-remote.ts';
+import { type Commit, conflict, mayDelete } from '../fix-branch.ts';
 
 const TIMEOUT_MS = 60_000;
-
-/** Objects arrive, and nothing that the checkout's user can see changes: no ref, no tag, no FETCH_HEAD. */
-const QUIET_FETCH = [
-  'fetch',
-  '--no-write-fetch-head',
-  '--refmap=',
-  '--no-tags',
-  '--no-prune',
-  '--no-recurse-submodules',
-  '--no-auto-gc',
-];
 
 /** For a plain git `origin`, where the pushed branch is the fix. Needs git 2.38, for `merge-tree`. */
 export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.ProcessEnv): Forge {
@@ -33,12 +24,8 @@ export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.Process
   const searchedTo = new Map<string, string>();
 
   async function fetchTips(branch: string): Promise<{ base: string; tip?: string }> {
-    const refs = [defaultBranch, branch].map((name) => `refs/heads/${name}`);
-    const listed = await lines(['ls-remote', 'origin', ...refs]);
-    const [base, tip] = refs.map((ref) => listed.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0]);
+    const [base, tip] = await fetchHeads(run, [defaultBranch, branch]);
     if (!base) throw new GitError(`The origin of ${cwd} has no branch ${defaultBranch}`);
-    if (!(await has(base)) || (tip && !(await has(tip))))
-      await run([...QUIET_FETCH, 'origin', ...refs.slice(0, tip ? 2 : 1)]);
     return { base, tip };
   }
 

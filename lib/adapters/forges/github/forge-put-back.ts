@@ -1,5 +1,6 @@
+import * as z from 'zod';
 import type { Fix } from '../../../service/ports.ts';
-import { messageOf } from '../../../util/errors.ts';
+
 import { shortHash } from '../../../util/text.ts';
 import { isFixers } from '../fix-branch.ts';
 import { blocking, type Check, checksOn } from './checks.ts';
@@ -13,15 +14,17 @@ const ENQUEUE = `
     enqueuePullRequest(input: { pullRequestId: $pull, expectedHeadOid: $head }) { clientMutationId }
   }`;
 
+const isUnfinished = z.object({ status: z.string().nullable() }).transform(({ status }) => status !== 'completed');
+
 /** Runs failed jobs again, and asks a person to do so for the checks that GitHub won't let us. */
 async function runAgain(repository: Repository, pull: Pull, checks: Check[]): Promise<void> {
   const restarted = new Set<number>();
   for (const run of new Set(checks.flatMap(({ actions }) => actions?.run ?? []))) {
-    const path = `/repos/${repository.name}/actions/runs/${run}/rerun-failed-jobs`;
+    const path = `/repos/${repository.name}/actions/runs/${run}`;
     // GitHub refuses a run that is over a month old, and one that somebody has just restarted.
-    const isRunning = await repository.client
-      .send('POST', path)
-      .catch((error) => tolerate(403)(error) ?? /already running/i.test(messageOf(error)));
+    const isRunning =
+      (await repository.client.send('POST', `${path}/rerun-failed-jobs`).catch(tolerate(403))) ??
+      (await repository.client.get(path, isUnfinished).catch(tolerate(404)));
     if (isRunning) restarted.add(run);
   }
   const left = checks.filter(({ actions }) => !restarted.has(actions?.run ?? 0));

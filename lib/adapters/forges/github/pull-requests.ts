@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { defuse, fitBody } from '../../../util/markdown.ts';
 import { patiently } from '../../../util/retry.ts';
 import { clip } from '../../../util/text.ts';
-import { GitHubClient, GitHubError } from './client.ts';
+import { GitHubClient, tolerate } from './client.ts';
 
 export interface NewPullRequest {
   apiUrl: string;
@@ -36,14 +36,16 @@ export function ensurePullRequest({
   const pulls = `/repos/${repository}/pulls`;
   const filter = new URLSearchParams({ state: 'open', head: `${repository.split('/')[0]}:${branch}` });
   const wanted = { head: branch, base, title: clip(defuse(title), 250), body: fitBody(body) };
+  const find = async () => (await client.get(`${pulls}?${filter}`, z.array(linkSchema)))[0];
 
   // Each try looks first, because a request that failed may still have opened it.
   return patiently(PATIENCE_MS, async () => {
-    const [existing] = await client.get(`${pulls}?${filter}`, z.array(linkSchema));
+    const existing = await find();
     if (existing) return existing;
-    return client.post(pulls, wanted, linkSchema).catch((error) => {
-      const lostRace = error instanceof GitHubError && error.message.includes('already exists');
-      throw lostRace ? new GitHubError(error.message) : error;
+    return client.post(pulls, wanted, linkSchema).catch(async (error) => {
+      // One of the reasons for a 422 is that another process has just opened it.
+      tolerate(422)(error);
+      return (await find()) ?? Promise.reject(error);
     });
   });
 }

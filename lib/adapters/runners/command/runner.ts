@@ -4,6 +4,7 @@ import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from 'no
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Runner } from '../../../service/ports.ts';
+import { withoutVariables } from '../../../util/environment.ts';
 import { messageOf } from '../../../util/errors.ts';
 import { signalGroup, startOf } from '../../../util/processes.ts';
 
@@ -11,15 +12,6 @@ import { signalGroup, startOf } from '../../../util/processes.ts';
 const GRACE_MS = 8000;
 
 const SERVICE_VARIABLE = /^(MASTER_DEBT_(ADMIN_)?TOKEN|SLACK_|GITHUB_APP_)/;
-
-/** A secret is left out under any other name too. */
-function withoutServiceSecrets(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const own = Object.keys(env).filter((name) => SERVICE_VARIABLE.test(name));
-  const secrets = own.filter((name) => /TOKEN|SECRET|KEY/.test(name)).map((name) => env[name]);
-  const isKept = ([name, value]: [string, string | undefined]) =>
-    !own.includes(name) && !(value && secrets.includes(value));
-  return Object.fromEntries(Object.entries(env).filter(isKept));
-}
 
 export interface CommandHost {
   url: string;
@@ -41,7 +33,7 @@ export function commandRunner({ argv, cwd }: { argv: string[]; cwd?: string }, h
   return {
     async start({ id, token }) {
       const env = {
-        ...withoutServiceSecrets(host.env),
+        ...withoutVariables(host.env, (name) => SERVICE_VARIABLE.test(name)),
         MASTER_DEBT_URL: host.url,
         MASTER_DEBT_JOB: id,
         MASTER_DEBT_JOB_TOKEN: token,

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
 import { InputError, messageOf } from '../../../util/errors.ts';
+import { testLikeness } from '../../../util/test-files.ts';
 import { type Detector, type Folder, nearest, type Step, type Tool } from '../stack.ts';
 
 const table = z.record(z.string(), z.unknown());
@@ -16,7 +17,6 @@ const pyprojectSchema = z.object({
 const REQUIREMENTS = /^(requirements([-_/](base|dev|tests?))?|(dev|tests?)[-_]requirements)\.txt$/;
 const SETTINGS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'tox.ini'];
 const OWN_FILES = /^(\.?pytest\.(ini|toml)|\.?ruff\.toml|\.?mypy\.ini)$/;
-const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 
 const forDevelopment = (names: object = {}): string[] =>
   Object.keys(names).filter((name) => /^(dev|tests?|testing|lint|typing)$/.test(name));
@@ -85,7 +85,7 @@ export const python: Detector = (folder) => {
   );
   const isUsed = ({ name }: Tool) =>
     new RegExp(String.raw`\b${name}\b`).test(said) ||
-    (name === 'pytest' && folder.files.some((file) => TEST_FILE.test(file)));
+    (name === 'pytest' && folder.files.some((file) => file.endsWith('.py') && testLikeness(file) === 2));
   const found = (...runner: string[]) =>
     toolsOf((program) => [...runner, '-m', program], mypyKnowsItsFiles).filter(isUsed);
 

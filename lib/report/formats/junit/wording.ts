@@ -1,6 +1,6 @@
+import { testLikeness } from '../../../util/test-files.ts';
 import { firstLine, withoutColour } from '../../../util/text.ts';
 import { nested } from '../../format.ts';
-import { testLikeness } from '../../locate/paths.ts';
 import { attribute } from '../../syntax/xml.ts';
 import { type Case, JEST_LOAD_FAILURE, type Suite } from './case.ts';
 
