@@ -98,8 +98,36 @@ export const startSchema = z.strictObject({ worker: label });
 export const ROUND_OUTCOMES = ['fixed', 'merged', 'unchanged', 'flaky', 'handback'] as const;
 export type RoundOutcome = (typeof ROUND_OUTCOMES)[number];
 
+export const MAX_FILES_IN_A_TASK = 200;
+
+/** The commit that brought a failure in. */
+export const culpritSchema = z.object({
+  sha,
+  subject: z.string().max(300),
+  author: z.string().max(200),
+  since: sha.optional().describe('Where time ran out: the culprit comes after this commit, and no later than `sha`.'),
+});
+export type Culprit = z.output<typeof culpritSchema>;
+
+/** How far a fix could be proved. With any doubt, it waits for a person. */
+export const proofSchema = z.object({
+  steps: z
+    .array(z.object({ step: z.string().max(100), result: z.string().max(300) }))
+    .max(30)
+    .describe('What was run, with its result, and what could not be.'),
+  doubts: z.array(z.object({ rule: z.string().max(100), message: z.string().max(500) })).max(30),
+  question: z.string().max(500).optional().describe('What a person has to decide, where there are doubts.'),
+});
+export type Proof = z.output<typeof proofSchema>;
+
 export const resultSchema = z.strictObject({
-  outcome: z.enum([...ROUND_OUTCOMES, 'nothing-to-fix', 'error']),
+  outcome: z.enum([...ROUND_OUTCOMES, 'nothing-to-fix', 'covered', 'error']),
+  repairs: listOf(repositoryPath, MAX_FILES_IN_A_TASK)
+    .optional()
+    .describe("The files that the fix repairs. By default, just the job's `file`."),
+  coveredBy: label.optional().describe('With the outcome `covered`: the branch of the waiting fix that repairs them.'),
+  culprit: culpritSchema.optional(),
+  proof: proofSchema.optional(),
   failure: oneLine.optional().describe('What failed, named the same way every time.'),
   headBefore: sha.optional(),
   headAfter: sha.optional(),

@@ -23,6 +23,10 @@ const overridable = {
   runsPerMinute: limit.describe('New CI runs accepted per minute in a project.'),
   engine: z.string().min(1).describe('The coding agent: a built-in engine, or one named in .master-debt.json.'),
   fallbackEngine: z.string().min(1).describe('The engine used where the runner has no key for the chosen one.'),
+  reviewEngine: z
+    .string()
+    .min(1)
+    .describe("The model that reviews a fix. By default the job's engine, if that is built in."),
 };
 
 const budget = {
@@ -82,6 +86,7 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   engine: overridable.engine.default('deepseek-flash'),
   fallbackEngine: overridable.fallbackEngine.default('claude-sonnet'),
+  reviewEngine: overridable.reviewEngine.optional(),
   timing: z
     .strictObject({
       reconcileEvery: duration.prefault('5m').describe('How often the upkeep pass runs.'),

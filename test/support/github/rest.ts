@@ -133,7 +133,12 @@ export function restRoutes(hub, repository) {
     ],
     'actions/get-workflow-run': [
       'actions:read',
-      ({ run_id }) => (run(run_id) ? [200, runView(run(run_id))] : NOT_FOUND),
+      ({ run_id }) => {
+        const jobs = checks.filter((job) => job.run === run_id);
+        const status = jobs.every((job) => job.conclusion) ? 'completed' : 'in_progress';
+        const found = run(run_id) ?? (jobs.length > 0 && { id: run_id, status, title: 'CI' });
+        return found ? [200, runView(found)] : NOT_FOUND;
+      },
     ],
     'actions/cancel-workflow-run': [
       'actions:write',
