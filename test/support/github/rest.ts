@@ -136,7 +136,8 @@ export function restRoutes(hub, repository) {
       ({ run_id }) => {
         const jobs = checks.filter((job) => job.run === run_id);
         const status = jobs.every((job) => job.conclusion) ? 'completed' : 'in_progress';
-        const found = run(run_id) ?? (jobs.length > 0 && { id: run_id, status, title: 'CI' });
+        const found =
+          run(run_id) ?? (jobs.length > 0 && { id: run_id, status, inputs: {}, ref: 'main', workflow: 'ci.yml' });
         return found ? [200, runView(found)] : NOT_FOUND;
       },
     ],
