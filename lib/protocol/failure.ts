@@ -14,3 +14,13 @@ export interface Failure {
 
 export const MAX_FAILURES_PER_REQUEST = 200;
 export const MAX_BODY_BYTES = 1024 * 1024;
+
+const CHECK_PATH_PREFIX = '(check)/';
+
+/** Stands where a file's path would, for a check that is red with no file to blame. */
+export const checkPath = (check: string): string => CHECK_PATH_PREFIX + encodeURIComponent(check).replace(/^\./, '%2E');
+
+export const isCheckPath = (file: string): boolean => file.startsWith(CHECK_PATH_PREFIX);
+
+export const checkOfPath = (file: string): string =>
+  new URLSearchParams(`check=${file.slice(CHECK_PATH_PREFIX.length)}`).get('check') ?? '';
