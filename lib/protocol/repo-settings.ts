@@ -11,6 +11,9 @@ const check = z.strictObject({
   run: argv.describe(
     'Runs the check. {file} is the file in debt and {dir} its folder. The report is read from {report} where that appears, else from the output.',
   ),
+  all: argv
+    .optional()
+    .describe('Runs the whole check. It takes {report}. By default, `run` without the word that names the file.'),
   autofix: argv.optional().describe('A free repair that is tried before any agent. It takes {file} and {dir}.'),
   match: z.string().min(1).optional().describe('A glob for the names of further CI checks that this entry stands for.'),
   cwd: z
@@ -53,3 +56,15 @@ export const repoSettingsSchema = z.strictObject({
 export type RepoSettings = z.output<typeof repoSettingsSchema>;
 export type RepoSettingsInput = z.input<typeof repoSettingsSchema>;
 export type Check = RepoSettings['checks'][string];
+
+export const namesFile = (word: string): boolean => /\{(file|dir)\}/.test(word);
+
+/**
+ * The command that runs a check on every file. There is none where `run` cannot simply lose its file: where it takes
+ * a folder, or the file is part of a longer word or is the program itself.
+ */
+export function wholeCommand({ run, all }: Pick<Check, 'run' | 'all'>): string[] | undefined {
+  if (all) return all;
+  const rest = run.filter((word, index) => index === 0 || !['{file}', './{file}'].includes(word));
+  return rest.some(namesFile) ? undefined : rest;
+}
