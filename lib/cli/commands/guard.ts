@@ -34,7 +34,8 @@ export function addGuardCommand(program: Command): void {
       ]);
       // Tests that the base gained after the branch left it were not deleted by the branch.
       const fork = await gitMaybe('.', ['merge-base', '--end-of-options', base, 'HEAD']);
-      const verdict = await guard(process.cwd(), fork ?? base);
+      const { findings, notices } = await guard(process.cwd(), fork ?? base);
+      const verdict = { findings, notices };
       console.log(json ? JSON.stringify(verdict, null, 2) : describe(verdict));
       if (verdict.findings.length) process.exitCode = VERDICT;
     });

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { type CodeFile, readCode } from './code-file.ts';
-import { type Change, type Finding, finding, type Listing, type Verdict } from './finding.ts';
+import { type Change, type Evaluation, type Finding, finding, type Listing, type Verdict } from './finding.ts';
 import { isTestFile, languageOf } from './languages/index.ts';
 import { compareMarkers, removedSafeguards } from './markers.ts';
 import { compareSettings, ignoredSource, type SettingsChange } from './settings/compare.ts';
@@ -80,7 +80,7 @@ function tidy(findings: Finding[]): Finding[] {
 }
 
 /** Judges a change as a whole, so that what moves from one file to another is not taken for lost or new. */
-export function evaluateChange(changes: Change[], listing: Listing): Verdict {
+export function evaluateChange(changes: Change[], listing: Listing): Evaluation {
   const [before, after, settings] = [[], [], []] as [CodeFile[], CodeFile[], SettingsChange[]];
   const found: Finding[][] = [];
   for (const change of changes) {
@@ -112,5 +112,8 @@ export function evaluateChange(changes: Change[], listing: Listing): Verdict {
   return {
     findings: tidy([...found.flat(), ...verdicts.flatMap(({ findings }) => findings)]),
     notices: tidy(verdicts.flatMap(({ notices }) => notices)),
+    renames: tests.pairs
+      .filter(([old, now]) => old.file !== now.file || old.name !== now.name)
+      .map(([old, now]) => ({ from: { file: old.file, name: old.name }, to: { file: now.file, name: now.name } })),
   };
 }

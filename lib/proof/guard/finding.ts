@@ -35,10 +35,21 @@ export interface Finding {
 }
 
 export interface Verdict {
-  /** Ways in which the change weakens a check. One is enough to refuse it. */
+  /** Ways in which the change certainly weakens a check. One is enough to refuse it. */
   findings: Finding[];
-  /** Changes that pass but deserve a reviewer's eye, such as a new expected value. */
+  /** What may weaken a check or may be a repair, such as a new expected value. Reading cannot tell which. */
   notices: Finding[];
+}
+
+export interface TestName {
+  file: string;
+  /** Its own title or function name, without those of the suites around it. */
+  name: string;
+}
+
+export interface Evaluation extends Verdict {
+  /** The tests that now have another name or are in another file. */
+  renames: { from: TestName; to: TestName }[];
 }
 
 export function finding(rule: Rule, { file, line = 1 }: { file: string; line?: number }, detail?: string): Finding {
