@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { notePackages, writeNotices } from './licenses.mjs';
+import { buildTrackerAssets } from './tracker-assets.mjs';
 
 const common = {
   bundle: true,
@@ -18,6 +19,7 @@ const common = {
 };
 
 await rm('dist', { recursive: true, force: true });
+await buildTrackerAssets();
 
 const declarations = promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'cdk']);
 

@@ -1,5 +1,5 @@
 import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
-import { HttpApi, LogGroupLogDestination } from 'aws-cdk-lib/aws-apigatewayv2';
+import { HttpApi, HttpMethod, LogGroupLogDestination } from 'aws-cdk-lib/aws-apigatewayv2';
 import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
@@ -32,7 +32,10 @@ export function httpApi(scope: Construct, deployment: string): HttpApi {
 }
 
 export function routeTo(api: HttpApi, handler: IFunction): void {
-  api.addRoutes({ path: '/master-debt/{proxy+}', integration: new HttpLambdaIntegration('Handler', handler) });
+  const integration = new HttpLambdaIntegration('Handler', handler);
+  api.addRoutes({ path: '/master-debt/{proxy+}', integration });
+  // A person who opens the bare address gets a page that says how to sign in.
+  for (const path of ['/', '/master-debt']) api.addRoutes({ path, methods: [HttpMethod.GET], integration });
   acknowledge(
     api,
     'APIG4',

@@ -2,6 +2,7 @@ import middy from '@middy/core';
 import type { Api } from './http/endpoints.ts';
 import { compressed, errorsAsJson, Rejection, type Request, type Response } from './http/exchange.ts';
 import { ROUTES } from './http/routes.ts';
+import { signpostsForBrowsers } from './http/signposts.ts';
 
 export type { Api };
 
@@ -20,6 +21,8 @@ function dispatch(api: Api, request: Request): Promise<Response> {
 
 export const apiHandler = (api: Api) =>
   middy<Request, Response>()
+    // The last one added is the first to see an error.
+    .use(signpostsForBrowsers(api.now))
     .use(errorsAsJson(api.log))
     .use(compressed())
     .handler(async (request) => dispatch(api, request));

@@ -1,16 +1,30 @@
+import type { StopRule } from '../protocol/answers.ts';
+import type { Kind } from '../protocol/failure.ts';
+import type { Culprit } from '../protocol/requests.ts';
+import { groupBy } from '../util/lists.ts';
 import { dollars, plural, span } from '../util/text.ts';
+import type { ProjectSummary } from './projects.ts';
 import type { Row } from './rows.ts';
+import { sum } from './summary.ts';
 import type { Section, TrackerView } from './view.ts';
-import { line, MODE_LABELS } from './words.ts';
+import { line, MODE_LABELS, someOf } from './words.ts';
 
 export const present = (parts: (string | number | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
-export const stateOf = ({ mode, enabled, paused }: TrackerView['projects'][number]): string =>
-  present([MODE_LABELS[mode], !enabled ? 'not enabled' : paused ? 'paused' : 'running']);
+export const stateOf = ({ mode, halt }: ProjectSummary): string => present([MODE_LABELS[mode], halt]);
+
+function statesOf(projects: ProjectSummary[]): string {
+  const states = [...groupBy(projects, stateOf)];
+  const names = (group: ProjectSummary[]) =>
+    someOf(
+      group.map(({ project }) => project),
+      3,
+    );
+  return states.map(([state, group]) => (states.length > 1 ? `${names(group)}: ${state}` : state)).join('; ');
+}
 
 /** The figures at the top, for the formats that have only words. */
 export function factsOf({ projects, slots, spend, landed }: TrackerView): [label: string, value: string][] {
-  const several = projects.length > 1;
   const reserved = spend.reservedUsd ? `, and ${dollars(spend.reservedUsd)} reserved` : '';
   const fixes = present([
     `${landed.count} landed`,
@@ -19,7 +33,7 @@ export function factsOf({ projects, slots, spend, landed }: TrackerView): [label
     landed.medianMs !== undefined && `${span(landed.medianMs)} to fix`,
   ]);
   return [
-    ['Mode', projects.map((each) => (several ? `${each.project}: ` : '') + stateOf(each)).join('; ')],
+    ['Mode', statesOf(projects)],
     ['Slots', `${slots.used} of ${slots.limit} in use`],
     ['Spent today', `${dollars(spend.todayUsd)} of ${dollars(spend.perDayUsd)}${reserved}`],
     ['Fixes in 30 days', fixes],
@@ -28,26 +42,52 @@ export function factsOf({ projects, slots, spend, landed }: TrackerView): [label
 
 const checkNames = (row: Row): string => row.checks.map(({ check }) => check).join(', ');
 
+const FAILURE_NOUNS: Record<Kind, string> = {
+  test: 'failing test',
+  lint: 'lint error',
+  type: 'type error',
+  build: 'build error',
+};
+
+function failuresText({ status, kinds: [kind, ...others], failureCount }: Row): string {
+  const text = plural(failureCount, kind && others.length === 0 ? FAILURE_NOUNS[kind] : 'failure');
+  return status === 'resolved' ? `had ${text}` : text;
+}
+
 export const rowFacts = (row: Row, showProject: boolean): string =>
   present([
     showProject && row.project,
-    row.failureCount && plural(row.failureCount, 'failing check'),
+    row.failureCount && failuresText(row),
     // A merged fix waits for these very names, so one that CI no longer uses must show.
     row.status === 'ready' && row.checks.length && `reported by ${line(checkNames(row), 60)}`,
     row.spentUsd && dollars(row.spentUsd),
-    row.owner && `owner ${row.owner}`,
+    someOf(row.owners, 3),
+    row.owner && `from ${row.owner}`,
   ]);
+
+export function culpritText({ sha, since, subject, author }: Culprit): string {
+  const commit = `${sha.slice(0, 7)} “${subject}” by ${author}`;
+  return since ? `After ${since.slice(0, 7)}, and no later than ${commit}` : commit;
+}
+
+const STOP_REASONS: Record<StopRule, string> = {
+  unchanged: 'stopped, as it made no new commit',
+  repeated: 'stopped, as the same failure came back',
+  flaky: 'stopped, as it kept finding nothing wrong',
+};
 
 export const roundFacts = (round: Row['rounds'][number]): string =>
   present([
     round.engine,
     round.costUsd !== undefined && dollars(round.costUsd),
     [round.headBefore, round.headAfter].flatMap((head) => head?.slice(0, 7) ?? []).join(' → '),
-    round.rule && `stopped by the rule “${round.rule}”`,
+    round.rule && STOP_REASONS[round.rule],
   ]);
 
 export const unlistedFailures = ({ failureCount, failures }: Row): string =>
   failureCount > failures.length ? `and ${plural(failureCount - failures.length, 'more failure')}` : '';
 
-export const unlistedFiles = ({ total, rows }: Section): string =>
-  total > rows.length ? `There is no room here for ${plural(total - rows.length, 'more file')}.` : '';
+export function unlistedFiles({ total, rows }: Section): string {
+  const missing = total - sum(rows, ({ size }) => size);
+  return missing ? `There is no room here for ${plural(missing, 'more file')}.` : '';
+}

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import type { Overview, TrackerFormat } from '../protocol/answers.ts';
 import { markdownOf } from './markdown.ts';
-import { pageOf } from './page.ts';
+import { pageOf } from './page/page.ts';
 import { type TrackerView, trackerView } from './view.ts';
 
 const RENDERERS: Record<TrackerFormat, (view: TrackerView) => string> = {

@@ -1,6 +1,6 @@
 import { fenceFor } from '../util/markdown.ts';
-import { count, utc } from '../util/text.ts';
-import { factsOf, present, roundFacts, rowFacts, unlistedFailures, unlistedFiles } from './facts.ts';
+import { count, plural, utc } from '../util/text.ts';
+import { culpritText, factsOf, present, roundFacts, rowFacts, unlistedFailures, unlistedFiles } from './facts.ts';
 import type { Link, Row } from './rows.ts';
 import type { TrackerView } from './view.ts';
 import { line } from './words.ts';
@@ -18,7 +18,7 @@ function code(value: string): string {
 }
 
 const link = ({ label, url }: Link): string =>
-  url ? `[${label}](<${url.replace(/[<>\\]/g, encodeURIComponent)}>)` : label;
+  url ? `[${label}](<${url.replace(/[<>\\]/g, encodeURIComponent)}>)` : text(label);
 
 function failureLine({ kind, name, message, line: number }: Row['failures'][number]): string {
   const gist = line(message ?? '', 200);
@@ -27,18 +27,23 @@ function failureLine({ kind, name, message, line: number }: Row['failures'][numb
 
 function rowLines(row: Row, showProject: boolean): string[] {
   const heading = present([
-    code(row.file),
+    code(row.file) + (row.files.length > 1 ? ` and ${plural(row.files.length - 1, 'more file')}` : ''),
     `**${row.label}** since ${utc(row.since)}`,
     text(rowFacts(row, showProject)),
     ...row.links.map(link),
   ]);
   const items = [
     row.reason && `Why: ${text(row.reason)}`,
-    row.commands.length && `Run: ${row.commands.map(code).join(' or ')}`,
+    row.files.length > 1 && `Files: ${row.files.map(code).join(', ')}`,
+    row.culprit && `Culprit: ${text(culpritText(row.culprit))}`,
+    ...(row.proof?.steps ?? []).map(({ step, result }) => `Proof: ${text(present([step, result]))}`),
+    ...(row.proof?.doubts ?? []).map(({ message }) => `Doubt: ${text(message)}`),
+    row.status === 'needs-decision' && row.proof?.question && `To decide: ${text(row.proof.question)}`,
+    ...row.actions.map(({ command, effect }) => `Run ${code(command)}: ${text(effect)}`),
     ...row.failures.map(failureLine),
     unlistedFailures(row),
     ...row.rounds.map(
-      (round) => `Round ${round.number}: ${text(present([round.outcome, round.failure, roundFacts(round)]))}`,
+      (round) => `Round ${round.number}: ${text(present([round.label, round.failure, roundFacts(round)]))}`,
     ),
   ];
   return [`- ${heading}`, ...items.filter(Boolean).map((item) => `  - ${item}`)];

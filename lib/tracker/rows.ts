@@ -1,6 +1,10 @@
-import type { FileView, Overview, Round, Status } from '../protocol/answers.ts';
+import type { FileView, Round, Status } from '../protocol/answers.ts';
 import type { Failure, Kind } from '../protocol/failure.ts';
-import { block, commandLine, line, STATUS_LABELS } from './words.ts';
+import type { Culprit, Proof } from '../protocol/requests.ts';
+import { type Action, actionsOf } from './actions.ts';
+import type { Entry, TrackedFile } from './entries.ts';
+import { sum } from './summary.ts';
+import { block, historyInWords, line, OUTCOME_LABELS, STATUS_LABELS } from './words.ts';
 
 export interface Link {
   label: string;
@@ -8,120 +12,137 @@ export interface Link {
   url?: string;
 }
 
-/** One file as the tracker shows it. Its text is cut to length and holds no control characters. */
+/** A task or a lone file, as the tracker shows it. Its text is cut to length and holds no control characters. */
 export interface Row {
   project: string;
+  /** The first of `files`. */
   file: string;
-  status: Status;
+  files: string[];
+  /** How much it adds to its section's total. */
+  size: number;
+  status: Status | 'needs-decision';
   label: string;
   reason: string;
+  /** From CODEOWNERS. */
+  owners: string[];
+  /** Whoever first reported it, where the report said. */
   owner?: string;
   since: string;
   firstSeen: string;
   spentUsd: number;
   kinds: Kind[];
   failureCount: number;
-  failures: Omit<Failure, 'file'>[];
+  /** Of a resolved row, those that it had. */
+  failures: Failure[];
   confirmCount: number;
   checks: FileView['checks'];
+  culprit?: Culprit;
+  proof?: Proof;
   branch?: string;
   links: Link[];
   /** The most useful comes first. */
-  commands: string[];
-  rounds: (Round & { number: number })[];
+  actions: Action[];
+  rounds: (Round & { number: number; label: string })[];
   history: FileView['history'];
   /** Its evidence, rounds and history were left out to keep the tracker small. */
   abridged: boolean;
-}
-
-export interface Entry {
-  overview: Overview;
-  file: FileView;
 }
 
 const DEPTHS = {
   full: { failures: 50, name: 300, message: 1500, prose: 1000, entries: 30 },
   brief: { failures: 3, name: 120, message: 0, prose: 240, entries: 0 },
 };
-
-const UNBLOCKING = ['approve', 'retry', 'unmute'];
+type Depth = (typeof DEPTHS)['full'];
 
 const link = (label: string, address: string): Link =>
   /^https?:\/\/\S{1,2000}$/i.test(address) ? { label, url: address } : { label };
 
-function linksOf({ status, branch, pullRequest, runUrl }: FileView): Link[] {
+function linksOf({ branch, pullRequest, runUrl }: FileView): Link[] {
   const number = /(?:^|\/pull\/)(\d{1,12})$/.exec(pullRequest ?? '')?.[1];
   return [
     ...(pullRequest ? [link(number ? `Pull request #${number}` : 'Pull request', pullRequest)] : []),
-    ...(status === 'ready' && branch && !pullRequest ? [{ label: `Branch ${line(branch, 300)}` }] : []),
     ...(runUrl ? [link('Fixer run', runUrl)] : []),
+    ...(branch ? [{ label: `Branch ${line(branch, 300)}` }] : []),
   ];
 }
 
-export function rowOf({ overview, file }: Entry, detail: keyof typeof DEPTHS): Row {
+function labelOf({ status, merged, seen }: TrackedFile, confirmCount: number): string {
+  if (status === 'ready' && merged) return 'Merged';
+  return STATUS_LABELS[status] + (status === 'watching' ? ` ${seen} of ${confirmCount}` : '');
+}
+
+const proofOf = ({ steps, doubts, question }: Proof, depth: Depth): Proof => ({
+  steps: steps
+    .slice(0, depth.entries)
+    .map(({ step, result }) => ({ step: line(step, depth.name), result: line(result, depth.prose) })),
+  doubts: doubts.map(({ rule, message }) => ({ rule: line(rule, depth.name), message: line(message, depth.prose) })),
+  question: question && line(question, depth.prose),
+});
+
+/** A task's cost counts against each of its files, and a resolved file's account is closed, so neither can be summed. */
+const costOf = (files: Entry['files']): number =>
+  Math.max(
+    sum(files[0].rounds, ({ costUsd = 0 }) => costUsd),
+    ...files.map(({ spentUsd }) => spentUsd),
+  );
+
+export function rowOf({ overview, files }: Entry, detail: keyof typeof DEPTHS): Row {
+  const [first] = files;
   const depth = DEPTHS[detail];
   const name = (text?: string) => (text ? line(text, depth.name) : undefined);
   const latest = <T>(list: T[]) => list.slice(Math.max(0, list.length - depth.entries));
-  const seen = `${file.seen} of ${overview.confirmCount}`;
+  const failures = files.flatMap((file) => file.pastFailures ?? file.failures);
+  const checks = new Map(files.flatMap((file) => file.checks).map((check) => [check.check, check]));
+  const { culprit, proof } = first;
   return {
     project: overview.project,
-    file: block(file.file, 1024),
-    status: file.status,
-    label: STATUS_LABELS[file.status] + (file.status === 'watching' ? ` ${seen}` : ''),
-    reason: line(file.reason, depth.prose),
-    owner: name(file.owner),
-    since: file.since,
-    firstSeen: file.firstSeen,
-    spentUsd: file.spentUsd,
-    kinds: [...new Set(file.failures.map(({ kind }) => kind))],
-    failureCount: file.failureCount,
-    failures: file.failures.slice(0, depth.failures).map((failure) => ({
+    file: block(first.file, 1024),
+    files: files.map(({ file }) => block(file, 1024)),
+    size: files.length,
+    status: first.status,
+    label: labelOf(first, overview.confirmCount),
+    reason: line(first.reason, depth.prose),
+    owners: [...new Set(files.flatMap(({ owners = [] }) => owners))].map((owner) => line(owner, depth.name)),
+    owner: name(first.owner),
+    since: first.since,
+    firstSeen: files.map(({ firstSeen }) => firstSeen).sort()[0] ?? first.firstSeen,
+    spentUsd: costOf(files),
+    kinds: [...new Set(failures.map(({ kind }) => kind))],
+    failureCount: sum(files, (file) => file.pastFailures?.length ?? file.failureCount),
+    failures: failures.slice(0, depth.failures).map((failure) => ({
       kind: failure.kind,
+      file: block(failure.file, 1024),
       name: name(failure.name || failure.message),
       message: failure.message && depth.message ? block(failure.message, depth.message) : undefined,
       line: failure.line,
     })),
     confirmCount: overview.confirmCount,
-    checks: latest(file.checks).map((check) => ({
+    checks: latest([...checks.values()]).map((check) => ({
       ...check,
       check: line(check.check, depth.name),
       runs: check.runs.slice(-5).map((run) => line(run, 100)),
     })),
-    branch: name(file.branch),
-    links: linksOf(file),
-    commands: file.actions
-      .toSorted((a, b) => Number(UNBLOCKING.includes(b)) - Number(UNBLOCKING.includes(a)))
-      .map((action) => commandLine(overview.project, action, file.file)),
-    rounds: latest(file.rounds.map((round, index) => ({ ...round, number: index + 1 }))).map((round) => ({
+    culprit: culprit && { ...culprit, subject: line(culprit.subject, 300), author: line(culprit.author, 200) },
+    proof: proof && proofOf(proof, depth),
+    branch: name(first.branch),
+    links: linksOf(first),
+    actions: actionsOf(overview, first.file, first.actions),
+    rounds: latest(first.rounds.map((round, index) => ({ ...round, number: index + 1 }))).map((round) => ({
       ...round,
+      label: OUTCOME_LABELS[round.outcome],
       failure: line(round.failure, depth.name),
       engine: name(round.engine),
       detail: round.detail && block(round.detail, depth.message),
     })),
-    history: latest(file.history).map(({ at, what, by }) => ({ at, what: line(what, depth.prose), by: name(by) })),
+    history: latest(first.history).map(({ at, what, by }) => ({
+      at,
+      what: line(historyInWords(what), depth.prose),
+      by: name(by),
+    })),
     abridged: detail === 'brief',
   };
 }
 
-const bytesOf = (row: Row): number => Buffer.byteLength(JSON.stringify(row));
-
-/** Lists as many entries as fit in brief, then spends the room that is left on the first of them in full. */
-export function rowsWithin(entries: Entry[], roomBytes: number): Row[] {
-  const listed: { entry: Entry; row: Row; bytes: number }[] = [];
-  let used = 0;
-  for (const entry of entries) {
-    const row = rowOf(entry, 'brief');
-    const bytes = bytesOf(row);
-    // A tenth is kept back, so that the files at the top are whole however long the list is.
-    if (used + bytes > 0.9 * roomBytes) break;
-    used += bytes;
-    listed.push({ entry, row, bytes });
-  }
-  for (const item of listed) {
-    const row = rowOf(item.entry, 'full');
-    used += bytesOf(row) - item.bytes;
-    if (used > roomBytes) break;
-    item.row = row;
-  }
-  return listed.map(({ row }) => row);
-}
+/** What to show without being asked. A decision has two answers, and showing one alone would suggest it. */
+export const firstActions = ({ status, actions }: Row): Action[] =>
+  actions.slice(0, status === 'needs-decision' ? 2 : 1);

@@ -1,12 +1,4 @@
 import type { Overview } from '../protocol/answers.ts';
-import { span } from '../util/text.ts';
-import { commandLine, line } from './words.ts';
-
-export interface Notice {
-  level: 'error' | 'warning';
-  text: string;
-  command?: string;
-}
 
 export interface Summary {
   slots: Overview['slots'];
@@ -23,9 +15,6 @@ export interface Summary {
 
 export const sum = <T>(list: T[], pick: (item: T) => number): number =>
   list.reduce((total, item) => total + pick(item), 0);
-
-/** Three missed passes are no accident. Below a minute, clocks differ by more than that. */
-export const staleAfterMs = ({ reconcileEveryMs }: Overview): number => Math.max(3 * reconcileEveryMs, 60_000);
 
 function median(numbers: number[]): number | undefined {
   const sorted = numbers.toSorted((a, b) => a - b);
@@ -62,26 +51,4 @@ export function summaryOf(overviews: Overview[]): Summary {
       medianMs: median(landed.map(({ tookMs }) => tookMs)),
     },
   };
-}
-
-/** What holds up a whole project. */
-export function noticesOf(overview: Overview): Notice[] {
-  const { project, builtAt, reconciledAt = builtAt } = overview;
-  const sincePassMs = Date.parse(builtAt) - Date.parse(reconciledAt);
-  const doctor = commandLine(project, 'doctor');
-  const notices: Notice[] = [];
-  if (overview.trouble) notices.push({ level: 'error', text: line(overview.trouble, 1000), command: doctor });
-  if (sincePassMs > staleAfterMs(overview))
-    notices.push({ level: 'error', text: `No upkeep pass has run for ${span(sincePassMs)}.`, command: doctor });
-  if (!overview.enabled)
-    notices.push({ level: 'warning', text: 'Nothing is accepted or started until the settings have "enabled": true.' });
-  else if (!overview.reportedAt)
-    notices.push({ level: 'warning', text: 'The default branch has not reported yet.', command: doctor });
-  if (overview.paused)
-    notices.push({
-      level: 'warning',
-      text: 'Paused: debt is tracked, and no new fixer starts.',
-      command: commandLine(project, 'resume'),
-    });
-  return notices;
 }

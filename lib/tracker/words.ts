@@ -1,8 +1,10 @@
 import type { Overview, Status } from '../protocol/answers.ts';
+import type { JobResult } from '../protocol/requests.ts';
 import { shellWord } from '../util/shell.ts';
-import { clip, UNPRINTABLE, withoutColour } from '../util/text.ts';
+import { clip, count, UNPRINTABLE, withoutColour } from '../util/text.ts';
 
-export const STATUS_LABELS: Record<Status, string> = {
+export const STATUS_LABELS: Record<Status | 'needs-decision', string> = {
+  'needs-decision': 'Needs a decision',
   'handed-back': 'Handed back',
   'gave-up': 'Gave up',
   stalled: 'Stalled',
@@ -21,6 +23,30 @@ export const MODE_LABELS: Record<Overview['mode'], string> = {
   ask: 'Asks first',
   auto: 'Fixes unasked',
 };
+
+export const OUTCOME_LABELS: Record<JobResult['outcome'], string> = {
+  fixed: 'pushed a fix',
+  merged: 'merged the default branch in',
+  unchanged: 'changed nothing',
+  flaky: 'found the failure flaky',
+  handback: 'handed the work back',
+  'nothing-to-fix': 'found nothing to fix',
+  covered: 'found that a waiting fix repairs it',
+  error: 'failed to run',
+};
+
+/** The ledger's history names statuses and outcomes as the API does. People read their labels. */
+export function historyInWords(what: string): string {
+  const [, status, outcome] = /^(?:Became ([a-z-]+)|The fixer reported ([a-z-]+))$/.exec(what) ?? [];
+  if (status && Object.hasOwn(STATUS_LABELS, status)) return STATUS_LABELS[status as Status];
+  if (outcome && Object.hasOwn(OUTCOME_LABELS, outcome))
+    return `The fixer ${OUTCOME_LABELS[outcome as JobResult['outcome']]}`;
+  return what;
+}
+
+/** The first few names, and how many more there are. */
+export const someOf = (names: string[], most: number): string =>
+  names.slice(0, most).join(', ') + (names.length > most ? ` and ${count(names.length - most)} more` : '');
 
 /** Report text that is safe to show anywhere, with its lines kept. */
 export const printable = (text: string): string =>

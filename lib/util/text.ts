@@ -16,7 +16,9 @@ export const count = (number: number): string => String(number).replace(/(?<=^\d
 
 export const plural = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
 
-export const dollars = (usd: number): string => `$${usd.toFixed(2)}`;
+/** A cheap model's job can cost less than a cent, which must not read as free. */
+export const dollars = (usd: number): string =>
+  `$${usd >= 0.00005 && usd < 0.0099 ? Number(usd.toFixed(4)) : usd.toFixed(2)}`;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
 const COLOUR_CODE = /\u001b\[[0-9;?]*[A-Za-z]/g;

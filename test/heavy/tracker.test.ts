@@ -47,7 +47,7 @@ test('its policy stops any script but its own', async () => {
   const { page, faults } = await openPage(browser, html);
   expect(await page.evaluate('window.ran')).toBeUndefined();
   expect(faults).toEqual([expect.stringContaining('Content Security Policy')]);
-  expect(await page.textContent('header time')).toBe('just now');
+  expect(await page.textContent('header time')).toBe('1m ago');
 });
 
 test('a page that is left open says when it has gone stale', async () => {
@@ -56,6 +56,37 @@ test('a page that is left open says when it has gone stale', async () => {
   expect(await page.isVisible('#stale')).toBe(false);
   await page.clock.fastForward('02:00');
   expect(await page.getByRole('alert').innerText()).toMatch(/built 16m ago/);
+  expect(await page.innerText('header')).toMatch(/State unknown/);
+  expect(await page.innerText('header')).not.toMatch(/Asks first/);
+});
+
+test.each([
+  ['#412', ['tax.test.ts']],
+  ['tax-test-5d1c', ['tax.test.ts']],
+  ['handed back', ['tax.test.ts']],
+  ['sums the lines', ['totals.test.ts']],
+  ['cafe\u0301', ['caf\u00e9.ts']],
+  ['utc', []],
+  ['2026', []],
+])('the filter %s finds %j, and so does its shared address', async (text, files) => {
+  const project = busyProject();
+  const { page } = await open({ ...project, files: [...project.files, fileView('caf\u00e9.ts', 'queued')] });
+  await page.getByLabel('Filter by text').fill(text);
+  expect(await shown(page)).toEqual(files);
+  await page.reload();
+  expect(await shown(page)).toEqual(files);
+});
+
+test('an address that asks for a status which no file has shows no file', async () => {
+  const { page } = await open(busyProject());
+  await page.evaluate("location.hash = 'status=stalled'");
+  await page.reload();
+  expect([await shown(page), await page.textContent('output')]).toEqual([[], 'Nothing matches']);
+});
+
+test('right-to-left text is laid out from the right', async () => {
+  const { page } = await open(overview({ files: [fileView('a.ts', 'stalled', { reason: 'הבדיקה נכשלה.' })] }));
+  expect(await page.$eval('.why', (why) => getComputedStyle(why).direction)).toBe('rtl');
 });
 
 test('it filters by text, status, kind and project, and keeps the filter over a reload', async () => {
@@ -64,7 +95,7 @@ test('it filters by text, status, kind and project, and keeps the filter over a 
   await page.getByLabel('Filter by text').fill('GIFT checkout');
   expect(await shown(page)).toEqual(['tax.test.ts']);
   await page.getByLabel('Filter by text').fill('no such thing');
-  expect(await page.textContent('output')).toBe('No files match');
+  expect(await page.textContent('output')).toBe('Nothing matches');
   await page.getByLabel('Filter by text').clear();
   await page.getByLabel('Filter by status').selectOption('fixing');
   expect(await shown(page)).toEqual(['api.test.ts', 'coupon.ts', 'refund.test.ts']);
@@ -97,7 +128,7 @@ test('of 5,000 files it shows a few, and finds any one whole', async () => {
   await page.locator('input').fill('p4999/');
   await page.locator('#resolved .row:not([hidden]) summary').click();
   expect(await page.locator('details[open]').innerText()).toContain('Confirmed by 3 runs');
-  expect(await page.textContent('output')).toBe('1 file matches');
+  expect(await page.textContent('output')).toBe('1 match');
   expect(faults).toEqual([]);
 });
 

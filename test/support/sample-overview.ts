@@ -139,6 +139,7 @@ export const busyProject = (): Overview =>
       fileView('src/cart/totals.test.ts', 'resolved', {
         reason: 'Its fix landed.',
         failures: [],
+        pastFailures: [{ kind: 'test', file: 'src/cart/totals.test.ts', name: 'totals > sums the lines' }],
         since: ago(DAY),
         spentUsd: 0.51,
       }),

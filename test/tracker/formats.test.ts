@@ -70,7 +70,7 @@ test.each([
 ])('the address %s makes the links %j', (address, links) => {
   const input = overview({ files: [fileView('a.ts', 'ready', { pullRequest: address })] });
   for (const page of [renderTracker(input, 'html'), markdown.render(renderTracker(input, 'md'))]) {
-    expect([...page.matchAll(/<a href="([^"]*)"/g)].map(([, href]) => href)).toEqual(links);
+    expect([...page.matchAll(/<a [^>]*?href="([^"]*)"/g)].map(([, href]) => href)).toEqual(links);
     expect(page).toContain('Pull request');
   }
 });
@@ -79,7 +79,7 @@ test.each(['html', 'md'])('%s names every file, its reason and its failures', (f
   const { files } = busyProject();
   const text = renderTracker(busyProject(), format);
   for (const { file, reason } of files) for (const part of [file, reason]) expect(text).toContain(part);
-  for (const part of ['exempts gift cards', 'TS2345', 'Watching 2 of 3', 'owner nightly', '3.18'])
+  for (const part of ['exempts gift cards', 'TS2345', 'Watching 2 of 3', 'from nightly', '3.18'])
     expect(text).toContain(part);
 });
 

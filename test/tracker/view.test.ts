@@ -13,10 +13,10 @@ describe('the order', () => {
   test('puts what needs a person first, and has a place for every status', () => {
     const { sections } = viewOf(overview({ files: STATUSES.map((status) => fileView(status, status)) }));
     expect(sections.map(({ id, rows }) => [id, rows.map(({ file }) => file).join(' ')])).toEqual([
-      ['attention', 'awaiting-approval gave-up handed-back stalled'],
+      ['attention', 'gave-up handed-back stalled awaiting-approval'],
+      ['ready', 'ready'],
       ['fixing', 'fixing'],
       ['queued', 'queued'],
-      ['ready', 'ready'],
       ['watching', 'watching'],
       ['aside', 'dismissed muted'],
       ['resolved', 'resolved'],
@@ -80,12 +80,39 @@ test('a project with no report is not called free of debt', () => {
   expect(viewOf(overview({ reportedAt: undefined })).headline).toBe('Waiting for the first report');
 });
 
-test('the command that unblocks a file comes first', () => {
+test('the command that unblocks a file comes first, and each says what it will do', () => {
   const [row] = viewOf(overview({ files: [fileView('a.ts', 'stalled')] })).sections[0].rows;
-  expect(row.commands).toEqual([
-    'master-debt retry a.ts --project sample/shop',
-    'master-debt mute a.ts --project sample/shop',
+  expect(row.actions).toEqual([
+    { command: 'master-debt retry a.ts --project sample/shop', effect: 'Starts over, and asks before a fixer runs.' },
+    { command: 'master-debt mute a.ts --project sample/shop', effect: expect.stringContaining('never offers') },
   ]);
+});
+
+test('fixes that wait to be merged call for a person, and merged ones do not', () => {
+  const ready = (name, more) => fileView(name, 'ready', more);
+  expect(viewOf(overview({ files: [ready('a'), ready('b')] })).headline).toBe('2 fixes wait to be merged');
+  const { headline, sections } = viewOf(overview({ files: [ready('a', { merged: true })] }));
+  expect(headline).toBe('1 file in debt, and nothing needs a person');
+  expect(sections).toMatchObject([{ id: 'merged', rows: [{ label: 'Merged' }] }]);
+});
+
+test('a muted file that passes is no debt', () => {
+  const files = [fileView('passes', 'muted', { failures: [] }), fileView('fails', 'muted')];
+  expect(viewOf(overview({ files })).openFiles).toBe(1);
+});
+
+test('a row speaks plainly of its failures, its cost and its history', () => {
+  const file = fileView('a.ts', 'handed-back', {
+    failures: Array.from({ length: 70 }, (_, line) => ({ kind: 'lint', name: 'semi', line })),
+    spentUsd: 0.004,
+    rounds: [{ job: 'j', outcome: 'handback', failure: 'semi' }],
+    history: ['Became awaiting-approval', 'The fixer reported handback'].map((what) => ({ at: ago(1), what })),
+  });
+  const text = renderTracker(overview({ files: [file] }), 'html')
+    .split('<main>')[1]
+    .replace(/<[^>]*>/g, ' ');
+  for (const words of ['70 lint errors', '$0.004', 'handed the work back']) expect(text).toContain(words);
+  expect(text).not.toMatch(/handback|awaiting-approval/);
 });
 
 test.each(["it's a b.ts", '$(echo x)`echo y`;z', 'app/[id]/*.tsx', '~/é!.py', 'a\u202eb', '--help'])(

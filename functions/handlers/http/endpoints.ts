@@ -13,7 +13,16 @@ import { diagnose } from '../../../lib/service/reconcile/diagnose.ts';
 import { act } from '../../../lib/service/schedule/act.ts';
 import { isTrackerLink, LINK_LIFETIME_MS, trackerLink } from '../../../lib/service/tokens.ts';
 import { authenticate, authenticateJob, type Caller, projectOf, requireProjectName } from './caller.ts';
-import { bodyOf, json, Rejection, type Request, type Response, respond, unauthorized } from './exchange.ts';
+import {
+  bodyOf,
+  json,
+  PAGE_HEADERS,
+  Rejection,
+  type Request,
+  type Response,
+  respond,
+  unauthorized,
+} from './exchange.ts';
 import type { WithGitHub } from './workflow-caller.ts';
 
 export type Api = Service & WithSecrets & WithTrackers & WithGitHub & { probes: Probe[] };
@@ -109,11 +118,7 @@ export const getTracker =
     const text =
       (await api.trackers.read(project.name, format)) ??
       (await import('../../../lib/tracker/index.ts')).renderTracker(await overview(api, project), format);
-    // The page carries the rest of its policy. Its address is a key, so no link on it may pass that on.
-    return respond(text, type, 200, {
-      'content-security-policy': "frame-ancestors 'none'",
-      'referrer-policy': 'no-referrer',
-    });
+    return respond(text, type, 200, PAGE_HEADERS);
   };
 
 export const getStatus = reading(overview);

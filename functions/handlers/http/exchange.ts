@@ -62,6 +62,9 @@ export const respond = (body: string, type: string, statusCode = 200, headers = 
   body,
 });
 
+/** A page carries the rest of its policy. Its address may be a key, so no link on it may pass that on. */
+export const PAGE_HEADERS = { 'content-security-policy': "frame-ancestors 'none'", 'referrer-policy': 'no-referrer' };
+
 /** Answers 200, or 409 for a refusal. */
 export function json(answer: object | Refusal): Response {
   if (isRefusal(answer)) throw new Rejection(409, answer.refused);

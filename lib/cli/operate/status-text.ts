@@ -1,7 +1,9 @@
-import { factsOf, present, roundFacts, rowFacts, unlistedFailures } from '../../tracker/facts.ts';
-import type { Row } from '../../tracker/rows.ts';
-import type { SectionId, TrackerView } from '../../tracker/view.ts';
-import { printable } from '../../tracker/words.ts';
+import type { Action } from '../../tracker/actions.ts';
+import { culpritText, factsOf, present, roundFacts, rowFacts, unlistedFailures } from '../../tracker/facts.ts';
+import { firstActions, type Row } from '../../tracker/rows.ts';
+import type { SectionId } from '../../tracker/sections.ts';
+import type { TrackerView } from '../../tracker/view.ts';
+import { printable, someOf } from '../../tracker/words.ts';
 import { count, plural, span, utc } from '../../util/text.ts';
 import { indented, paint } from '../terminal.ts';
 
@@ -10,6 +12,7 @@ const COLOURS = {
   fixing: 'blue',
   queued: 'magenta',
   ready: 'green',
+  merged: 'green',
   watching: 'gray',
   aside: 'gray',
   resolved: 'green',
@@ -23,10 +26,19 @@ const paragraphs = (...groups: string[][]): string =>
 
 const commandText = (command: string): string => paint('cyan', `$ ${command}`);
 
-function rowText(row: Row, showProject: boolean, commands: string[]): string {
+function rowText(row: Row, showProject: boolean, actions: Action[]): string {
   const facts = present([row.label, rowFacts(row, showProject), span(Date.now() - Date.parse(row.since))]);
   const links = row.links.map(({ label, url }) => printable(url ?? label));
-  const details = [row.reason, ...links, ...commands.map(commandText)].filter(Boolean);
+  const deciding = row.status === 'needs-decision' ? row.proof : undefined;
+  const details = [
+    row.files.length > 1 && `With ${someOf(row.files.slice(1), 3)}`,
+    row.reason,
+    row.culprit && `Culprit: ${culpritText(row.culprit)}`,
+    ...(deciding?.doubts ?? []).map(({ message }) => `Doubt: ${message}`),
+    deciding?.question && `To decide: ${deciding.question}`,
+    ...links,
+    ...actions.flatMap(({ command, effect }) => [paint('dim', `# ${effect}`), commandText(command)]),
+  ].filter(Boolean);
   return [`${paint('bold', row.file)}  ${paint('dim', facts)}`, ...details.map((text) => `  ${text}`)].join('\n');
 }
 
@@ -43,7 +55,7 @@ export function trackerText(view: TrackerView): string {
     ),
     ...view.sections.map(({ id, title, total, rows }) => [
       paint(COLOURS[id], `${title} (${count(total)})`),
-      ...rows.map((row) => indented(rowText(row, several, id === 'attention' ? row.commands.slice(0, 1) : []), 2)),
+      ...rows.map((row) => indented(rowText(row, several, id === 'attention' ? firstActions(row) : []), 2)),
     ]),
   );
 }
@@ -57,10 +69,15 @@ const above = (heading: string, text?: string): string => (text ? `${heading}\n$
 
 export const fileText = (row: Row): string =>
   paragraphs(
-    [rowText(row, false, row.commands)],
+    [rowText(row, false, row.actions)],
+    part('Files', row.files.length > 1 ? row.files : []),
+    part('Proof', row.proof?.steps.map(({ step, result }) => `${step}: ${result}`) ?? []),
     part('Failures', [
-      ...row.failures.map(({ kind, name, line, message }) =>
-        above(present([kind, name, line && `line ${line}`]), message === name ? undefined : message),
+      ...row.failures.map(({ kind, file, name, line, message }) =>
+        above(
+          present([kind, name, row.files.length > 1 && file, line && `line ${line}`]),
+          message === name ? undefined : message,
+        ),
       ),
       unlistedFailures(row),
     ]),
@@ -73,7 +90,7 @@ export const fileText = (row: Row): string =>
     part(
       'Rounds',
       row.rounds.map((round) =>
-        above(present([`${round.number}. ${round.outcome}`, round.failure, roundFacts(round)]), round.detail),
+        above(present([`${round.number}. ${round.label}`, round.failure, roundFacts(round)]), round.detail),
       ),
     ),
     part(

@@ -32,5 +32,5 @@ export async function status(path: string | undefined, { project, json, format }
   if (format) return console.log(renderTracker(overviews, format).trimEnd());
   if (path === undefined) return console.log(trackerText(trackerView(overviews, Number.POSITIVE_INFINITY)));
   for (const overview of overviews)
-    for (const file of overview.files) console.log(fileText(rowOf({ overview, file }, 'full')));
+    for (const file of overview.files) console.log(fileText(rowOf({ overview, files: [file] }, 'full')));
 }

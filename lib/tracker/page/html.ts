@@ -1,4 +1,5 @@
-import { utc } from '../util/text.ts';
+import { utc } from '../../util/text.ts';
+import type { Action } from '../actions.ts';
 
 /** Markup that may go into a page as it is. Anything else is escaped on its way in. */
 export interface Html {
@@ -30,3 +31,11 @@ export const time = (instant: string): Html => html`<time datetime="${instant}">
 
 export const command = (line: string): Html =>
   html`<div class="command"><code>${line}</code><button type="button">Copy</button></div>`;
+
+export const actionMarkup = (action: Action): Html =>
+  html`<div class="action">${command(action.command)}<small>${action.effect}</small></div>`;
+
+export function path(file: string): Html {
+  const cut = file.lastIndexOf('/') + 1;
+  return html`<span class="path" title="${file}">${file.slice(0, cut)}<b dir="auto">${file.slice(cut)}</b></span>`;
+}

@@ -1,7 +1,7 @@
-import { count, dollars, plural, span } from '../util/text.ts';
+import { count, dollars, plural, span } from '../../util/text.ts';
+import { sum } from '../summary.ts';
+import type { TrackerView } from '../view.ts';
 import { type Html, html } from './html.ts';
-import { sum } from './summary.ts';
-import type { TrackerView } from './view.ts';
 
 type Days = TrackerView['days'];
 

@@ -1,0 +1,37 @@
+import type { Overview } from '../protocol/answers.ts';
+import { dollars } from '../util/text.ts';
+import { commandLine } from './words.ts';
+
+/** Something that a person can do about a row. */
+export interface Action {
+  command: string;
+  /** What the command will do, in a sentence. */
+  effect: string;
+}
+
+/** In the order in which they are shown: those that move the work on come first. */
+function effectsIn({ budget, mode }: Overview): Record<string, string> {
+  const cost = `which may spend ${dollars(budget.perJobUsd)}`;
+  return {
+    accept: 'Takes the fix as it is, and marks it ready to merge.',
+    approve: `Starts a fixer, ${cost}.`,
+    retry: mode === 'auto' ? `Starts a new fixer, ${cost}.` : 'Starts over, and asks before a fixer runs.',
+    unmute: 'Lets it be offered and fixed again.',
+    start: `Starts a fixer now, ${cost}.`,
+    reject: 'Turns it down. It is offered again later.',
+    dismiss: 'Puts it off. It is offered again later.',
+    mute: 'Keeps tracking it, and never offers or fixes it.',
+  };
+}
+
+export function actionsOf(overview: Overview, file: string, verbs: string[]): Action[] {
+  return Object.entries(effectsIn(overview))
+    .filter(([verb]) => verbs.includes(verb))
+    .map(([verb, effect]) => {
+      const command = commandLine(overview.project, verb, file);
+      // Beside `accept`, a retry is the other answer to the fixer's question.
+      return verb === 'retry' && verbs.includes('accept')
+        ? { command: `${command} --note 'your answer'`, effect: 'Sends it back to a fixer with your answer.' }
+        : { command, effect };
+    });
+}

@@ -1,0 +1,40 @@
+import type { Overview } from '../protocol/answers.ts';
+import { groupBy } from '../util/lists.ts';
+import { span } from '../util/text.ts';
+import { upkeepGapMs } from './projects.ts';
+import { commandLine, line, someOf } from './words.ts';
+
+export interface Notice {
+  level: 'error' | 'warning';
+  text: string;
+  command?: string;
+}
+
+type Fault = Omit<Notice, 'command'> & { project: string; verb?: string };
+
+function faultsOf(overview: Overview): Fault[] {
+  const { project, trouble, enabled, reportedAt, paused } = overview;
+  const faults: Fault[] = [];
+  const add = (level: Notice['level'], text: string, verb?: string) => faults.push({ project, level, text, verb });
+  const gap = upkeepGapMs(overview);
+  if (trouble) add('error', line(trouble, 1000), 'doctor');
+  if (gap) add('error', `No upkeep pass has run for ${span(gap)}.`, 'doctor');
+  if (!enabled) add('warning', 'Nothing is accepted or started until the settings have "enabled": true.');
+  else if (!reportedAt) add('warning', 'The default branch has not reported yet.', 'doctor');
+  if (paused) add('warning', 'Paused: debt is tracked, and no new fixer starts.', 'resume');
+  return faults;
+}
+
+/** What holds up whole projects. Those that share a fault share a notice, so fifty paused projects take one line. */
+export function noticesOf(overviews: Overview[]): Notice[] {
+  const groups = groupBy(overviews.flatMap(faultsOf), ({ text }) => text);
+  return [...groups.values()].map((faults) => {
+    const { level, text, verb, project } = faults[0] as Fault;
+    const names = faults.map((fault) => fault.project);
+    return {
+      level,
+      text: overviews.length > 1 ? `${someOf(names, 3)}: ${text}` : text,
+      command: verb && commandLine(project, verb),
+    };
+  });
+}

@@ -1,0 +1,43 @@
+import { count } from '../../util/text.ts';
+import { unlistedFiles } from '../facts.ts';
+import type { Notice } from '../notices.ts';
+import type { Section, TrackerView } from '../view.ts';
+import { documentOf, scriptTag } from './document.ts';
+import { figuresMarkup } from './figures.ts';
+import { filtersMarkup } from './filters.ts';
+import { command, type Html, html, time } from './html.ts';
+import { projectsMarkup, stateMarkup } from './projects.ts';
+import { rowMarkup } from './row.ts';
+
+/** Rows past this many in a section wait for "Show more". */
+const ROWS_AT_FIRST = 25;
+
+function sectionMarkup(section: Section, showProject: boolean): Html {
+  const { id, title, total, rows } = section;
+  const urgent = id === 'attention';
+  return html`<section id="${id}" aria-labelledby="${id}-title" data-limit="${ROWS_AT_FIRST}">
+    <h2 id="${id}-title">${title} <span class="count">${count(total)}</span></h2>
+    <ul>${rows.map((row, index) => rowMarkup(row, { urgent, showProject, hidden: index >= ROWS_AT_FIRST }))}</ul>
+    <button type="button" class="more" hidden>Show more</button>
+    ${unlistedFiles(section) && html`<p class="cut">${unlistedFiles(section)} <code>master-debt status</code> lists them.</p>`}
+  </section>`;
+}
+
+const noticeMarkup = (notice: Notice): Html =>
+  html`<div class="notice ${notice.level}"><p>${notice.text}</p>${notice.command && command(notice.command)}</div>`;
+
+export function pageOf(view: TrackerView): string {
+  const several = view.projects.length > 1;
+  const files = view.sections.length
+    ? html`${filtersMarkup(view)}${view.sections.map((section) => sectionMarkup(section, several))}`
+    : html`<p class="empty">A file appears here as soon as the default branch reports a failure in it.</p>`;
+  const content = html`<main>
+    <h1>${view.headline}</h1>
+    <div id="stale" class="notice warning" role="alert" data-at="${view.staleAt}" hidden>
+      <p>This page was built ${time(view.builtAt)} and may be out of date. Reload it, and if it stays old, check the service.</p>
+      ${command('master-debt doctor')}
+    </div>
+    ${view.notices.map(noticeMarkup)}${figuresMarkup(view)}${projectsMarkup(view)}${files}
+  </main>${scriptTag}`;
+  return documentOf(view.title, content, stateMarkup(view));
+}

@@ -1,0 +1,45 @@
+import { plural } from '../../util/text.ts';
+import { rowFacts } from '../facts.ts';
+import { firstActions, type Link, type Row } from '../rows.ts';
+import { detailsMarkup } from './details.ts';
+import { actionMarkup, type Html, html, path, time } from './html.ts';
+
+const link = ({ label, url }: Link): Html =>
+  url ? html`<a class="link" href="${url}" rel="noreferrer">${label}</a>` : html`<span class="link">${label}</span>`;
+
+export interface RowLayout {
+  /** Its doubts and its first command show while it is closed. */
+  urgent: boolean;
+  showProject: boolean;
+  hidden: boolean;
+}
+
+function question({ proof }: Row): Html | false {
+  if (!proof?.doubts.length) return false;
+  return html`<div class="doubts">
+    ${proof.question && html`<p dir="auto"><b>${proof.question}</b></p>`}
+    <ol>${proof.doubts.map(({ message }) => html`<li dir="auto">${message}</li>`)}</ol>
+  </div>`;
+}
+
+export function rowMarkup(row: Row, { urgent, showProject, hidden }: RowLayout): Html {
+  const deciding = row.status === 'needs-decision';
+  const upFront = urgent ? firstActions(row) : [];
+  const facts = rowFacts(row, showProject);
+  const next = [
+    deciding && question(row),
+    ...upFront.map(actionMarkup),
+    row.links.length > 0 && html`<p class="links">${row.links.map(link)}</p>`,
+  ].filter(Boolean);
+  const others = row.files.length > 1 && html` <small>and ${plural(row.files.length - 1, 'more file')}</small>`;
+  const owners = row.owners.length > 0 && html` data-owner="${row.owners.join(' ')}"`;
+  return html`<li class="row" data-status="${row.status}" data-kind="${row.kinds.join(' ')}" data-project="${row.project}" data-size="${row.size}"${owners}${hidden && ' hidden'}>
+    <details>
+      <summary>
+        <span class="title">${path(row.file)}${others}</span> <span class="badge">${row.label}</span> <span class="why" dir="auto">${row.reason}</span> <span class="facts"><span class="about">${facts && `${facts} · `}</span>${time(row.since)}</span>
+      </summary>
+      ${detailsMarkup(row, row.actions.slice(upFront.length))}
+    </details>
+    ${next.length > 0 && html`<div class="next">${next}</div>`}
+  </li>`;
+}
