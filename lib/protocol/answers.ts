@@ -114,6 +114,7 @@ export const assignmentSchema = z.object({
   lastGreen: z.string().optional().describe('The last commit at which the checks were seen to pass these files.'),
   waitingFixes: z.array(z.string()).describe('The branches of the fixes that wait to land.'),
   requested: z.boolean().describe('A person asked for this job with `start`, so the failure may be a flaky one.'),
+  note: z.string().optional().describe('What a person said on sending the fix back. The agent then always runs.'),
   brief: z.string(),
   engine: z.string(),
   fallbackEngine: z.string(),

@@ -41,13 +41,16 @@ export const repoSettingsSchema = z.strictObject({
     .array(z.string().min(1))
     .default([])
     .describe('Variables that look like secrets, and that setup, the checks and the agent get all the same.'),
-  repeats: z.int().min(2).max(100).default(5).describe('How many times in a row a repaired test must pass.'),
+  repeats: z.int().min(1).max(100).default(5).describe('How many times in a row a repaired test must pass.'),
   maxTurns: z.int().min(1).default(60).describe('The most steps that a built-in engine takes in one try.'),
   timeouts: z
     .strictObject({
       setup: duration.prefault('15m').describe('The longest that one run of setup may take.'),
       check: duration.prefault('10m').describe('The longest that one run of a check or an autofix may take.'),
       agent: duration.prefault('30m').describe('The longest that one try of the agent may take.'),
+      step: duration
+        .prefault('15m')
+        .describe('How long a step of many runs, such as the search for the culprit, goes on starting more.'),
     })
     .prefault({})
     .describe('A command that takes longer is ended, with all that it started.'),
