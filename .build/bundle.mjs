@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { notePackages, writeNotices } from './licenses.mjs';
+import { packCli } from './pack-cli.mjs';
 import { buildTrackerAssets } from './tracker-assets.mjs';
 
 const common = {
@@ -58,3 +59,4 @@ await build({
 
 await writeNotices('dist/THIRD-PARTY-NOTICES.txt');
 await declarations;
+await packCli('dist/lambda/cli.tgz');

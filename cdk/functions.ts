@@ -48,6 +48,8 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
   // Without ListBucket, S3 answers 403 for a tracker that is merely not built yet.
   const readTrackers = [allow(bucket.arnForObjects('*'), 's3:GetObject'), allow(bucket.bucketArn, 's3:ListBucket')];
 
+  const readQuota = allow('*', 'lambda:GetAccountSettings');
+
   function create(name: FunctionName, statements: PolicyStatement[], options: lambda.FunctionOptions) {
     const home = new Construct(scope, name.charAt(0).toUpperCase() + name.slice(1));
     const logs = logGroup(home, 'Logs');
@@ -56,7 +58,7 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
     logs.grantWrite(role);
     // The policy names secrets by pattern, so nothing else would make CloudFormation create them first.
     role.node.addDependency(secrets);
-    acknowledge(role, 'IAM5', "Wildcards cover only the stack's own trackers and secrets.");
+    acknowledge(role, 'IAM5', "Wildcards cover only the stack's own trackers and secrets, and reading Lambda's quota.");
     acknowledge(home, 'L1', 'The bundles are built for Node 24 and tested on it.');
     return new lambda.Function(home, 'Function', {
       runtime: lambda.Runtime.NODEJS_24_X,
@@ -75,7 +77,7 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
   }
 
   return {
-    api: create('api', [countCalls, ...moveWork, ...readTrackers], {
+    api: create('api', [countCalls, ...moveWork, ...readTrackers, readQuota], {
       description: 'Triages reports and answers the rest of the HTTP API.',
       timeout: Duration.seconds(29),
     }),

@@ -6,7 +6,6 @@ import { FunctionUrlAuthType } from 'aws-cdk-lib/aws-lambda';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
-import { secretName } from '../lib/adapters/aws/deployment.ts';
 import { slackManifest } from '../lib/adapters/slack/manifest.ts';
 import { parse } from '../lib/util/parse.ts';
 import { createAlarms } from './alarms.ts';
@@ -38,7 +37,6 @@ export class MasterDebt extends Construct {
     const settings = parse(awsSettingsSchema, input, `The configuration of ${this.node.path}`);
     const reconcileEvery = Duration.minutes(settings.timing.reconcileEvery / MINUTE_MS);
     const deployment = deploymentName(this);
-    const projects = Object.keys(settings.projects);
 
     const messaging = new Messaging(this, 'Messaging');
     this.bus = messaging.bus;
@@ -54,7 +52,7 @@ export class MasterDebt extends Construct {
       spawnQueue: messaging.spawnQueue,
       bus: this.bus,
       bucket: this.trackerBucket,
-      secrets: new SecretStore(this, deployment, projects),
+      secrets: new SecretStore(this, deployment, Object.keys(settings.projects)),
     });
 
     routeTo(this.api, this.functions.api);
@@ -68,17 +66,14 @@ export class MasterDebt extends Construct {
       deadLetters: messaging.deadLetters,
       reconcileEvery,
     });
-    this.#addOutputs(deployment, projects[0]);
+    this.#addOutputs(deployment);
   }
 
-  #addOutputs(deployment: string, firstProject: string | undefined): void {
+  #addOutputs(deployment: string): void {
     const stack = Stack.of(this);
     const output = (id: string, value: string, description: string) => new CfnOutput(this, id, { value, description });
-    const readAdminToken = [
-      `aws secretsmanager get-secret-value --region ${stack.region}`,
-      `--secret-id ${secretName(deployment, 'admin-token')} --query SecretString --output text`,
-    ].join(' ');
-    const doctor = `npx --no-install master-debt doctor${firstProject ? ` --project ${firstProject}` : ''}`;
+    const service = deployment === stack.stackName ? '' : ` --service ${deployment}`;
+    const setup = `npx --no-install master-debt setup --stack ${stack.stackName}${service} --region ${stack.region}`;
 
     output('ApiUrl', this.url, 'MASTER_DEBT_URL, for CI and the command line.');
     output('TrackerUrl', `${this.url}/master-debt/tracker`, '`master-debt open` signs a browser in to it.');
@@ -91,8 +86,8 @@ export class MasterDebt extends Construct {
     output('TrackerBucket', this.trackerBucket.bucketName, 'Trackers and exports. Kept when the stack is deleted.');
     output(
       'NextCommand',
-      `export MASTER_DEBT_URL=${this.url} MASTER_DEBT_TOKEN="$(${readAdminToken})" && ${doctor}`,
-      'Checks the deployment, and says what is left to set up.',
+      `${setup} && eval "$(${setup} --print-env)"`,
+      'Connects GitHub and Slack, checks the deployment, and signs your shell in.',
     );
   }
 }

@@ -2,7 +2,7 @@
 #
 # Repository variables:
 #   MASTER_DEBT_URL      the service's URL
-#   MASTER_DEBT_PACKAGE  what `npm install` takes to get master-debt, such as a tarball's URL
+#   MASTER_DEBT_PACKAGE  optional: what `npm install` takes in place of the service's own command line
 # Repository secrets, at least one: DEEPSEEK_API_KEY, ANTHROPIC_API_KEY, CODEX_API_KEY
 name: master-debt fix
 run-name: master-debt ${{ inputs.job }}
@@ -34,7 +34,8 @@ jobs:
       - name: Install master-debt
         working-directory: ${{ runner.temp }}
         run: |
-          npm install --prefix tools "${MASTER_DEBT_PACKAGE:?Set the repository variable MASTER_DEBT_PACKAGE}"
+          : "${MASTER_DEBT_URL:?Set the repository variable MASTER_DEBT_URL}"
+          npm install --prefix tools "${MASTER_DEBT_PACKAGE:-${MASTER_DEBT_URL%/}/master-debt/cli.tgz}"
           echo "$PWD/tools/node_modules/.bin" >> "$GITHUB_PATH"
       - name: Take the job
         id: take
@@ -64,7 +65,8 @@ jobs:
         env:
           CODEX: ${{ secrets.CODEX_API_KEY && '@openai/codex@0.177' || '' }}
         run: |
-          npm install --prefix tools "$MASTER_DEBT_PACKAGE" @anthropic-ai/claude-code@2.1.358 ${CODEX:+"$CODEX"}
+          npm install --prefix tools "${MASTER_DEBT_PACKAGE:-${MASTER_DEBT_URL%/}/master-debt/cli.tgz}" \
+            @anthropic-ai/claude-code@2.1.358 ${CODEX:+"$CODEX"}
           echo "$PWD/tools/node_modules/.bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v6
         with:
@@ -100,7 +102,7 @@ jobs:
       - name: Install master-debt
         working-directory: ${{ runner.temp }}
         run: |
-          npm install --prefix tools "$MASTER_DEBT_PACKAGE"
+          npm install --prefix tools "${MASTER_DEBT_PACKAGE:-${MASTER_DEBT_URL%/}/master-debt/cli.tgz}"
           echo "$PWD/tools/node_modules/.bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v6
         with:

@@ -21,6 +21,12 @@ export interface GitHub {
   pushToken(project: Project): Promise<string>;
 }
 
+/** An id in the settings wins over the one that `master-debt setup` stored with the App's key. */
+export const withRepositoryId = (project: Project, { repositoryIds = {} }: Secrets): Project =>
+  Object.hasOwn(repositoryIds, project.name)
+    ? { ...project, repositoryId: project.repositoryId ?? repositoryIds[project.name] }
+    : project;
+
 const workflowOf = ({ runner }: Project) => (runner?.type === 'github-actions' ? runner.workflow : undefined);
 
 /** GitHub as the service sees it, through its App. Nothing is called until it is needed. */
@@ -47,7 +53,7 @@ export function connectGitHub({ env, secrets }: { env: NodeJS.ProcessEnv; secret
     forgeFor: (project) => (workflowOf(project) ? gitHubForge(repositoryOf(project)) : undefined),
     async probe(project) {
       const workflow = workflowOf(project);
-      return workflow ? probeActions(app, apiUrl, project, workflow) : [];
+      return workflow ? probeActions(app, apiUrl, withRepositoryId(project, await secrets()), workflow) : [];
     },
     async verify(token, audience) {
       // Most requests carry no ID token, and should not wait for its library to load.

@@ -4,10 +4,16 @@ import { apiHandler } from '../handlers/api.ts';
 import { connectGitHub } from '../handlers/github.ts';
 import { lambdaHost } from './host/index.ts';
 
-const { service, logContext } = lambdaHost('api');
+const { service, rereadSecrets, logContext } = lambdaHost('api');
 const github = connectGitHub({ env: process.env, secrets: service.secrets });
 const slack = connectSlack(service.secrets, process.env.SLACK_API_URL);
 
-export const handler = apiHandler({ ...service, github, probes: [awsProbe(service), slack.probe, github.probe] }).use(
-  logContext,
-);
+const quotaProbe = async () => (await import('../../lib/adapters/aws/quota.ts')).probeQuota();
+
+export const handler = apiHandler({
+  ...service,
+  github,
+  rereadSecrets,
+  probes: [awsProbe(service), quotaProbe, slack.probe, github.probe],
+  packedCli: new URL('cli.tgz', import.meta.url),
+}).use(logContext);

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { Context } from 'aws-lambda';
@@ -105,7 +106,8 @@ async function assemble(
     forgeFor: async (project) => github.forgeFor(project) ?? checkoutForge(project),
   };
 
-  const api = apiHandler({ ...service, github, probes: [slack.probe, github.probe] });
+  const packedCli = createRequire(import.meta.url).resolve('#packed-cli');
+  const api = apiHandler({ ...service, github, packedCli, probes: [slack.probe, github.probe] });
   const clicks = slackHandler(service);
   const consume = spawnHandler(service);
   const reconcile = reconcileHandler(service);

@@ -147,7 +147,13 @@ export type LinkAnswer = z.output<typeof linkAnswerSchema>;
 export const diagnosisSchema = z.object({
   role: z.enum(['report', 'admin']),
   findings: z.array(
-    z.object({ check: z.string(), ok: z.boolean(), detail: z.string(), remedy: z.string().optional() }),
+    z.object({
+      check: z.string(),
+      ok: z.boolean(),
+      warning: z.literal(true).optional().describe('It works, and still deserves a look.'),
+      detail: z.string(),
+      remedy: z.string().optional(),
+    }),
   ),
 });
 export type Diagnosis = z.output<typeof diagnosisSchema>;
@@ -159,6 +165,25 @@ export const finding = (check: string, ok: boolean, detail: string, remedy: stri
   detail,
   remedy: ok ? undefined : remedy,
 });
+
+export const warning = (check: string, detail: string, remedy: string): Finding => ({
+  check,
+  ok: true,
+  warning: true,
+  detail,
+  remedy,
+});
+
+export const projectListSchema = z.object({
+  projects: z.array(
+    z.object({
+      name: z.string(),
+      runner: z.enum(['command', 'github-actions']).optional(),
+      slack: z.boolean().describe('It has a Slack channel.'),
+    }),
+  ),
+});
+export type ProjectList = z.output<typeof projectListSchema>;
 
 const ERROR_REASONS = ['admin-only', 'project-unnamed', 'project-unknown'] as const;
 export type ErrorReason = (typeof ERROR_REASONS)[number];

@@ -50,6 +50,8 @@ export interface Secrets {
   slackSigningSecret?: string;
   githubAppId?: string;
   githubPrivateKey?: string;
+  /** By project, as `master-debt setup` looked them up. */
+  repositoryIds?: Record<string, number>;
 }
 
 /** One dispatch of one job. */

@@ -21,7 +21,7 @@ export const jobToken = (secrets: Secrets, job: string): string => `mdj_${sign(s
 
 export async function trackerLink(
   service: Service & WithSecrets & WithUrl,
-  project: Project,
+  project: Pick<Project, 'name'>,
   lifetimeMs: number,
 ): Promise<LinkAnswer> {
   const expires = String(Math.floor((service.now() + lifetimeMs) / 1000));

@@ -31,10 +31,11 @@ export function noticesOf(overviews: Overview[]): Notice[] {
   return [...groups.values()].map((faults) => {
     const { level, text, verb, project } = faults[0] as Fault;
     const names = faults.map((fault) => fault.project);
+    const isEverywhere = names.length > 1 && names.length === overviews.length;
     return {
       level,
       text: overviews.length > 1 ? `${someOf(names, 3)}: ${text}` : text,
-      command: verb && commandLine(project, verb),
+      command: verb === 'resume' && isEverywhere ? 'master-debt resume --all' : verb && commandLine(project, verb),
     };
   });
 }

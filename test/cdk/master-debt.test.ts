@@ -32,6 +32,14 @@ describe('the stack', () => {
     expect(stage.AccessLogSettings.Format).not.toMatch(/header|query/i);
   });
 
+  it('throttles downloads of the command line on a route that exists by then', () => {
+    const [stage] = Object.values(template.findResources('AWS::ApiGatewayV2::Stage'));
+    const [RouteKey] = Object.keys(stage.Properties.RouteSettings);
+    const [route] = Object.keys(template.findResources('AWS::ApiGatewayV2::Route', { Properties: { RouteKey } }));
+    expect(RouteKey).toBe('GET /master-debt/cli.tgz');
+    expect(stage.DependsOn).toContain(route);
+  });
+
   it('starts three fixers at a time, and retries only the messages that failed', () => {
     template.hasResourceProperties('AWS::Lambda::EventSourceMapping', {
       FunctionName: stack.resolve(debt.functions.spawn.functionName),
@@ -98,13 +106,54 @@ describe('the stack', () => {
   });
 });
 
+describe('a deploy over the first release', () => {
+  const { Resources } = synth({ projects: { 'acme/web': web } }, 'MasterDebt').template.toJSON();
+  const generated = { GenerateSecretString: { ExcludePunctuation: true, PasswordLength: 48 } };
+  const key = (AttributeName, KeyType) => ({ AttributeName, KeyType });
+
+  // CloudFormation replaces a resource whose logical id changes, or one of these properties.
+  it.each([
+    ['LedgerB7379752', { TableName: undefined, KeySchema: [key('pk', 'HASH'), key('sk', 'RANGE')] }],
+    ['TrackersF039B083', { BucketName: undefined }],
+    ['Gateway43CB3636', { ProtocolType: 'HTTP' }],
+    ['GatewayStage04E5B0D6', { StageName: '$default' }],
+    ['GatewayANYmasterdebtproxyD0D200D2', { RouteKey: 'ANY /master-debt/{proxy+}' }],
+    ['SlackFunction4E9309F2', { FunctionName: undefined }],
+    ['SlackFunctionFunctionUrlC0238149', { TargetFunctionArn: { 'Fn::GetAtt': ['SlackFunction4E9309F2', 'Arn'] } }],
+    ['Secretsadmintoken084EFC99', { Name: 'MasterDebt/admin-token', ...generated }],
+    ['SecretssigningkeyA55CBE79', { Name: 'MasterDebt/signing-key', ...generated }],
+    ['Secretsreporttokenacme2Fweb0E3D3E7A', { Name: 'MasterDebt/report-token/acme/web', ...generated }],
+    ['Secretsslack22874339', { Name: 'MasterDebt/slack', GenerateSecretString: undefined }],
+    ['SecretsgithubB0870F91', { Name: 'MasterDebt/github', GenerateSecretString: undefined }],
+    ['MessagingBus52612CDD', { Name: 'MasterDebtMessagingBusDBA121D9' }],
+    ['MessagingSpawnQueue5B0734FA', { QueueName: undefined }],
+    ['AlarmsTopic3A2DFEBA', { TopicName: undefined }],
+  ])('keeps %s', (id, lasting) => {
+    const { Properties = {} } = Resources[id];
+    for (const [name, value] of Object.entries(lasting)) expect(Properties[name], name).toEqual(value);
+  });
+});
+
 describe('roles', () => {
-  it('gives each function its own, with no managed policy and nothing allowed on everything', () => {
+  it('gives each function its own, with no managed policy and no wide rights', () => {
     expect(new Set(all('Lambda::Function').map(({ Role }) => JSON.stringify(Role))).size).toBe(5);
     template.allResourcesProperties('AWS::IAM::Role', { ManagedPolicyArns: Match.absent() });
     const statements = Object.keys(debt.functions).flatMap(statementsOf);
     expect(statements.flatMap(({ Action }) => Action).filter((action) => /\*|Scan/.test(action))).toEqual([]);
-    expect(statements.flatMap(({ Resource }) => Resource)).not.toContain('*');
+    // IAM knows no narrower resource for reading the account's quota.
+    expect(statements.filter(({ Resource }) => [Resource].flat().includes('*'))).toMatchObject([
+      { Action: 'lambda:GetAccountSettings' },
+    ]);
+  });
+
+  it('lets none change the code, where the command line that CI installs lies', () => {
+    const actions = Object.keys(debt.functions).flatMap((name) => statementsOf(name).flatMap(({ Action }) => Action));
+    expect(actions.filter((action) => /^(lambda|apigateway|cloudformation):(?!Get)/.test(action))).toEqual([]);
+    const writes = Object.keys(debt.functions)
+      .flatMap(statementsOf)
+      .filter(({ Action }) => [Action].flat().includes('s3:PutObject'));
+    for (const { Resource } of writes) expect(Resource).toEqual(stack.resolve(debt.trackerBucket.arnForObjects('*')));
+    expect(writes).toHaveLength(2);
   });
 
   it('lets only the API read the tokens, and keeps the GitHub key from the Slack endpoint', () => {

@@ -27,7 +27,7 @@ beforeAll(async () => {
   await runIn(copy, 'git', 'init');
   await runIn(copy, 'git', 'add', '-A');
   await runIn(copy, 'git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Copy');
-  fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'));
+  await runIn(copy, 'npm', 'ci', '--ignore-scripts');
   await runIn(copy, 'npm', 'pack', '--pack-destination', home);
   sources.tarball = path.join(home, `master-debt-${lock.version}.tgz`);
   sources['git URL'] = `git+file://${copy}`;
@@ -109,6 +109,12 @@ test.each(['tarball', 'git URL'])('installed from a %s, it is small and gets a t
   const notices = fs.readFileSync(path.join(modules, 'master-debt/dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
   for (const part of ['commander', '@aws-sdk/client-sqs', 'Apache License']) expect(notices).toContain(part);
   await expectAFix(path.join(modules, '.bin'));
+});
+
+test('installed globally from a git URL, it gets a test fixed', async () => {
+  const prefix = fs.mkdtempSync(path.join(home, 'global-'));
+  await runIn(home, 'npm', 'install', '--global', '--prefix', prefix, sources['git URL']);
+  await expectAFix(path.join(prefix, 'bin'));
 });
 
 const APP = `import { App, Stack } from 'aws-cdk-lib';

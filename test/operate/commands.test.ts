@@ -41,11 +41,12 @@ describe('status', () => {
     }
   });
 
-  test('shows several projects together, and asks which where none is named', async () => {
+  test('shows several projects together, and all where none is named', async () => {
     const { run, fail } = await world({ projects: { web: PROJECT, api: PROJECT } });
     await fail('web.ts', {}, 'web');
     await fail('api.ts', {}, 'api');
-    await expect(run(['status'])).rejects.toThrow('--project');
+    expect((await run(['status'])).output).toMatch(/^web, api: 2 files need a person/);
+    await expect(run(['mute', 'web.ts'])).rejects.toThrow('--project');
     await expect(run(['status', '--project', 'wbe'])).rejects.toThrow(/no project wbe.*\n.*--project/);
     expect((await run(['status'], { MASTER_DEBT_PROJECT: 'api' })).output).not.toContain('web.ts');
     const { output } = await run(['status', '--project', 'web', '--project', 'api', '--format', 'html']);

@@ -32,9 +32,9 @@ const FIXER = `
 
 export const PROJECT = { runner: { type: 'command', argv: [process.execPath, '--input-type=module', '-e', FIXER] } };
 
-export async function world(settings = {}) {
+export async function world(settings = {}, serviceEnv = {}) {
   const box = sandbox();
-  const service = await localService(box, { projects: { 'acme/web': PROJECT }, ...settings });
+  const service = await localService(box, { projects: { 'acme/web': PROJECT }, ...settings }, serviceEnv);
   const run = (args, env = {}, cwd = box.dir) => runCommand(args, { ...box.env, ...service.env, ...env }, cwd);
   return {
     ...service,

@@ -12,12 +12,12 @@ export const TOKENS = {
 const SILENT = { info() {}, warn() {}, error() {}, count() {} };
 
 /** The real service in this process, for one test. `env` is what a client needs to reach it. */
-export async function localService(box, settings) {
+export async function localService(box, settings, env = {}) {
   const host = await startHost({
     settings: settingsSchema.parse({ enabled: true, confirmCount: 1, runsPerMinute: 100, ...settings }),
     folder: path.join(box.dir, 'data'),
     port: 0,
-    env: { ...box.env, ...TOKENS },
+    env: { ...box.env, ...TOKENS, ...env },
     log: SILENT,
   });
   onTestFinished(host.close);

@@ -2,6 +2,7 @@ import type { OidcClaims } from '../../../lib/adapters/forges/github/oidc-claims
 import type { Project } from '../../../lib/protocol/settings.ts';
 import { projectNamed, type Service, type WithSecrets } from '../../../lib/service/context.ts';
 import { jobToken, matches } from '../../../lib/service/tokens.ts';
+import { withRepositoryId } from '../github.ts';
 import { Rejection, type Request, unauthorized } from './exchange.ts';
 import { isIdToken, verifiedClaims, type WithGitHub } from './workflow-caller.ts';
 
@@ -10,6 +11,8 @@ export interface Caller {
   /** The project that the request is about. It may be one that the settings do not have. */
   projectName: string | undefined;
   project: Project | undefined;
+  /** Every project that its token opens. */
+  projects: Project[];
   /** Where it is a workflow run that signed in by OIDC. */
   claims?: OidcClaims;
 }
@@ -19,20 +22,24 @@ export const bearerOf = ({ headers }: Request): string | undefined =>
 
 const only = (names: string[]) => (names.length === 1 ? names[0] : undefined);
 
+const namesOf = (projects: Project[]) => projects.map(({ name }) => name);
+
 /** The token's repository decides the project. The request only chooses where several projects share it. */
 async function workflowCaller(
-  service: Service & WithGitHub,
+  service: Service & WithSecrets & WithGitHub,
   token: string,
   asked: string | undefined,
 ): Promise<Caller> {
-  if (!service.projects.some(({ repositoryId }) => repositoryId))
+  const secrets = await service.secrets();
+  const known = service.projects.map((project) => withRepositoryId(project, secrets));
+  if (!known.some(({ repositoryId }) => repositoryId))
     throw unauthorized('No project has a "repositoryId", so CI cannot sign in by OIDC.');
   const claims = await verifiedClaims(service, token);
   const { repository, repository_id: id } = claims;
-  const names = service.projects.filter(({ repositoryId }) => repositoryId === id).map(({ name }) => name);
-  if (!names.length) throw unauthorized(`No project has the "repositoryId" of ${repository}, which is ${id}.`);
-  const projectName = names.find((name) => name === asked) ?? only(names);
-  return { role: 'report', projectName, project: projectNamed(service, projectName), claims };
+  const projects = known.filter(({ repositoryId }) => repositoryId === id);
+  if (!projects.length) throw unauthorized(`No project has the "repositoryId" of ${repository}, which is ${id}.`);
+  const projectName = namesOf(projects).find((name) => name === asked) ?? only(namesOf(projects));
+  return { role: 'report', projectName, project: projectNamed(service, projectName), projects, claims };
 }
 
 export async function authenticate(service: Service & WithSecrets & WithGitHub, request: Request): Promise<Caller> {
@@ -42,16 +49,15 @@ export async function authenticate(service: Service & WithSecrets & WithGitHub, 
   const { projectTokens } = secrets;
   const owners = Object.keys(projectTokens).filter((name) => matches(token, projectTokens[name]));
   const asked = request.headers['x-master-debt-project'] || request.queryStringParameters?.project;
-  const projectName = asked ?? only(owners) ?? only(service.projects.map(({ name }) => name));
+  const projectName = asked ?? only(owners) ?? only(namesOf(service.projects));
   const project = projectNamed(service, projectName);
 
-  if (matches(token, secrets.adminToken)) return { role: 'admin', projectName, project };
+  if (matches(token, secrets.adminToken)) return { role: 'admin', projectName, project, projects: service.projects };
   const isShared = matches(token, secrets.reportToken);
   // A project that has a token of its own takes no other.
-  const opens = project
-    ? owners.includes(project.name) || (isShared && !Object.hasOwn(projectTokens, project.name))
-    : isShared || owners.length > 0;
-  if (opens) return { role: 'report', projectName, project };
+  const opens = ({ name }: Project) => owners.includes(name) || (isShared && !Object.hasOwn(projectTokens, name));
+  if (project ? opens(project) : isShared || owners.length > 0)
+    return { role: 'report', projectName, project, projects: service.projects.filter(opens) };
   if (!isIdToken(token)) throw unauthorized();
   return workflowCaller(service, token, asked);
 }
@@ -78,3 +84,7 @@ export function projectOf(service: Service, caller: Caller): Project {
     `X-Master-Debt-Project: the settings of the service have no project ${caller.projectName ?? 'yet'}.`,
   ).because('project-unknown');
 }
+
+/** The project that the caller named, or else all that its token opens. */
+export const projectsOf = (service: Service, caller: Caller): Project[] =>
+  caller.projectName === undefined && caller.projects.length ? caller.projects : [projectOf(service, caller)];

@@ -1,31 +1,22 @@
 import { vouchedFor } from '../../../lib/adapters/forges/github/oidc-claims.ts';
-import type { TrackerFormat } from '../../../lib/protocol/answers.ts';
 import { actionSchema, dropSchema, reportSchema, resultSchema, startSchema } from '../../../lib/protocol/requests.ts';
-import type { Project } from '../../../lib/protocol/settings.ts';
 import { readCapacity } from '../../../lib/service/capacity.ts';
-import { projectNamed, type Service, type WithSecrets, type WithTrackers } from '../../../lib/service/context.ts';
+import type { Service, WithSecrets, WithTrackers } from '../../../lib/service/context.ts';
 import { admitCall, admitRun } from '../../../lib/service/ingest/rate-limit.ts';
 import { classifyReport, skipReason, triage } from '../../../lib/service/ingest/triage.ts';
 import { finishJob, reportDrop, startJob } from '../../../lib/service/jobs/jobs.ts';
-import { overview } from '../../../lib/service/notify/overview.ts';
 import type { Probe } from '../../../lib/service/ports.ts';
-import { diagnose } from '../../../lib/service/reconcile/diagnose.ts';
 import { act } from '../../../lib/service/schedule/act.ts';
-import { isTrackerLink, LINK_LIFETIME_MS, trackerLink } from '../../../lib/service/tokens.ts';
 import { authenticate, authenticateJob, type Caller, projectOf, requireProjectName } from './caller.ts';
-import {
-  bodyOf,
-  json,
-  PAGE_HEADERS,
-  Rejection,
-  type Request,
-  type Response,
-  respond,
-  unauthorized,
-} from './exchange.ts';
+import { bodyOf, json, Rejection, type Request, type Response } from './exchange.ts';
+import type { WithPackedCli } from './packed-cli.ts';
 import type { WithGitHub } from './workflow-caller.ts';
 
-export type Api = Service & WithSecrets & WithTrackers & WithGitHub & { probes: Probe[] };
+export type Api = Service &
+  WithSecrets &
+  WithTrackers &
+  WithGitHub &
+  WithPackedCli & { probes: Probe[]; rereadSecrets?(): Promise<unknown> };
 
 /** `job` is the id in the path, on the routes that have one. */
 export type Endpoint = (api: Api, request: Request, job: string) => Promise<Response>;
@@ -95,40 +86,6 @@ export const postDrop: Endpoint = async (api, request) => {
   requireEnabled(api);
   return json(await reportDrop(api, project, bodyOf(request, dropSchema)));
 };
-
-const reading =
-  (read: (api: Api, project: Project, caller: Caller) => Promise<object>): Endpoint =>
-  async (api, request) => {
-    const caller = await authenticate(api, request);
-    return json(await read(api, projectOf(api, caller), caller));
-  };
-
-async function trackerProject(api: Api, request: Request): Promise<Project> {
-  const query = request.queryStringParameters ?? {};
-  if (!query.signature) return projectOf(api, await authenticate(api, request));
-  const project = isTrackerLink(await api.secrets(), query, api.now()) && projectNamed(api, query.project);
-  if (!project) throw unauthorized('This link has expired or is not ours. `master-debt open` makes a new one.');
-  return project;
-}
-
-export const getTracker =
-  (format: TrackerFormat, type: string): Endpoint =>
-  async (api, request) => {
-    const project = await trackerProject(api, request);
-    const text =
-      (await api.trackers.read(project.name, format)) ??
-      (await import('../../../lib/tracker/index.ts')).renderTracker(await overview(api, project), format);
-    return respond(text, type, 200, PAGE_HEADERS);
-  };
-
-export const getStatus = reading(overview);
-
-export const getDoctor = reading(async (api, project, { role }) => ({
-  role,
-  findings: await diagnose(api, project, api.probes),
-}));
-
-export const postTrackerLink = reading((api, project) => trackerLink(api, project, LINK_LIFETIME_MS.opened));
 
 export const postJobStart: Endpoint = async (api, request, job) => {
   await authenticateJob(api, request, job);

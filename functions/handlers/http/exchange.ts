@@ -104,6 +104,7 @@ export const compressed = (): MiddlewareObj<Request, Response> => ({
   after({ event, response }) {
     if (
       !response?.body ||
+      response.isBase64Encoded ||
       response.body.length < WORTH_COMPRESSING ||
       !/\bgzip\b/.test(event.headers['accept-encoding'] ?? '')
     )

@@ -4,6 +4,7 @@ import { jobTokenSchema } from '../../../lib/protocol/requests.ts';
 import { projectOfJob, type Service, type WithSecrets } from '../../../lib/service/context.ts';
 import { liveJob } from '../../../lib/service/jobs/jobs.ts';
 import { jobToken } from '../../../lib/service/tokens.ts';
+import { withRepositoryId } from '../github.ts';
 import { bearerOf } from './caller.ts';
 import { bodyOf, json, Rejection, type Request, type Response, unauthorized } from './exchange.ts';
 import { isIdToken, unavailable, verifiedClaims, type WithGitHub } from './workflow-caller.ts';
@@ -19,7 +20,7 @@ export async function postJobToken(
   const project = projectOfJob(api, job);
   if (project?.runner?.type !== 'github-actions') throw unauthorized('This job does not run in GitHub Actions.');
   const claims = await verifiedClaims(api, token);
-  if (!isFixerWorkflow(claims, project))
+  if (!isFixerWorkflow(claims, withRepositoryId(project, await api.secrets())))
     throw new Rejection(
       403,
       "Only the project's fixer workflow, dispatched on its default branch, gets a job's token.",

@@ -4,6 +4,8 @@ import * as requests from '../../../lib/protocol/requests.ts';
 import * as endpoints from './endpoints.ts';
 import { json } from './exchange.ts';
 import { postJobToken } from './job-token.ts';
+import { getPackedCli } from './packed-cli.ts';
+import * as reading from './reading.ts';
 
 export const CREDENTIALS = {
   report: { type: 'http', scheme: 'bearer', description: 'A report token, or a GitHub Actions ID token.' },
@@ -32,8 +34,8 @@ type Route = Description & { handle: endpoints.Endpoint };
 const reader: Route['credentials'] = ['report', 'admin'];
 
 const tracker = (format: answers.TrackerFormat, type: string, words: string): Route => ({
-  summary: `The tracker as ${words}`,
-  handle: endpoints.getTracker(format, type),
+  summary: `The tracker as ${words}. With no project named, of all that the token opens`,
+  handle: reading.getTracker(format, type),
   credentials: [...reader, 'link'],
   answer: format === 'json' ? z.looseObject({}) : type,
   errors: [404],
@@ -45,6 +47,12 @@ export const ROUTES: Record<string, Route> = {
     handle: async () => json({ ok: true }),
     credentials: [],
     answer: z.object({ ok: z.literal(true) }),
+  },
+  'GET /cli.tgz': {
+    summary: 'The command line that matches this service, for `npm install`',
+    handle: getPackedCli,
+    credentials: [],
+    answer: 'application/gzip',
   },
   'POST /triage': {
     summary: "Takes a CI run's failures",
@@ -66,16 +74,22 @@ export const ROUTES: Record<string, Route> = {
     answer: answers.triageAnswerSchema,
     errors: [403],
   },
+  'GET /projects': {
+    summary: 'The projects that the token opens',
+    handle: reading.getProjects,
+    credentials: reader,
+    answer: answers.projectListSchema,
+  },
   'GET /status': {
     summary: 'All that is known of a project',
-    handle: endpoints.getStatus,
+    handle: reading.getStatus,
     credentials: reader,
     answer: answers.overviewSchema,
     errors: [404],
   },
   'GET /doctor': {
     summary: "Checks the service's side of the set-up",
-    handle: endpoints.getDoctor,
+    handle: reading.getDoctor,
     credentials: reader,
     answer: answers.diagnosisSchema,
     errors: [404],
@@ -84,8 +98,8 @@ export const ROUTES: Record<string, Route> = {
   'GET /tracker.md': tracker('md', 'text/markdown', 'Markdown'),
   'GET /tracker.json': tracker('json', 'application/json', 'the data that the page shows'),
   'POST /tracker-link': {
-    summary: 'Makes a sign-in link to the tracker',
-    handle: endpoints.postTrackerLink,
+    summary: 'Makes a sign-in link to the tracker. With no project named, of all that the token opens',
+    handle: reading.postTrackerLink,
     credentials: reader,
     answer: answers.linkAnswerSchema,
     errors: [404],

@@ -16,6 +16,8 @@ import type { Service, WithSecrets, WithTrackers, WithUrl } from '../../../lib/s
 
 export interface LambdaHost {
   service: Service & WithSecrets & WithTrackers & WithUrl;
+  /** Reads the secrets again without waiting for their cache to run out. */
+  rereadSecrets(): Promise<unknown>;
   /** Middleware that marks an invocation's log lines with its id. */
   logContext: { before(call: { context: Context }): void };
 }
@@ -37,6 +39,12 @@ export function lambdaHost(name: FunctionName): LambdaHost {
   const settings: Settings = JSON.parse(readFileSync(new URL(SETTINGS_FILE, import.meta.url), 'utf8'));
   const deployment = variable('DEPLOYMENT');
   const log = powertoolsLog(deployment);
+  const secrets = secretsManager({
+    deployment,
+    kinds: SECRETS_OF[name],
+    projects: Object.keys(settings.projects),
+    log,
+  });
   const queue = once(async () =>
     (await import('../../../lib/adapters/aws/queue.ts')).sqsQueue(variable('SPAWN_QUEUE_URL')),
   );
@@ -44,7 +52,10 @@ export function lambdaHost(name: FunctionName): LambdaHost {
     (await import('../../../lib/adapters/aws/bus.ts')).eventBridgeBus(variable('EVENT_BUS')),
   );
   const trackers = once(async () =>
-    (await import('../../../lib/adapters/aws/trackers.ts')).s3Trackers(variable('TRACKER_BUCKET')),
+    (await import('../../../lib/adapters/aws/trackers.ts')).s3Trackers(
+      variable('TRACKER_BUCKET'),
+      2 * settings.timing.reconcileEvery,
+    ),
   );
 
   return {
@@ -56,7 +67,7 @@ export function lambdaHost(name: FunctionName): LambdaHost {
       now: Date.now,
       newId: randomId,
       ledger: dynamoLedger(new DynamoDBClient(CLIENT_OPTIONS), variable('LEDGER_TABLE'), log),
-      secrets: secretsManager({ deployment, kinds: SECRETS_OF[name], projects: Object.keys(settings.projects), log }),
+      secrets,
       queue: { send: async (message, delayMs) => (await queue()).send(message, delayMs) },
       bus: { publish: async (events) => (await bus()).publish(events) },
       trackers: {
@@ -64,6 +75,7 @@ export function lambdaHost(name: FunctionName): LambdaHost {
         read: async (project, format) => (await trackers()).read(project, format),
       },
     },
+    rereadSecrets: () => secrets({ fresh: true }),
     logContext: { before: ({ context }) => log.enter(context) },
   };
 }

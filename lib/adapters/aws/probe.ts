@@ -28,6 +28,6 @@ export const awsProbe =
         'S3',
         trackers
           .read(project, 'md')
-          .then((text) => (text ? 'The tracker is stored.' : 'The bucket answers, and has no tracker yet.')),
+          .then((text) => (text ? 'The tracker is stored.' : 'The bucket answers, and has no current tracker.')),
       ),
     ]);

@@ -12,12 +12,18 @@ const UNSET = ['ResourceNotFoundException', 'InvalidRequestException'];
 
 const filled = z.string().trim().min(1);
 const TOKEN = { schema: z.string().trim().min(16), shape: 'at least 16 characters' };
-const SLACK = {
+export const SLACK = {
   schema: fromJson(z.object({ botToken: filled, signingSecret: filled })),
   shape: 'JSON with "botToken" and "signingSecret"',
 };
-const GITHUB = {
-  schema: fromJson(z.object({ appId: z.union([filled, z.int().transform(String)]), privateKey: filled })),
+export const GITHUB = {
+  schema: fromJson(
+    z.object({
+      appId: z.union([filled, z.int().transform(String)]),
+      privateKey: filled,
+      repositoryIds: z.record(z.string(), z.int()).optional(),
+    }),
+  ),
   shape: 'JSON with "appId" and "privateKey"',
 };
 
@@ -32,6 +38,15 @@ function fromJson<T>(schema: z.ZodType<T>) {
   }, schema);
 }
 
+export async function readSecret(client: SecretsManagerClient, name: string): Promise<string | undefined> {
+  try {
+    return (await client.send(new GetSecretValueCommand({ SecretId: name }))).SecretString ?? '';
+  } catch (error) {
+    if (error instanceof Error && UNSET.includes(error.name)) return undefined;
+    throw error;
+  }
+}
+
 export interface SecretsSource {
   deployment: string;
   kinds: SecretKind[];
@@ -42,7 +57,7 @@ export interface SecretsSource {
 export function secretsManager(
   source: SecretsSource,
   client = new SecretsManagerClient(CLIENT_OPTIONS),
-): () => Promise<Secrets> {
+): (options?: { fresh: boolean }) => Promise<Secrets> {
   const { deployment, kinds, projects } = source;
   const names = kinds.flatMap((kind) =>
     kind === 'report-token'
@@ -50,19 +65,12 @@ export function secretsManager(
       : [secretName(deployment, kind)],
   );
 
-  async function fetchSecret(name: string): Promise<[string, string | undefined]> {
-    try {
-      return [name, (await client.send(new GetSecretValueCommand({ SecretId: name }))).SecretString ?? ''];
-    } catch (error) {
-      if (error instanceof Error && UNSET.includes(error.name)) return [name, undefined];
-      throw error;
-    }
-  }
+  const fetchSecret = async (name: string) => [name, await readSecret(client, name)] as const;
   const load = async () => secretsFrom(new Map(await pMap(names, fetchSecret, { concurrency: 25 })), source);
 
   let cached: { secrets: Promise<Secrets>; until: number } | undefined;
-  return () => {
-    if (!cached || Date.now() >= cached.until) {
+  return (options) => {
+    if (options?.fresh || !cached || Date.now() >= cached.until) {
       cached = { secrets: load(), until: Date.now() + CACHE_MS };
       cached.secrets.catch(() => {
         cached = undefined;
@@ -108,5 +116,6 @@ function secretsFrom(texts: Map<string, string | undefined>, { deployment, proje
     slackSigningSecret: slack?.signingSecret,
     githubAppId: github?.appId,
     githubPrivateKey: github?.privateKey,
+    repositoryIds: github?.repositoryIds,
   };
 }

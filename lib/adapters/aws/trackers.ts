@@ -13,7 +13,8 @@ const FORMATS = Object.keys(CONTENT_TYPES) as TrackerFormat[];
 
 const keyOf = (project: string, format: TrackerFormat) => `${project}/master-debt-tracker.${format}`;
 
-export function s3Trackers(Bucket: string, client = new S3Client(CLIENT_OPTIONS)): Trackers {
+/** A copy older than `currentForMs` means that upkeep has stopped, and would show the project as it was before. */
+export function s3Trackers(Bucket: string, currentForMs: number, client = new S3Client(CLIENT_OPTIONS)): Trackers {
   const put = (Key: string, Body: string, format: TrackerFormat) =>
     client.send(new PutObjectCommand({ Bucket, Key, Body, ContentType: CONTENT_TYPES[format] }));
 
@@ -27,8 +28,9 @@ export function s3Trackers(Bucket: string, client = new S3Client(CLIENT_OPTIONS)
 
     async read(project, format) {
       try {
-        const { Body } = await client.send(new GetObjectCommand({ Bucket, Key: keyOf(project, format) }));
-        return await Body?.transformToString();
+        const { Body, LastModified } = await client.send(new GetObjectCommand({ Bucket, Key: keyOf(project, format) }));
+        const text = await Body?.transformToString();
+        return Date.now() - Number(LastModified) < currentForMs ? text : undefined;
       } catch (error) {
         if (error instanceof NoSuchKey) return undefined;
         throw error;

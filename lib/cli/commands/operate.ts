@@ -28,10 +28,11 @@ function addStatus(program: Command): void {
     .command('status')
     .description('show the debt and why each file waits, or all about one file')
     .argument('[file]', "a path from the repository's root")
-    .option('--project <name>', `${PROJECT_HELP}; repeat it to show several`, (name, names: string[] = []) => [
-      ...names,
-      name,
-    ])
+    .option(
+      '--project <name>',
+      'a project to show; may be repeated (default: $MASTER_DEBT_PROJECT, else all)',
+      (name, names: string[] = []) => [...names, name],
+    )
     .option('--json', 'print everything as JSON')
     .addOption(new Option('--format <format>', 'print the tracker').choices(['html', 'md']).conflicts('json'))
     .addHelpText('after', examples('status', 'status src/cart.test.ts', 'status --format md > debt.md'))
@@ -49,8 +50,13 @@ function addActions(program: Command): void {
       .action((file, options) => act(name, file, options));
   for (const [name, description] of Object.entries(PROJECT_ACTIONS))
     forProject(program.command(name).description(description))
-      .addHelpText('after', admin + examples(`${name} --project acme/web`))
-      .action((options) => act(name, undefined, options));
+      .addOption(new Option('--all', 'every project').conflicts('project'))
+      .addHelpText('after', admin + examples(`${name} --project acme/web`, `${name} --all`))
+      .action(async (options) =>
+        options.all
+          ? (await import('../operate/pause-all.ts')).actOnAll(name as keyof typeof PROJECT_ACTIONS, options)
+          : act(name, undefined, options),
+      );
 }
 
 function addDropped(program: Command): void {

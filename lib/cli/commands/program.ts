@@ -5,6 +5,7 @@ import { addGuardCommand } from './guard.ts';
 import { addOperateCommands } from './operate.ts';
 import { addReportCommand } from './report.ts';
 import { addServeCommands } from './serve.ts';
+import { addSetupCommand } from './setup.ts';
 
 /** Command modules only declare options. Each imports its work when it runs, so start-up stays short. */
 export function program(): Command {
@@ -15,5 +16,6 @@ export function program(): Command {
   addGuardCommand(root);
   addFixCommands(root);
   addServeCommands(root);
+  addSetupCommand(root);
   return root;
 }

@@ -1,16 +1,14 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import path from 'node:path';
 import { chooseEngine } from '../../fixer/engines/index.ts';
-import { type Finding, finding } from '../../protocol/answers.ts';
+import { finding } from '../../protocol/answers.ts';
 import { REPO_SETTINGS_FILE, type RepoSettings, repoSettingsSchema } from '../../protocol/repo-settings.ts';
 import { type Project, projectsOf, settingsSchema } from '../../protocol/settings.ts';
 import { defaultBranchIn } from '../../report/ci/position.ts';
 import { InputError } from '../../util/errors.ts';
 import { gitMaybe } from '../../util/git.ts';
 import { readSettings } from '../../util/settings-file.ts';
-
-/** A check that cannot be made from this machine is skipped, which is not a failure. */
-export type Result = Finding & { skipped?: true };
+import type { Result } from './diagnosis.ts';
 
 const CONFIG_FILE = 'master-debt.config.json';
 
@@ -134,9 +132,10 @@ export async function checkLocally(given?: string, name = process.env.MASTER_DEB
     return [faulty('settings', error, 'Correct the file, then deploy or restart.')];
   }
   const project = projects.find((each) => (name ? each.name === name : projects.length === 1));
-  const detail = project
+  const isValid = Boolean(name ? project : projects.length);
+  const detail = isValid
     ? `${config} is valid.`
     : `${config} has the projects: ${projects.map((each) => each.name).join(', ') || 'none'}.`;
   const remedy = 'Add the project under "projects", or name one with --project.';
-  return [finding('settings', Boolean(project), detail, remedy), ...(await checkCheckout(config, project))];
+  return [finding('settings', isValid, detail, remedy), ...(await checkCheckout(config, project))];
 }

@@ -1,11 +1,10 @@
-import type { Diagnosis, Finding } from '../../protocol/answers.ts';
-import { printable } from '../../tracker/words.ts';
+import type { Finding, ProjectList } from '../../protocol/answers.ts';
 import { ApiError, callApi } from '../../util/api-client.ts';
 import { messageOf } from '../../util/errors.ts';
-import { plural } from '../../util/text.ts';
 import { VERDICT } from '../exit-codes.ts';
-import { indented, paint, printJson } from '../terminal.ts';
-import { checkLocally, type Result } from './doctor-local.ts';
+import { printJson } from '../terminal.ts';
+import { diagnoseProjects, findingsText } from './diagnosis.ts';
+import { checkLocally } from './doctor-local.ts';
 import { connect, type Options, remedyFor, tokenVariable } from './service.ts';
 
 const ADMIN = 'MASTER_DEBT_ADMIN_TOKEN';
@@ -23,7 +22,9 @@ function failed(variable: string, error: unknown): Finding {
 async function checkService(project: string | undefined, variable: string): Promise<Finding[]> {
   try {
     const connection = connect(project, variable);
-    const { role, findings } = await callApi<Diagnosis>(connection, '/doctor');
+    const { projects } = await callApi<ProjectList>(connection, '/projects');
+    const names = connection.project || !projects.length ? [connection.project] : projects.map(({ name }) => name);
+    const { role, findings } = await diagnoseProjects(connection, names);
     const misplaced = variable === ADMIN && role !== 'admin';
     const remedy = misplaced ? `Put the admin token in ${ADMIN}, or unset it.` : undefined;
     return [
@@ -42,17 +43,6 @@ async function checkRemotely(project: string | undefined): Promise<Finding[]> {
   if (!(process.env[ADMIN] && process.env.MASTER_DEBT_TOKEN)) return findings;
   const tokens = (await checkService(project, 'MASTER_DEBT_TOKEN')).filter(({ check }) => check === 'token');
   return findings.toSpliced(2, 0, ...tokens);
-}
-
-function findingsText(findings: Result[]): string {
-  const width = Math.max(...findings.map(({ check }) => check.length)) + 2;
-  const lines = findings.map(({ check, ok, skipped, detail, remedy }) => {
-    const text = printable(detail) + (remedy && !ok ? `\n${paint('yellow', `→ ${printable(remedy)}`)}` : '');
-    const mark = skipped ? paint('dim', '–') : ok ? paint('green', '✓') : paint('red', '✗');
-    return `${mark} ${printable(check).padEnd(width)}${indented(text, width + 2).trimStart()}`;
-  });
-  const faults = findings.filter(({ ok }) => !ok).length;
-  return `${lines.join('\n')}\n\n${faults ? `${plural(faults, 'check')} failed.` : 'No check failed.'}`;
 }
 
 export async function doctor({ project, json, config }: Options & { config?: string }): Promise<void> {

@@ -1,3 +1,4 @@
+import type { ProjectList } from '../../protocol/answers.ts';
 import { printable } from '../../tracker/words.ts';
 import { ApiError, type Call, callApi, connectionFrom } from '../../util/api-client.ts';
 import { InputError } from '../../util/errors.ts';
@@ -6,6 +7,9 @@ export interface Options {
   project?: string;
   json?: boolean;
 }
+
+/** A new AWS account may run only ten functions at once, and the service needs some of them for itself. */
+export const CALLS_AT_ONCE = 4;
 
 /** The admin token is good for every command and every project, so it goes first. */
 export const tokenVariable = (): string =>
@@ -35,3 +39,7 @@ export async function ask<T>(project: string | undefined, route: string, call?: 
     throw new InputError(`${printable(error.message)}\n${remedyFor(error)}`.trimEnd());
   }
 }
+
+/** The names of the projects that the token opens. */
+export const allProjects = async (): Promise<string[]> =>
+  (await ask<ProjectList>('', '/projects')).projects.map(({ name }) => name);

@@ -67,9 +67,9 @@ function part(title: string, items: string[]): string[] {
 
 const above = (heading: string, text?: string): string => (text ? `${heading}\n${indented(text, 2)}` : heading);
 
-export const fileText = (row: Row): string =>
+export const fileText = (row: Row, showProject: boolean): string =>
   paragraphs(
-    [rowText(row, false, row.actions)],
+    [rowText(row, showProject, row.actions)],
     part('Files', row.files.length > 1 ? row.files : []),
     part('Proof', row.proof?.steps.map(({ step, result }) => `${step}: ${result}`) ?? []),
     part('Failures', [

@@ -2,7 +2,7 @@ import { DeleteMessageCommand, ReceiveMessageCommand, SQSClient } from '@aws-sdk
 import { checkout } from './checkout.ts';
 import { frontDoor } from './front-door.ts';
 import { lambda } from './lambda.ts';
-import { ACCOUNT, REGION, startMoto } from './moto.ts';
+import { ACCOUNT, awsEnv, REGION, startMoto } from './moto.ts';
 import { startPolicyGate } from './policy-gate.ts';
 
 /**
@@ -17,9 +17,10 @@ export async function startCloud(env) {
   const functionAt = (arnOrName) => functions.find(({ arn }) => arn.endsWith(arnOrName));
   const functionNamed = (name) => functions.find((each) => each.name === name);
 
-  const gateway = await frontDoor((path) => {
-    const [{ RouteKey }] = propertiesOf('ApiGatewayV2::Route');
-    const routed = path.startsWith(RouteKey.replace(/^ANY (.*)\{proxy\+\}$/, '$1'));
+  const gateway = await frontDoor((method, path) => {
+    const routed = propertiesOf('ApiGatewayV2::Route').some(({ RouteKey }) =>
+      new RegExp(`^${RouteKey.replace('ANY', '\\w+').replace('{proxy+}', '.+')}$`).test(`${method} ${path}`),
+    );
     return routed && functionAt(propertiesOf('ApiGatewayV2::Integration')[0].IntegrationUri);
   });
   const functionUrl = await frontDoor(() => functionAt(propertiesOf('Lambda::Url')[0].TargetFunctionArn));
@@ -50,6 +51,8 @@ export async function startCloud(env) {
 
   const cloud = {
     config: moto.config,
+    /** What a person's shell needs to reach this account. */
+    env: awsEnv(moto.endpoint),
     gate,
     statementsOf,
     outputs: {},

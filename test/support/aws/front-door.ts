@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { listen } from './listen.ts';
 
-/** An HTTP API or a function URL. Both speak payload format 2.0. `functionFor(path)` is the routing. */
+/** An HTTP API or a function URL. Both speak payload format 2.0. `functionFor(method, path)` is the routing. */
 export const frontDoor = (functionFor) =>
   listen(async (request, response) => {
     const url = new URL(request.url, `http://${request.headers.host}`);
-    const target = functionFor(url.pathname);
+    const target = functionFor(request.method, url.pathname);
     if (!target) return response.writeHead(404).end('{"message":"Not Found"}');
     const body = await buffer(request);
     const { cookie, ...headers } = request.headers;

@@ -1,6 +1,10 @@
 // Loads the handler as Lambda does, and takes invocations from the parent process.
 import { randomUUID } from 'node:crypto';
 
+// Lets a test skip a quiet hour.
+const realNow = Date.now;
+Date.now = () => realNow() + Number(process.env.CLOCK_AHEAD_MS ?? 0);
+
 const [file, name] = process.env._HANDLER.split('.');
 const { [name]: handler } = await import(`${process.env.LAMBDA_TASK_ROOT}/${file}.mjs`);
 

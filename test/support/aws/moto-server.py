@@ -6,8 +6,8 @@ import os
 import secrets
 import warnings
 
-from moto.cloudformation.models import cloudformation_backends
-from moto.cloudformation.parsing import clean_json
+from moto.cloudformation.models import Stack, cloudformation_backends
+from moto.cloudformation.parsing import OutputMap, clean_json
 from moto.core import DEFAULT_ACCOUNT_ID
 from moto.core.common_models import CloudFormationModel
 from moto.core.config import default_user_config
@@ -22,6 +22,12 @@ default_user_config["lambda"]["use_docker"] = False
 Queue.lambda_event_source_mappings = property(lambda self: {}, lambda self, value: None)
 
 EventBus.physical_resource_id = property(lambda self: self.name)
+
+# moto reads a stack's outputs before its change set has given it a template.
+Stack.output_map = property(
+    lambda self: OutputMap(self.resource_map, self.parse_template(self.template), self.stack_id),
+    lambda self, value: None,
+)
 
 
 def resource_type(name, create):
@@ -63,16 +69,26 @@ MODELS = [
 moto = DomainDispatcherApplication(create_backend_app)
 
 
-def app(environ, start_response):
-    """`/resolved/STACK` is the stack's template with every reference replaced by its value."""
-    if not environ["PATH_INFO"].startswith("/resolved/"):
-        return moto(environ, start_response)
-    stack = cloudformation_backends[DEFAULT_ACCOUNT_ID]["us-east-1"].get_stack(environ["PATH_INFO"].split("/")[2])
+def resolved_template(name):
+    """The stack's template with every reference replaced by its value."""
+    stack = cloudformation_backends[DEFAULT_ACCOUNT_ID]["us-east-1"].get_stack(name)
     template = clean_json(stack.parse_template(stack.template), stack.resource_map)
     for logical_id, resource in template["Resources"].items():
         resource["PhysicalId"] = getattr(stack.resource_map[logical_id], "physical_resource_id", None)
+    return template
+
+
+def app(environ, start_response):
+    path = environ["PATH_INFO"]
+    if path.startswith("/resolved/"):
+        answer = resolved_template(path.split("/")[2])
+    elif path.startswith("/2016-08-19/account-settings"):
+        # moto lacks Lambda's GetAccountSettings. This is the quota of a new account.
+        answer = {"AccountLimit": {"ConcurrentExecutions": 10, "UnreservedConcurrentExecutions": 10}}
+    else:
+        return moto(environ, start_response)
     start_response("200 OK", [("content-type", "application/json")])
-    return [json.dumps(template, default=str).encode()]
+    return [json.dumps(answer, default=str).encode()]
 
 
 # It warns of each type that it skips.

@@ -11,6 +11,7 @@ function permissionsFor(service, request, body) {
     const action = { GET: 's3:GetObject', PUT: 's3:PutObject' }[request.method] ?? `s3:${request.method}`;
     return [[action, `arn:aws:s3:::${decodeURIComponent(request.url.slice(1).split('?')[0])}`]];
   }
+  if (service === 'lambda' && request.url.includes('/account-settings')) return [['lambda:GetAccountSettings', '*']];
   const action = `${service}:${request.headers['x-amz-target'].split('.')[1]}`;
   const input = JSON.parse(body);
   if (service === 'sqs') return [[action, arn(service, input.QueueUrl.split('/').pop())]];

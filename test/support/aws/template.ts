@@ -9,11 +9,12 @@ import { MasterDebt } from '../../../cdk/index.ts';
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'master-debt-synth-'));
 afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));
 
-export const newStack = () => new Stack(new App({ outdir: fs.mkdtempSync(path.join(scratch, 'out-')) }), 'Ci');
+export const newStack = (name = 'Ci') =>
+  new Stack(new App({ outdir: fs.mkdtempSync(path.join(scratch, 'out-')) }), name);
 
-/** Synthesizes the construct in a stack named Ci. `file` is the template on disk, until the test file ends. */
-export function synth(props) {
-  const stack = newStack();
+/** Synthesizes the construct in a stack of its own. `file` is the template on disk, until the test file ends. */
+export function synth(props, stackName) {
+  const stack = newStack(stackName);
   const debt = new MasterDebt(stack, 'Default', props);
   const template = Template.fromStack(stack);
   const all = (type) => Object.values(template.findResources(`AWS::${type}`)).map((each) => each.Properties);

@@ -38,6 +38,11 @@ const BLANK_STRINGS = { uri: 'https://github.invalid/', 'date-time': '2020-01-01
 function complete(reference, value, where) {
   const schema = resolve(reference);
   if (value === null || (value === undefined && schema.nullable)) return null;
+  if (schema.allOf?.length > 1) {
+    const parts = schema.allOf.map(resolve);
+    const properties = Object.assign({}, ...parts.map((part) => part.properties));
+    return complete({ properties, required: parts.flatMap((part) => part.required ?? []) }, value, where);
+  }
   const [variant] = schema.anyOf ?? schema.oneOf ?? schema.allOf ?? [];
   if (variant && !schema.properties) return complete(variant, value, where);
   if (Array.isArray(value)) return value.map((item) => complete(schema.items, item, where));
@@ -72,7 +77,7 @@ export function describeOperation(id) {
 
     /** Returns the path and query parameters. */
     checkRequest(url, body) {
-      const inPath = Object.entries(pattern.exec(url.pathname).groups).map(([name, text]) => [
+      const inPath = Object.entries(pattern.exec(url.pathname).groups ?? {}).map(([name, text]) => [
         name,
         decodeURIComponent(text),
       ]);

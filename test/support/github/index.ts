@@ -3,6 +3,7 @@ import http from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { jwtVerify } from 'jose';
 import { expect, onTestFinished } from 'vitest';
+import { answerAppForm, appRoutes } from './app-registration.ts';
 import { describeOperation } from './description.ts';
 import { answerGit } from './git-http.ts';
 import { answerGraphql } from './graphql.ts';
@@ -71,7 +72,7 @@ export async function startGitHub({ origin, repository: name = 'acme/web' }) {
     fail: (operation, fault = {}) => faults.push({ operation, status: 500, times: 1, ...fault }),
   };
   hub.oidc = createIssuer(hub);
-  const routes = restRoutes(hub, repository);
+  const routes = { ...restRoutes(hub, repository), ...appRoutes(hub) };
   const operations = Object.keys(routes).map(describeOperation);
 
   function allows(token, permission) {
@@ -88,10 +89,11 @@ export async function startGitHub({ origin, repository: name = 'acme/web' }) {
   async function answerRest(operation, url, token, body) {
     const parameters = operation.checkRequest(url, body);
     const [permission, handle] = routes[operation.id];
-    if (permission === 'app' ? !(await isApp(token)) : !hub.tokens.has(token))
+    const isAnonymous = permission === 'anyone' && !token;
+    if (!isAnonymous && (permission === 'app' ? !(await isApp(token)) : !hub.tokens.has(token)))
       return [401, { message: 'Bad credentials' }];
     if (parameters.repo && `${parameters.owner}/${parameters.repo}` !== name) return [404, { message: 'Not Found' }];
-    if (permission !== 'app' && !allows(token, permission))
+    if (permission.includes(':') && !allows(token, permission))
       return [403, { message: 'Resource not accessible by integration' }];
     const paging = {};
     const page = (items) => {
@@ -123,6 +125,7 @@ export async function startGitHub({ origin, repository: name = 'acme/web' }) {
     if (url.pathname.startsWith('/oidc/')) return withFaults('oidc', () => hub.oidc.answer(url, token));
     if (url.href.startsWith(hub.cloneUrl))
       return answerGit(origin, request, url, bytes, allows(token, 'contents:write'));
+    if (url.pathname.endsWith('/settings/apps/new')) return answerAppForm(hub, url, bytes);
     if (url.pathname.startsWith('/logs/'))
       return [200, Buffer.from(repository.checks.find(({ id }) => url.pathname === `/logs/${id}`).log)];
     // Another test's process may still be calling a port that has since become ours.

@@ -12,6 +12,8 @@ const REUSE_MS = 10 * 60_000;
 
 const installationSchema = z.object({ id: z.int(), permissions: z.record(z.string(), z.string()) });
 
+type AppSecrets = Pick<Secrets, 'githubAppId' | 'githubPrivateKey'>;
+
 export const hasApp = (secrets: Secrets): boolean => Boolean(secrets.githubAppId && secrets.githubPrivateKey);
 
 function readKey(pem: string): KeyObject {
@@ -25,19 +27,26 @@ function readKey(pem: string): KeyObject {
 
 /** The GitHub App. Its credentials are read at each use, so they can be rotated while the service runs. */
 export class GitHubApp {
-  readonly #secrets: () => Promise<Secrets>;
+  readonly #secrets: () => Promise<AppSecrets>;
   readonly #client: GitHubClient;
   readonly #tokens = new Map<string, { token: Promise<string>; until: number }>();
 
-  constructor(apiUrl: string, secrets: () => Promise<Secrets>) {
+  constructor(apiUrl: string, secrets: () => Promise<AppSecrets>) {
     this.#secrets = secrets;
     this.#client = new GitHubClient({ apiUrl, token: () => this.#sign() });
   }
 
+  /** The App's page, where it is installed from. */
+  async homePage(): Promise<string> {
+    return (await this.#client.get('/app', z.object({ html_url: z.url() }))).html_url;
+  }
+
+  findInstallation(repository: string): Promise<z.output<typeof installationSchema> | undefined> {
+    return this.#client.get(`/repos/${repository}/installation`, installationSchema).catch(tolerate(404));
+  }
+
   async installationOn(repository: string): Promise<z.output<typeof installationSchema>> {
-    const installation = await this.#client
-      .get(`/repos/${repository}/installation`, installationSchema)
-      .catch(tolerate(404));
+    const installation = await this.findInstallation(repository);
     if (!installation) throw new InputError(`The GitHub App is not installed on ${repository}.`);
     return installation;
   }

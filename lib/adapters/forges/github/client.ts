@@ -40,6 +40,7 @@ function pauseAsked({ headers }: Response): number {
 
 export interface Access {
   apiUrl: string;
+  /** Empty for the few calls that need none. */
   token: () => Promise<string>;
   /** How long a read keeps trying through outages and rate limits. */
   patienceMs?: number;
@@ -108,7 +109,7 @@ export class GitHubClient {
       method,
       headers: {
         accept: 'application/vnd.github+json',
-        authorization: `Bearer ${token}`,
+        ...(token && { authorization: `Bearer ${token}` }),
         'content-type': 'application/json',
         'user-agent': 'master-debt',
         'x-github-api-version': API_VERSION,
@@ -116,8 +117,8 @@ export class GitHubClient {
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     }).catch((error) => {
-      const cause = messageOf(error.cause ?? error).replaceAll(token, '…');
-      throw new GitHubError(`Cannot reach GitHub at ${origin}: ${cause}`);
+      const cause = messageOf(error.cause ?? error);
+      throw new GitHubError(`Cannot reach GitHub at ${origin}: ${token ? cause.replaceAll(token, '…') : cause}`);
     });
     if (response.ok) return response;
     const { status } = response;

@@ -6,10 +6,16 @@ import type { GitHubApp } from '../../forges/github/app.ts';
 import { GitHubClient, type Repository, tolerate } from '../../forges/github/client.ts';
 import { workflowPath } from './runner.ts';
 
-const NEEDED = { actions: 'write', checks: 'read', contents: 'write', pull_requests: 'write', statuses: 'read' };
+export const APP_PERMISSIONS = {
+  actions: 'write',
+  checks: 'read',
+  contents: 'write',
+  pull_requests: 'write',
+  statuses: 'read',
+};
 
 function probePermissions(granted: Record<string, string>): Finding {
-  const missing = Object.entries(NEEDED).filter(
+  const missing = Object.entries(APP_PERMISSIONS).filter(
     ([name, level]) => granted[name] !== level && granted[name] !== 'write',
   );
   const detail = missing.length
