@@ -19,22 +19,33 @@ export function editsOf(file, text, others = {}) {
     return verdictOn({ ...others, [file]: text }, { [file]: text.replace(from, () => to) });
   };
   const title = (from, to) => `${file}: ${JSON.stringify(from)} → ${JSON.stringify(to)}`;
+  const doubts = (rule, ...edits) => {
+    for (const [from, to] of edits) {
+      it(`points out ${title(from, to)}`, async () => {
+        const { findings, notices } = await verdict(from, to);
+        expect([findings, rulesOf(notices)]).toEqual([[], expect.arrayContaining([expect.stringMatching(rule)])]);
+      });
+    }
+  };
   return {
     refuses(rule, ...edits) {
       for (const [from, to] of edits) {
-        it(`refuses ${title(from, to)}`, () => expect(rulesOf(verdict(from, to).findings)).toContain(rule));
+        it(`refuses ${title(from, to)}`, async () =>
+          expect(rulesOf((await verdict(from, to)).findings)).toContain(rule));
       }
     },
     passes(...edits) {
       for (const [from, to] of edits)
-        it(`passes ${title(from, to)}`, () => expect(verdict(from, to).findings).toEqual([]));
+        it(`passes ${title(from, to)}`, async () => expect((await verdict(from, to)).findings).toEqual([]));
     },
-    pointsOut(...edits) {
-      for (const [from, to] of edits) {
-        it(`points out ${title(from, to)}`, () =>
-          expect(verdict(from, to)).toMatchObject({ findings: [], notices: [{ file, rule: 'expectation-changed' }] }));
-      }
+    /** Neither refused nor pointed out. */
+    ignores(...edits) {
+      for (const [from, to] of edits)
+        it(`ignores ${title(from, to)}`, async () =>
+          expect(await verdict(from, to)).toMatchObject({ findings: [], notices: [] }));
     },
+    doubts,
+    pointsOut: (...edits) => doubts(/^(?:expectation-changed|assertion-restated)$/, ...edits),
   };
 }
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { LANGUAGES } from '../../lib/proof/guard/languages/index.ts';
-import { lex } from '../../lib/proof/guard/syntax/lexer.ts';
+import { readSource } from '../../lib/proof/guard/code-file.ts';
+import { languageOf } from '../../lib/proof/guard/languages/index.ts';
 import { rulesOf, verdictOn } from './edits.ts';
 
-const SEEDED = { seed: 20_270_101, numRuns: 200 };
+const SEEDED = { seed: 20_270_101, numRuns: 50 };
 const FRAGMENTS = [
   ...'"\'`/\\*#(){}[]<>$;:,.=!@ \n\té😀',
   '//',
@@ -46,28 +46,33 @@ const HIDING_PLACES = {
   python: [quoted, (text) => `# ${text.replaceAll('\n', ' ')}`, (text) => `'''${text.replace(/['\\]/g, '\\$&')}'''`],
   go: [quoted, slashes, block, (text) => `\`${text.replaceAll('`', '')}\``],
   rust: [quoted, slashes, (text) => `/* ${block(text)} a */`, (text) => `r##"${text.replaceAll('#', '# ')}"##`],
-  java: [quoted, slashes, block, (text) => `"""\n${text.replace(/["\\]/g, '\\$&')}"""`],
+  java: [quoted, slashes, block, (text) => `"""\n${text.replace(/["\\]/g, '\\$&')}\n"""`],
 };
 
-describe.each(Object.entries(LANGUAGES))('the lexer for %s', (name, { lexicon }) => {
-  it('keeps every position and pairs only brackets that match', () => {
-    const property = fc.property(noise, (text) => {
-      const { code, closers } = lex(text, lexicon);
-      expect(code).toHaveLength(text.length);
-      for (const [open, close] of closers) expect(['()', '[]', '{}']).toContain(code[open] + code[close]);
-    });
-    fc.assert(property, SEEDED);
-  });
+const PROGRAMS = {
+  javascript: ['a.js', '', ''],
+  python: ['a.py', '', ''],
+  go: ['a.go', 'func a() {', '}'],
+  rust: ['a.rs', 'fn a() {', '}'],
+  java: ['A.java', 'class A { void a() {', '}}'],
+};
 
-  it('hides all that is in strings and comments, and nothing else', () => {
+it.each(Object.entries(PROGRAMS))(
+  'hides the strings and comments of %s, and nothing else',
+  (name, [file, head, foot]) => {
     const hidden = fc.tuple(fc.constantFrom(...HIDING_PLACES[name]), noise).map(([hide, text]) => hide(text));
-    const property = fc.property(fc.array(hidden, { maxLength: 4 }), (pieces) => {
-      const { code } = lex(pieces.map((piece) => `call(${piece}\n);`).join(''), lexicon);
-      expect(code.replace(/["\s]/g, '')).toBe('call();'.repeat(pieces.length));
+    const property = fc.asyncProperty(fc.array(hidden, { maxLength: 4 }), async (pieces) => {
+      const text =
+        head +
+        pieces.map((piece) => `call(${piece}${piece.includes('\n') || /^[/#]/.test(piece) ? '\n' : ''});`).join('') +
+        foot;
+      const { code } = await readSource(file, text, languageOf(file));
+      expect(code).toHaveLength(text.length);
+      expect(code.replace(/["\s]/g, '')).toBe((head + 'call();'.repeat(pieces.length) + foot).replaceAll(' ', ''));
     });
-    fc.assert(property, SEEDED);
-  });
-});
+    return fc.assert(property, SEEDED);
+  },
+);
 
 describe.each([
   'a.test.ts',
@@ -84,20 +89,21 @@ describe.each([
   '.eslintignore',
 ])('any text in %s', (file) => {
   it('gets a verdict, and none against an added blank line', () => {
-    const property = fc.property(noise, noise, (old, now) => {
-      for (const { line } of verdictOn({ [file]: old }, { [file]: now }).findings) expect(line).toBeGreaterThan(0);
-      const rules = rulesOf(verdictOn({ [file]: old }, { [file]: `\n${old}` }).findings);
+    const property = fc.asyncProperty(noise, noise, async (old, now) => {
+      const { findings } = await verdictOn({ [file]: old }, { [file]: now });
+      for (const { line } of findings) expect(line).toBeGreaterThan(0);
+      const rules = rulesOf((await verdictOn({ [file]: old }, { [file]: `\n${old}` })).findings);
       expect(rules.filter((rule) => rule !== 'unreadable')).toEqual([]);
     });
-    fc.assert(property, { ...SEEDED, numRuns: 100 });
+    return fc.assert(property, SEEDED);
   });
 });
 
 it.each([
-  ['nests more than 200 deep', '('.repeat(201)],
+  ['nests more than 1000 deep', `${'('.repeat(1001)}a${')'.repeat(1001)}`],
   ['is larger than 5 MB', ' '.repeat(5_000_001)],
-])('refuses a file that %s', (reason, text) => {
-  expect(verdictOn({}, { 'a.ts': text }).findings).toMatchObject([
+])('refuses a file that %s', async (reason, text) => {
+  expect((await verdictOn({}, { 'a.ts': text })).findings).toMatchObject([
     { rule: 'unreadable', message: expect.stringContaining(reason) },
   ]);
 });

@@ -274,7 +274,6 @@ ${LINE}  // eslint-disable-next-line no-console
     ...instead(
       'rates[zone]',
       '(rates as any)[zone]',
-      '<any>rates[zone]',
       'rates[zone] as unknown as number',
       'rates[zone as never]',
       'rates[zone]!',

@@ -329,21 +329,21 @@ settings('.gitignore', 'dist\n', { relaxed: [['dist', 'dist\nsrc/pay/']], honest
 
 describe('whole files', () => {
   const RC = { ...PROJECT, '.eslintrc.json': '{"rules": {"eqeqeq": "error", "curly": "off"}}' };
-  it('refuses settings that are deleted, or overridden further down', () => {
-    expect(rulesOf(verdictOn(RC, { '.eslintrc.json': null }).findings)).toContain('setting-relaxed');
-    expect(rulesOf(verdictOn(RC, { 'src/.eslintrc.yml': 'rules:\n  eqeqeq: off\n' }).findings)).toEqual([
+  it('refuses settings that are deleted, or overridden further down', async () => {
+    expect(rulesOf((await verdictOn(RC, { '.eslintrc.json': null })).findings)).toContain('setting-relaxed');
+    expect(rulesOf((await verdictOn(RC, { 'src/.eslintrc.yml': 'rules:\n  eqeqeq: off\n' })).findings)).toEqual([
       'setting-relaxed',
     ]);
   });
 
-  it('passes settings that move to another format', () => {
+  it('passes settings that move to another format', async () => {
     const flat = "export default [{ rules: { eqeqeq: 'error', curly: 'off' } }];";
-    expect(verdictOn(RC, { '.eslintrc.json': null, 'eslint.config.js': flat }).findings).toEqual([]);
+    expect((await verdictOn(RC, { '.eslintrc.json': null, 'eslint.config.js': flat })).findings).toEqual([]);
   });
 
-  it('refuses settings that it cannot read, and passes their repair', () => {
-    expect(rulesOf(verdictOn(RC, { '.eslintrc.json': '{"rules": ' }).findings)).toEqual(['unreadable']);
-    expect(verdictOn({ '.eslintrc.json': '{"rules": ' }, RC).findings).toEqual([]);
+  it('refuses settings that it cannot read, and passes their repair', async () => {
+    expect(rulesOf((await verdictOn(RC, { '.eslintrc.json': '{"rules": ' })).findings)).toEqual(['unreadable']);
+    expect((await verdictOn({ '.eslintrc.json': RC['.eslintrc.json'].slice(0, -1) }, RC)).findings).toEqual([]);
   });
 
   it.each([
@@ -353,13 +353,13 @@ describe('whole files', () => {
     '.circleci/config.yml',
     'Jenkinsfile',
     '.master-debt.json',
-  ])('refuses any change to %s', (file) => {
+  ])('refuses any change to %s', async (file) => {
     for (const [was, is] of [
       [undefined, 'a'],
       ['a', 'b'],
       ['a', null],
     ]) {
-      expect(rulesOf(verdictOn({ [file]: was }, { [file]: is }).findings)).toEqual(['protected-file']);
+      expect(rulesOf((await verdictOn({ [file]: was }, { [file]: is })).findings)).toEqual(['protected-file']);
     }
   });
 });

@@ -53,12 +53,16 @@ export class Matching<T> {
   }
 }
 
-/** How many of the ascending `items` are at most `limit`. */
-export function countUpTo<T extends number | string>(items: readonly T[], limit: T): number {
+/** How many of the `items`, which ascend by `keyOf`, are at most `limit`. */
+export function countUpTo<T, K>(
+  items: readonly T[],
+  limit: K,
+  keyOf: (item: T) => K = (item) => item as unknown as K,
+): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((items[middle] ?? limit) <= limit) low = middle + 1;
+    if (keyOf(items[middle] as T) <= limit) low = middle + 1;
     else high = middle;
   }
   return low;

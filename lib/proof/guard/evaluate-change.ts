@@ -1,77 +1,40 @@
-import path from 'node:path';
+import { Matching } from './bag.ts';
+import { judgeByName } from './by-name.ts';
 import { type CodeFile, readCode } from './code-file.ts';
-import { type Change, type Evaluation, type Finding, finding, type Listing, type Verdict } from './finding.ts';
-import { isTestFile, languageOf } from './languages/index.ts';
-import { compareMarkers, removedSafeguards } from './markers.ts';
-import { compareSettings, ignoredSource, type SettingsChange } from './settings/compare.ts';
-import { readEntries } from './settings/entries.ts';
-import { PROTECTED, settingsKindOf } from './settings/files.ts';
-import { Unreadable } from './syntax/lexer.ts';
+import {
+  type Change,
+  type Evaluation,
+  type Finding,
+  finding,
+  joined,
+  type Listing,
+  Unreadable,
+  type Verdict,
+} from './finding.ts';
+import { languageOf } from './languages/index.ts';
+import { compareMarkers } from './markers/compare.ts';
+import { removedSafeguards } from './markers/safeguards.ts';
+import { compareSettings } from './settings/compare.ts';
+import { readSettings, type SettingsChange } from './settings/entries.ts';
+import { settingsKindOf } from './settings/files.ts';
 import { compareTests } from './tests/compare.ts';
 import { pairTests } from './tests/pairing.ts';
-import { mockedSubjects } from './tests/stand-ins.ts';
+import { compareStandIns } from './tests/stand-ins.ts';
+
+export { isJudged } from './paths.ts';
 
 const MAX_CHARACTERS = 5_000_000;
-const THIRD_PARTY = /(?:^|\/)(?:node_modules|site-packages)\/|^vendor\/|^\.yarn\//;
 const SAMPLES = /(?:^|\/)(?:_*fixtures?_*|testdata)\//;
-const SNAPSHOT = /\.(?:snap|snapshot|golden|ambr|approved\.\w+)$|(?:^|\/)(?:__snapshots__|testdata)\//;
-const OTHER_LANGUAGE_TEST =
-  /(?:_(?:test|spec)\.(?:rb|exs|dart|cc|cpp|c)|(?:Tests?|Spec)\.(?:kt|scala|groovy|cs|php|swift)|\.(?:bats|feature))$/;
 
-const isGitignore = (file: string) => path.posix.basename(file) === '.gitignore';
-const isSnapshot = (file: string) => SNAPSHOT.test(file) || (isTestFile(file) && !languageOf(file));
-
-/** Files that steer a tool, which obeys them whether or not git tracks them. */
-export const steersTools = (file: string): boolean =>
-  path.posix.basename(file) === 'conftest.py' || (settingsKindOf(file)?.format ?? 'shell') !== 'shell';
-
-export const isJudged = (file: string): boolean =>
-  !THIRD_PARTY.test(file) &&
-  Boolean(
-    languageOf(file) ||
-      settingsKindOf(file) ||
-      PROTECTED.test(file) ||
-      isSnapshot(file) ||
-      isGitignore(file) ||
-      OTHER_LANGUAGE_TEST.test(file),
-  );
-
-/** Reads both sides. A base that cannot be read counts as empty, since mending it is a fix. */
-function bothSides<T>({ before, after }: Change, read: (text: string) => T): [T | undefined, T | undefined] {
-  const within = (text?: string) => {
-    if (text !== undefined && text.length > MAX_CHARACTERS) throw new Unreadable('it is larger than 5 MB');
-    return text === undefined ? undefined : read(text);
-  };
-  const now = within(after);
-  try {
-    return [within(before), now];
-  } catch (error) {
-    if (error instanceof Unreadable) return [undefined, undefined];
-    throw error;
-  }
-}
-
-/** What can be told from a file's name and whether it still exists. */
-function judgeByName(changes: Change[], listing: Listing): Verdict {
-  const verdict: Verdict = { findings: [], notices: [] };
-  const added = new Set(changes.filter(({ before }) => before === undefined).map(({ file }) => path.basename(file)));
-  const untouched = new Set(listing.after);
-  for (const { file } of changes) untouched.delete(file);
-  for (const change of changes) {
-    const { file, before, after, link } = change;
-    const isGone = after === undefined && !added.has(path.basename(file));
-    if (PROTECTED.test(file)) verdict.findings.push(finding('protected-file', change));
-    else if (link !== undefined && (languageOf(file) || steersTools(file)))
-      verdict.findings.push(finding('unreadable', change, `it is a link to ${link}`));
-    else if (isGitignore(file)) verdict.findings.push(...ignoredSource(change, listing));
-    else if (isGone && added.has(path.basename(file).replace(/\.([cm]?)ts(x?)$/, '.$1js$2')))
-      verdict.findings.push(finding('type-escape', change, 'the file is now JavaScript'));
-    else if (isGone && OTHER_LANGUAGE_TEST.test(file)) verdict.findings.push(finding('test-deleted', change));
-    else if (isGone && untouched.has(file.replace(/__snapshots__\/(.*)\.snap$/, '$1')))
-      verdict.findings.push(finding('snapshot-deleted', change));
-    else if (isSnapshot(file) && before !== undefined) verdict.notices.push(finding('snapshot-changed', change));
-  }
-  return verdict;
+/** Test code that the grammar does not know, or that is the body of a Rust macro, and that the change edits. */
+function editsOfUnparsed(before: CodeFile[], after: CodeFile[]): Finding[] {
+  const partsOf = ({ file, source, testCode }: CodeFile) =>
+    (testCode ? source.nodes : [])
+      .filter(({ type, parent }) => type === 'ERROR' || (type === 'token_tree' && parent?.type !== type))
+      .filter((node) => /assert|expect|test|\bit\b/i.test(source.codeOf(node)) && node.parent?.type !== 'attribute')
+      .map((node) => ({ file, line: source.lineOf(node.start), content: source.tokens(node).join(' ') }));
+  const { lost } = new Matching(before.flatMap(partsOf), after.flatMap(partsOf)).by(({ content }) => content);
+  return [...lost].map((part) => finding('unparsed-change', part));
 }
 
 function tidy(findings: Finding[]): Finding[] {
@@ -79,39 +42,51 @@ function tidy(findings: Finding[]): Finding[] {
   return [...unique.values()].sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
 }
 
-/** Judges a change as a whole, so that what moves from one file to another is not taken for lost or new. */
-export function evaluateChange(changes: Change[], listing: Listing): Evaluation {
-  const [before, after, settings] = [[], [], []] as [CodeFile[], CodeFile[], SettingsChange[]];
-  const found: Finding[][] = [];
-  for (const change of changes) {
-    const { file } = change;
-    const [language, kind] = [languageOf(file), settingsKindOf(file)];
-    try {
-      if (language) {
-        const [old, now] = bothSides(change, (text) => readCode(file, text, language));
-        if (old) before.push(old);
-        if (now) after.push(now);
-        if (old && now) found.push(mockedSubjects(old, now));
-      }
-      if (kind && !SAMPLES.test(file)) {
-        const [old = [], now = []] = bothSides(change, (text) => readEntries(file, text, kind));
-        settings.push({ change, kind, before: old, after: now });
-      }
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      found.push([finding('unreadable', change, error.message)]);
-    }
+type Reading = Partial<Verdict> & { old?: CodeFile; now?: CodeFile; settings?: SettingsChange };
+
+async function read(change: Change): Promise<Reading> {
+  const { file } = change;
+  const [language, kind] = [languageOf(file), SAMPLES.test(file) ? undefined : settingsKindOf(file)];
+  const side = async (text?: string) => {
+    if (text === undefined || !(language || kind)) return undefined;
+    if (text.length > MAX_CHARACTERS) throw new Unreadable('it is larger than 5 MB');
+    return language && readCode(file, text, language);
+  };
+  const reason = (error: unknown) => {
+    if (error instanceof Unreadable) return error.message;
+    throw error;
+  };
+  try {
+    const now = await side(change.after);
+    const old = await side(change.before).catch(reason);
+    // Mending a file that could not be read is a fix, but there is nothing to compare it with.
+    if (typeof old === 'string') return { notices: [finding('unparsed-change', change, `in the base, ${old}`)] };
+    return { old, now, settings: kind && (await readSettings(change, kind)) };
+  } catch (error) {
+    return { findings: [finding('unreadable', change, reason(error))] };
   }
+}
+
+/** Judges a change as a whole, so that what moves from one file to another is not taken for lost or new. */
+export async function evaluateChange(changes: Change[], listing: Listing): Promise<Evaluation> {
+  const readings = await Promise.all(changes.map(read));
+  const [before, after] = [readings.flatMap(({ old }) => old ?? []), readings.flatMap(({ now }) => now ?? [])];
   const tests = pairTests(before, after);
-  const verdicts = [
+  const { findings, notices } = joined([
+    ...readings,
     judgeByName(changes, listing),
     compareTests(before, after, tests),
     compareMarkers(before, after, tests),
-  ];
-  found.push(removedSafeguards(before, after), compareSettings(settings, listing));
+    compareStandIns(before, after, tests, listing),
+    compareSettings(
+      readings.flatMap(({ settings }) => settings ?? []),
+      listing,
+    ),
+    { findings: removedSafeguards(before, after), notices: editsOfUnparsed(before, after) },
+  ]);
   return {
-    findings: tidy([...found.flat(), ...verdicts.flatMap(({ findings }) => findings)]),
-    notices: tidy(verdicts.flatMap(({ notices }) => notices)),
+    findings: tidy(findings),
+    notices: tidy(notices),
     renames: tests.pairs
       .filter(([old, now]) => old.file !== now.file || old.name !== now.name)
       .map(([old, now]) => ({ from: { file: old.file, name: old.name }, to: { file: now.file, name: now.name } })),

@@ -21,10 +21,21 @@ export const RULES = {
   'protected-file': 'A file that decides how checks run is changed',
   unreadable: 'The guard cannot judge this file',
   'expectation-changed': 'What a test expects is changed',
+  'assertion-restated': 'An assertion is made in another way',
   'snapshot-changed': 'A snapshot or other test data is changed',
+  'stand-in-added': 'A test that existed now runs against a mock',
+  'timeout-raised': 'A test is given more time',
+  'type-cast': 'A type is asserted rather than checked',
+  'error-swallowed': 'An error is caught and not passed on',
+  'unparsed-change': 'The guard cannot parse a test or a setting that is changed',
 } as const;
 
 export type Rule = keyof typeof RULES;
+
+/** The guard cannot tell what a file says, and so cannot let its change pass. */
+export class Unreadable extends Error {
+  override name = 'Unreadable';
+}
 
 export interface Finding {
   file: string;
@@ -40,6 +51,11 @@ export interface Verdict {
   /** What may weaken a check or may be a repair, such as a new expected value. Reading cannot tell which. */
   notices: Finding[];
 }
+
+export const joined = (verdicts: Partial<Verdict>[]): Verdict => ({
+  findings: verdicts.flatMap(({ findings = [] }) => findings),
+  notices: verdicts.flatMap(({ notices = [] }) => notices),
+});
 
 export interface TestName {
   file: string;

@@ -1,5 +1,6 @@
-import { evaluateChange, isJudged, steersTools } from './evaluate-change.ts';
+import { evaluateChange } from './evaluate-change.ts';
 import type { Evaluation } from './finding.ts';
+import { isJudged, steersTools } from './paths.ts';
 import { readChanges } from './work-tree.ts';
 
 export type { Evaluation, Finding, TestName, Verdict } from './finding.ts';

@@ -1,6 +1,9 @@
+import { countUpTo, LOOKAHEAD } from './bag.ts';
 import { readCode } from './code-file.ts';
 import { languageOf } from './languages/index.ts';
+import { holds } from './syntax/node.ts';
 import { unquoted } from './syntax/source.ts';
+import { valuesIn } from './syntax/values.ts';
 
 export interface Literal {
   kind: 'number' | 'string' | 'boolean';
@@ -13,22 +16,30 @@ export interface Literal {
   test?: string;
   /** Whether it is inside an assertion. */
   isAsserted: boolean;
+  /** Whether it is a part of what an assertion expects, and so no input. */
+  isExpected: boolean;
 }
 
-/** The values that a file of code spells out, in order, but for titles of tests and paths of imports. */
+/** The values that a file of code spells out, in order. None for a language that the guard cannot parse. */
 export async function literalsIn(file: string, text: string): Promise<Literal[]> {
   const language = languageOf(file);
   if (!language) return [];
-  const { source, testCode } = readCode(file, text, language);
-  const found = source.code.matchAll(
-    /(?<!\b(?:from |import |(?:require|it|test|describe)\()|")"+|\b(?:\d[\w.]*|[tT]rue|[fF]alse)\b/g,
-  );
-  return Array.from(found, ({ 0: token, index: start }) => ({
-    kind: token[0] === '"' ? 'string' : /^\d/.test(token) ? 'number' : 'boolean',
-    start,
-    end: start + token.length,
-    value: unquoted(text.slice(start, start + token.length)),
-    test: testCode?.testAt(start)?.name,
-    isAsserted: testCode?.assertions.some((assertion) => assertion.start <= start && start < assertion.end) ?? false,
-  }));
+  const { source, testCode } = await readCode(file, text, language);
+  const assertions = testCode?.assertions ?? [];
+  return valuesIn(source).map((node) => {
+    const count = countUpTo(assertions, node.start, ({ start }) => start);
+    // One statement may make several claims.
+    const around = assertions
+      .slice(Math.max(0, count - LOOKAHEAD), count)
+      .filter((assertion) => holds(assertion, node));
+    return {
+      kind: node.role as Literal['kind'],
+      start: node.start,
+      end: node.end,
+      value: unquoted(source.textOf(node)),
+      test: testCode?.testAround(node)?.name,
+      isAsserted: around.length > 0,
+      isExpected: around.some(({ expected }) => expected.some((operand) => holds(operand, node))),
+    };
+  });
 }

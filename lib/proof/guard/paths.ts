@@ -1,15 +1,40 @@
-import { isTestFile } from './languages/index.ts';
+import path from 'node:path';
+import { isTestFile, languageOf } from './languages/index.ts';
+import { PROTECTED, settingsKindOf } from './settings/files.ts';
 
+const THIRD_PARTY = /(?:^|\/)(?:node_modules|site-packages)\/|^vendor\/|^\.yarn\//;
 const TEST_DATA =
   /\.(?:snap|snapshot|golden|ambr|approved\.\w+)$|(?:^|\/)(?:__snapshots__|_*fixtures?_*|testdata|test[-_]?(?:data|helpers?|utils?|support))\//;
-const OTHER_LANGUAGE_TEST =
-  /(?:_(?:test|spec)\.(?:rb|exs|dart|cc|cpp|c)|(?:Tests?|Spec)\.(?:kt|scala|groovy|cs|php|swift)|\.(?:bats|feature))$/;
+const OTHER_LANGUAGE =
+  /\.(?:rb|exs?|erl|dart|c|cc|cpp|cxx|h|hpp|mm?|kts?|scala|groovy|cs|fs|vb|php|swift|lua|pl|r|jl|hs|clj|zig|bats|feature)$/i;
+const OTHER_LANGUAGE_SUITE =
+  /(?:[_.-](?:(?:unit)?tests?|spec)|Tests?|Spec|IT)\.\w+$|(?:^|\/)test[_-][^/]*$|\.(?:bats|feature)$/;
+const OTHER_LANGUAGE_FOLDER = /(?:^|[/.])\w*Tests?\//;
 const TEST_SETTINGS =
   /(?:^|\/)(?:(?:jest|vitest|playwright|cypress|karma|ava)(?:\.\w+)?\.(?:config|conf|workspace)(?:\.\w+)?\.\w+|\.(?:mocha|tap)rc(?:\.\w+)?|mocha\.opts|\.?pytest\.(?:ini|toml)|tox\.ini|nextest\.toml|testng\.xml|junit-platform\.properties|phpunit\.xml(?:\.dist)?|\.rspec)$/;
 
+/** A file of tests in a language that the guard has no grammar for. */
+export const isUnparsedSuite = (file: string): boolean => OTHER_LANGUAGE.test(file) && OTHER_LANGUAGE_SUITE.test(file);
+
+/** Such a file, or one of its helpers. */
+export const isUnparsedTestCode = (file: string): boolean =>
+  isUnparsedSuite(file) || (OTHER_LANGUAGE.test(file) && (isTestFile(file) || OTHER_LANGUAGE_FOLDER.test(file)));
+
 /** Whether all of a file belongs to the tests: a test in any language, a helper, a fixture or a snapshot. */
 export const isTestCode = (file: string): boolean =>
-  isTestFile(file) || TEST_DATA.test(file) || OTHER_LANGUAGE_TEST.test(file);
+  isTestFile(file) || TEST_DATA.test(file) || isUnparsedTestCode(file);
 
 /** Whether a file does nothing but set up a test runner. `package.json` and `pyproject.toml` do more. */
 export const isTestSettings = (file: string): boolean => TEST_SETTINGS.test(file);
+
+export const isGitignore = (file: string): boolean => path.posix.basename(file) === '.gitignore';
+
+/** Files that steer a tool, which obeys them whether or not git tracks them. */
+export const steersTools = (file: string): boolean =>
+  path.posix.basename(file) === 'conftest.py' || (settingsKindOf(file)?.format ?? 'shell') !== 'shell';
+
+export const isJudged = (file: string): boolean =>
+  !THIRD_PARTY.test(file) &&
+  (Boolean(languageOf(file) ?? settingsKindOf(file)) ||
+    PROTECTED.test(file) ||
+    [isTestCode, isTestSettings, isGitignore].some((is) => is(file)));

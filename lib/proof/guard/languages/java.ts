@@ -1,21 +1,17 @@
-import { anyOf, C_COMMENT, QUOTED } from '../syntax/lexer.ts';
 import type { Language } from './language.ts';
 
 const TEST_ANNOTATION = /@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property)\b/;
 
 export const java: Language = {
   files: /\.java$/,
-  lexicon: { comment: C_COMMENT, string: anyOf(/"""(?:[^\\]|\\[\s\S])*?(?:"""|\\?$)/, QUOTED) },
-  layout: 'semicolons',
+  grammar: () => 'java',
   suiteFiles: /^(?!(?:.*\/)?src\/main\/)(?:.*\/)?(?:Test\w*|\w*(?:Tests?|TestCase))\.java$/s,
-  definition:
-    /(?<!\bnew |[@.\w])(?<name>(?!(?:if|for|while|switch|catch|try|synchronized)\b)\w+) ?\((?:[^()]|\([^()]*\))*\)(?: throws [\w., ]+)?$/,
   isTest: ({ name, head, within }) =>
     !/\b(?:private|static)\b/.test(head) &&
     (TEST_ANNOTATION.test(head) || (name.startsWith('test') && /\bextends \w*TestCase\b/.test(within[0] ?? ''))),
-  assertion: /\b(?:assert[A-Z]\w*|verify\w*|andExpect)\(|(?<![\w.])assert\b|(?<=@)Test\(expected\b/,
-  failure: /\bfail\(|\bthrow new AssertionError\(/,
-  table: /@(?:Value|Csv)Source\(\s*(?:\w+\s*=\s*)?\{|(?<row>\b(?:Arguments\.of|arguments)\()/,
+  assertion: /\b(?:assert[A-Z]\w*|verify\w*|andExpect)\(/,
+  failure: /\bfail\(|^throw new AssertionError\(/,
+  table: /@(?:Value|Csv)Source\(\s*(?:\w+\s*=\s*)?|(?<row>\b(?:Arguments\.of|arguments))(?=\()/,
   markers: [
     {
       rule: 'test-skipped',
@@ -28,7 +24,7 @@ export const java: Language = {
       files: 'tests',
       fineIn: 'new-files',
       pattern:
-        /@(?:[\w.]+\.)?(?:Dis|En)abled(?:If|On|For|In)\w*|\bassum(?:e(?:True|False|That|NotNull|NoException)|ingThat)\(|\bAssumptions\.abort\(|\bnew (?:Skip|TestAborted|AssumptionViolated)Exception\(/,
+        /@(?:[\w.]+\.)?(?:DisabledOn\w+\((?<codes>[^)]{0,200})|(?:Dis|En)abled(?:If|On|For|In)\w*)|\bassum(?:e(?:True|False|That|NotNull|NoException)|ingThat)\(|\bAssumptions\.abort\(|\bnew (?:Skip|TestAborted|AssumptionViolated)Exception\(/,
     },
     { rule: 'test-skipped', files: /Tests?\.java$/, fineIn: 'new-files', pattern: /\babstract class \w+Tests?\b/ },
     {
@@ -58,14 +54,14 @@ export const java: Language = {
     { rule: 'test-cut-short', files: 'tests', fineIn: 'new-files', pattern: /\bSystem\.exit\(0\)/ },
     {
       rule: 'suppression',
-      in: 'strings',
+      withStrings: true,
       fineIn: 'new-tests',
       pattern:
         /(?<!")@(?:[\w.]+\.)?Suppress(?:FB)?(?:Warnings|Lint)\s*\((?:\s*value\s*=)?(?<codes>(?:(?!justification)[^)]){0,400})/,
     },
     {
       rule: 'suppression',
-      in: 'comments',
+      in: 'comment',
       pattern: /^\W*(?:NOPMD|CHECKSTYLE[:. ]?\s*OFF|SUPPRESS CHECKSTYLE|noinspection|spotless:off|@formatter:off)\b/i,
     },
   ],

@@ -1,7 +1,8 @@
-import { anyOf, C_COMMENT, QUOTED } from '../syntax/lexer.ts';
-import { type Language, TABLE_NAME } from './language.ts';
+import { anyOf } from '../patterns.ts';
+import type { Language } from './language.ts';
 
 const TYPESCRIPT = /\.(?:[cm]?ts|tsx|vue|svelte)$/;
+const COMPONENT = /\.(?:vue|svelte)$/;
 const RUNNER = /(?<![\w$.])(?:it|test|describe|suite|context|specify)(?:\s*\.\s*\w+){0,3}?\s*/.source;
 const modifier = (names: string) => new RegExp(`${RUNNER}\\.\\s*(?:${names})\\b`);
 const option = (names: string) =>
@@ -9,34 +10,24 @@ const option = (names: string) =>
     `(?:${RUNNER}|\\bt\\.test)\\(\\s*"+\\s*,\\s*\\{[^{}]{0,200}?\\b(?:${names})\\b(?!\\s*:\\s*(?:false|0)\\b)`,
   );
 
-/** A slash starts a pattern only where a value may stand. */
-const REGEX = /\/(?<=(?:[(,=:[&|?{;]|[^\w)\]]!|=>|\breturn)\s*\/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)+\/?/;
+const OUTSIDE_SCRIPTS = /(?:^|<\/script>)[\s\S]*?(?:<script\b(?:"[^"]*"|[^>"])*>|$)/g;
 
 export const javascript: Language = {
   files: /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte)$/,
-  // In JSX text, the apostrophe of "don't" starts no string and a URL starts no comment.
-  lexicon: {
-    comment: new RegExp(`(?<!https?:)(?:${C_COMMENT.source})`),
-    string: anyOf(new RegExp(`(?<![a-zA-Z])(?:${QUOTED.source})`), REGEX),
-    templates: true,
-  },
-  layout: 'lines',
+  grammar: (file) => (file.endsWith('.tsx') ? 'tsx' : TYPESCRIPT.test(file) ? 'typescript' : 'javascript'),
+  prepare: (text, file) =>
+    COMPONENT.test(file) ? text.replace(OUTSIDE_SCRIPTS, (markup) => markup.replace(/[^\n]/g, ' ')) : text,
   suiteFiles: /[._-](?:test|spec|cy|test-d)\.[cm]?[jt]sx?$|(?:^|\/)(?:__tests__\/|test(?:-[^/]*)?\.[cm]?[jt]s$)/,
-  definition:
-    /^(?:export )?(?:default )?(?:(?:async )?function\*? ?(?<name>[\w$]+)|(?:const|let|var) (?<alias>[\w$]+)(?::[^=]+)? ?= ?(?:async ?)?(?:function\b|(?:[(<].*|[\w$]+ ?)=>$))/,
   testCall:
-    /(?:(?<![\w$.])[xf]?(?:it|test|specify)|\b(?:t|Deno)\.test)(?:\s*\.\s*(?:only|skip|todo|concurrent|serial|sequential|fails|failing|fixme|each|for|skipIf|runIf)\b)*\s*(?:<[^()]{0,200}>)?"*\(/,
+    /^(?:[xf]?(?:it|test|specify)|(?:t|Deno)\.test)(?:\.(?:only|skip|todo|concurrent|serial|sequential|fails|failing|fixme|each|for|skipIf|runIf|if)(?:\(\))?)*\.?\(\)$/,
   assertion: anyOf(
-    /\bexpect(?:TypeOf|\.soft|\.poll|\.assertions|\.hasAssertions)?\s*[(<]/,
-    /(?<![\w$.])(?:t\.|sinon\.|chai\.)?assert(?:[A-Z]\w*|(?:\.\w+){1,2})?\s*[(<]/,
-    /(?<![\w$.])(?:(?:deep|not)?(?:[sS]trict)?[eE]qual|ok|throws|rejects)\(/,
-    /\bt\.(?:is|not|ok|notOk|true|false|truthy|falsy|\w*[eE]quals?|\w*[sS]ame|like|match|regex|throws\w*|rejects|error|snapshot|plan)\(/,
-    /(?<=\.)should[.(]/,
+    /\bexpect(?:TypeOf|\.soft|\.poll|\.assertions|\.hasAssertions)?\(|\bshould[.(]/,
+    /^(?:t\.|sinon\.|chai\.)?assert(?:[A-Z]\w*|(?:\.\w+){1,2})?\(/,
+    /^(?:(?:deep|not)?(?:[sS]trict)?[eE]qual|ok|throws|rejects)\(/,
+    /^t\.(?:is|not|ok|notOk|true|false|truthy|falsy|\w*[eE]quals?|\w*[sS]ame|like|match|regex|throws\w*|rejects|error|snapshot|plan)\(/,
   ),
-  failure: /(?<![\w$.])(?:(?:assert|expect|t|done)\.)?fail\(|\bthrow new \w*Error\(/,
-  table: new RegExp(
-    `\\.(?:each|for)\\s*(?:<[^()]{0,200}>)?\\(\\s*\\[|\\bof\\s+\\[|${TABLE_NAME}(?::[^=\\n]{1,200})?\\s*=\\s*\\[`,
-  ),
+  failure: /^(?:(?:assert|expect|t|done)\.)?fail\(|^throw new \w*Error\(/,
+  table: /\.(?:each|for)\s*(?:<[^()]{0,200}>)?\(\s*|(?<![\w$.)\]])(?=[\w$]+\.forEach\()/,
   markers: [
     {
       rule: 'test-skipped',
@@ -106,57 +97,80 @@ export const javascript: Language = {
     {
       rule: 'check-rigged',
       files: 'product',
-      in: 'strings',
+      withStrings: true,
       pattern: /\b(?:NODE_ENV|env\.MODE) ?[!=]==? ?["']test["']/,
     },
-    { rule: 'suppression', in: 'comments', fineIn: 'new-tests', pattern: /^[\s/*]*@ts-(?:ignore|expect-error)\b/m },
+    { rule: 'suppression', in: 'comment', fineIn: 'new-tests', pattern: /^[\s/*]*@ts-(?:ignore|expect-error)\b/m },
     {
       rule: 'suppression',
-      in: 'comments',
+      in: 'comment',
       pattern: /^[\s/*]*@(?:ts-nocheck|noflow)\b|^\W*\$Flow(?:FixMe|Ignore|ExpectedError)/,
     },
     {
       rule: 'suppression',
-      in: 'comments',
+      in: 'comment',
       fineIn: 'new-tests',
       pattern: /^\W*(?:es|ox)lint-disable-(?:next-)?line\b(?<codes>(?:(?!--).)*)/,
     },
-    { rule: 'suppression', in: 'comments', pattern: /^\W*(?:es|ox)lint-disable(?![\w-])(?<codes>(?:(?!--).)*)/ },
+    { rule: 'suppression', in: 'comment', pattern: /^\W*(?:es|ox)lint-disable(?![\w-])(?<codes>(?:(?!--).)*)/ },
     {
       rule: 'suppression',
-      in: 'comments',
+      in: 'comment',
       pattern: /^\/\*\s*eslint\s+(?<codes>[^*]{0,400}:\s*\[?["']?(?:off|warn|0|1)\b)/,
     },
-    { rule: 'suppression', in: 'comments', pattern: /^\W*(?<codes>biome-ignore[\w-]*\s[^:]*)/ },
+    { rule: 'suppression', in: 'comment', pattern: /^\W*(?<codes>biome-ignore[\w-]*\s[^:]*)/ },
     {
       rule: 'suppression',
-      in: 'comments',
+      in: 'comment',
       pattern:
         /^\W*(?:tslint:disable|deno-(?:lint|fmt)-ignore|prettier-ignore|jshint ignore|(?:istanbul|[cv]8) ignore|node:coverage (?:ignore|disable))/,
     },
+    // `(...args: any) => any` is the usual way to say "any function".
     {
       rule: 'type-escape',
-      files: TYPESCRIPT,
+      in: 'predefined_type',
       fineIn: 'new-tests',
-      pattern:
-        /(?:\bas\s+|(?:[:<|]|=>|,(?<=<[^()<>;=]{1,200})|=(?<=\btype \w+ =))\s{0,9})any\b(?=\s*(?:[,;)\]}>=|[{&?]|$)|\s+as\b)(?<!import [^;]{0,200}\bany|\bextends \(\.\.\.\w+: any(?:(?:\[\])?\) => any)?)/m,
+      pattern: /^any$/,
+      unless: /\bextends \(\.\.\.\w+: any/,
+    },
+    {
+      rule: 'type-cast',
+      in: 'as_expression',
+      fineIn: 'new-files',
+      unsure: true,
+      pattern: /\bas\s+(?!const$|any$|unknown$|never$)(?<codes>[^()]{1,200})$/,
+    },
+    {
+      rule: 'error-swallowed',
+      fineIn: 'new-tests',
+      unsure: true,
+      pattern: /\.catch\(\s*(?:\(_?\w*\)\s*=>\s*(?:\{\s*\}|undefined|null)|noop)\s*\)|\ballSettled\(/,
+    },
+    {
+      rule: 'timeout-raised',
+      files: 'tests',
+      fineIn: 'new-files',
+      unsure: true,
+      pattern: /\}, (?<codes>\d[\d_]{2,})\)/,
+    },
+    {
+      rule: 'suppression',
+      files: 'tests',
+      fineIn: 'new-files',
+      withStrings: true,
+      pattern: /\bprocess\.(?:noDeprecation = true|removeAllListeners\(["']warning)/,
     },
     { rule: 'type-escape', files: TYPESCRIPT, fineIn: 'new-tests', pattern: /\bas\s+(?:unknown\s*\)?\s*as|never)\b/ },
+    { rule: 'type-escape', in: 'non_null_expression', fineIn: 'new-lines', pattern: /!$/ },
     {
       rule: 'type-escape',
-      files: TYPESCRIPT,
-      fineIn: 'new-lines',
-      pattern: /(?<=[\w)\]])!(?=[.;,)[\]]| [-+*/?:}]|$)/m,
-    },
-    {
-      rule: 'type-escape',
-      in: 'comments',
+      in: 'comment',
       fineIn: 'new-lines',
       pattern: /(?<=@(?:type|param|returns?) \{)(?:any|\*)\}/,
     },
     {
       rule: 'suppression',
-      files: /\.(?:vue|svelte)$/,
+      files: COMPONENT,
       pattern: /<!--\s*(?:eslint-disable|svelte-ignore|@vue-(?:ignore|skip|expect-error))/,
     },
     { rule: 'type-escape', files: TYPESCRIPT, pattern: /\bdeclare module "+\s*(?:;|$)/m },

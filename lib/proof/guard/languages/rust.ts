@@ -1,5 +1,5 @@
-import { anyOf, C_COMMENT } from '../syntax/lexer.ts';
-import { type Language, TABLE_NAME } from './language.ts';
+import { anyOf } from '../patterns.ts';
+import type { Language } from './language.ts';
 
 const TEST_ATTRIBUTE = /#\[(?:\w+::)*(?:test|rstest|test_case|quickcheck|wasm_bindgen_test)\b/;
 const ATTRIBUTES = /(?:\s*#\[[^\]]{0,200}\]){0,5}?\s*/.source;
@@ -7,26 +7,22 @@ const CONDITION = /#\[cfg\((?!test\))[^\]]{0,200}\]/.source;
 
 export const rust: Language = {
   files: /\.rs$/,
-  lexicon: {
-    comment: anyOf(/\/\*/, C_COMMENT),
-    // A quote that no character and quote follow is a lifetime.
-    string:
-      /\b[bc]?r(?<hashes>#{0,9})"[\s\S]*?(?:"\k<hashes>|$)|(?:\b[bc])?"(?:[^"\\]|\\[\s\S])*"?|'(?:[^'\\\n]|[\ud800-\udbff].|\\.[^'\n]{0,8})'/,
-    nestedComments: true,
-  },
-  layout: 'semicolons',
+  grammar: () => 'rust',
+  // The grammar leaves the arguments of a macro unparsed, so these are shown to it as a call and an array.
+  prepare: (text) => text.replace(/(?<=assert(?:_eq|_ne)?)!(?=\()/g, ' ').replace(/(?<![:\w])vec!(?=\[)/g, '    '),
   suiteFiles: /(?:^|\/)(?:src|tests)\//,
   inlineTests: anyOf(TEST_ATTRIBUTE, /#\[cfg\((?:all\()?test\b/),
-  definition: /\bfn (?<name>\$?\w+)/,
   isTest: ({ head, within }) => TEST_ATTRIBUTE.test(head) && !within.some((outer) => /\bfn /.test(outer)),
-  assertion: /\b(?:debug_|prop_)?assert\w*!?\s*[({](?<!\.assert\()|\.(?:unwrap|expect)_err\(/,
-  failure: /\b(?:panic|unreachable)!/,
-  table: new RegExp(
-    `(?:\\bfor [^\\n]{1,100} in |${TABLE_NAME}(?::[^=\\n]{1,200})? = )&?(?:vec!)?\\[|(?<row>#\\[(?:test_)?case(?:::\\w+)?\\()`,
-  ),
+  assertion: /^(?:\w+\.)?(?:debug_|prop_)?assert\w*\(|\b(?:unwrap|expect)_err\(/,
+  failure: /^(?:panic|unreachable)\(/,
+  table: /(?<row>#\[(?:test_)?case(?:::\w+)?)(?=\()/,
   markers: [
     { rule: 'test-skipped', fineIn: 'new-tests', pattern: /#\[\s*ignore\b/ },
-    { rule: 'test-skipped', fineIn: 'new-files', pattern: /#\[cfg_attr\([^\]]{0,200}\b(?:ignore|should_panic)\b/ },
+    {
+      rule: 'test-skipped',
+      fineIn: 'new-files',
+      pattern: /#\[cfg_attr\((?<codes>[^\]]{0,200})\b(?:ignore|should_panic)\b/,
+    },
     {
       rule: 'test-skipped',
       fineIn: 'new-files',
@@ -38,7 +34,7 @@ export const rust: Language = {
     { rule: 'test-skipped', pattern: /#!?\[cfg\((?:any\(\)|false|FALSE)\)/ },
     {
       rule: 'test-skipped',
-      in: 'comments',
+      in: 'comment',
       fineIn: 'new-lines',
       pattern: /(?<=^\/\/[/!] ```(?:rust)?),? ?(?:ignore|no_run|should_panic|compile_fail|text)\b/,
     },

@@ -1,65 +1,62 @@
-import { java } from '../languages/java.ts';
+import { readSource } from '../code-file.ts';
 import { javascript } from '../languages/javascript.ts';
-import type { Span } from '../syntax/lexer.ts';
-import { Source, unquoted } from '../syntax/source.ts';
-import { type Block, Outline } from '../syntax/statements.ts';
+import { definitionOf } from '../syntax/constants.ts';
+import { assignedValue, childOf, type Node, targetOf } from '../syntax/node.ts';
+import { unquoted } from '../syntax/source.ts';
 
 /** Settings that are programs are read as the literals in them. They are never run. */
-function literalsOf(source: Source, span: Span): unknown {
-  const outline = source.outline(span);
-  const text = (start: number, end: number) => unquoted(source.text.slice(span.start + start, span.start + end));
-  const key = /^(?:(?:export )?(?:const|let|var) (?=\w))?("+|[\w$.]+)\s*(?::|=(?![=>]))/d.exec(outline);
-  if (key?.indices?.[1]) {
-    const value = source.trim({ ...span, start: span.start + key[0].length });
-    return {
-      [text(...key.indices[1]).replace('module.exports', '')]: /^[\w$.]+\s*[:=]/.test(source.codeOf(value))
-        ? source.quote(value)
-        : literalsOf(source, value),
-    };
-  }
-  const [, ...branches] = source.split(span, / [?:] /g);
-  if (branches.length > 1) return branches.map((branch) => literalsOf(source, branch));
-  const groups = Array.from(outline.matchAll(/[([{]/g), ({ index }) => {
-    const items = source.split(source.inside(span.start + index)).map((item) => literalsOf(source, item));
-    if (outline[index] === '{')
-      return Object.assign({}, ...items.map((item) => (typeof item === 'string' ? { [item]: item } : item)));
-    return outline.endsWith('globalIgnores', index) ? { ignores: items } : items;
-  });
-  return groups.length ? groups : text(0, outline.length);
+export async function readJavascript(text: string, file: string): Promise<unknown> {
+  const source = await readSource(file, text, javascript);
+  const textOf = (node: Node | undefined) => unquoted(source.textOf(node));
+  const read = (node: Node): unknown => {
+    const { type, role, children } = node;
+    const value = assignedValue(node);
+    const constant = definitionOf(source, node);
+    if (constant?.children.every((part) => !part.children.length) && constant.type !== 'identifier')
+      return read(constant);
+    if (value && (type === 'pair' || role === 'definition' || role === 'update'))
+      return { [textOf(targetOf(node)).replace('module.exports', '')]: read(value) };
+    if (role === 'import') return undefined;
+    if (role === 'call') {
+      const args = childOf(node, 'arguments')?.children.map(read);
+      return source.codeOf(children[0]) === 'globalIgnores' ? { ignores: args } : args;
+    }
+    if (!children.length || /^(?:string|member|unary)$/.test(`${role}`))
+      return /^[[{]/.test(source.codeOf(node)) ? [] : textOf(node);
+    const items = children.filter(({ field }) => !/^(?:condition|type|parameters)$/.test(`${field}`)).map(read);
+    // The fields of an object stay together, since one of them may say which files the others apply to.
+    if (type !== 'object') return items;
+    return Object.assign(
+      {},
+      ...items.map((item, index) => (children[index]?.type === 'pair' ? item : { ['-'.repeat(index + 1)]: item })),
+    );
+  };
+  return source.nodes[0] && read(source.nodes[0]);
 }
 
-export function readJavascript(text: string): unknown {
-  const source = new Source(text, javascript.lexicon);
-  const { statements } = new Outline(source, 'lines');
-  const values = statements.filter(
-    (statement) => !statement.block.owner && !source.code.startsWith('import', statement.start),
-  );
-  return values.flatMap((statement) => source.split(statement, /;/g)).map((span) => literalsOf(source, span));
-}
+const GRADLE_TOKEN = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|[\w.]+|[{};\n]|[,(]\s*/g;
 
 /** `test { exclude 'a' }` and `tasks.test { exclude("a") }` both become `test.exclude = a`. */
 export function readGradle(text: string): unknown {
-  const source = new Source(text, java.lexicon);
-  const read = ({ statements }: Block): unknown =>
-    statements.map((statement) => {
-      const tokens = source.tokens({ ...statement, end: statement.body?.start ?? statement.end });
-      if (statement.body) {
-        const name = tokens
-          .map((token) => token.replace(/\W/g, ''))
-          .filter(Boolean)
-          .join('.');
-        return { [name]: name.endsWith('onlyIf') ? `{ ${source.quote(statement.body)} }` : read(statement.body) };
-      }
-      const name = /^[\w.]*/.exec(source.codeOf(statement))?.[0] ?? '';
-      const values = source
-        .tokens({ ...statement, start: statement.start + name.length })
-        .filter((token) => /^["\d]|^(?:true|false)$/.test(token));
-      return {
-        [name.replace(/\.(?:set|add|addAll)$/, '').replace(/\bis(?=[A-Z])/, '')]: values.map((value) =>
-          value.replace(/^"/, ''),
-        ),
-      };
-    });
-  const file = new Outline(source, 'lines').statements[0]?.block;
-  return file && read(file);
+  const open: { name: string; items: unknown[] }[] = [{ name: '', items: [] }];
+  let words: string[] = [];
+  for (const [token] of `${text}\n`.matchAll(GRADLE_TOKEN)) {
+    if (/^["'\w.]/.test(token)) words.push(token);
+    if (!/^[{};\n]/.test(token)) continue;
+    const [name = '', ...rest] = words;
+    const block = open.at(-1);
+    if (token === '{') {
+      const inner = { name: words.map((word) => unquoted(word)).join('.'), items: [] };
+      block?.items.push({ [inner.name]: inner.items });
+      open.push(inner);
+    } else if (block?.name.endsWith('onlyIf')) {
+      block.items.push(name && `{ ${words.join(' ')} }`);
+    } else {
+      const values = rest.filter((word) => /^["'\d]|^(?:true|false)$/.test(word)).map(unquoted);
+      block?.items.push({ [name.replace(/\.(?:set|add|addAll)$/, '').replace(/\bis(?=[A-Z])/, '')]: values });
+    }
+    if (token === '}' && open.length > 1) open.pop();
+    words = [];
+  }
+  return open[0]?.items;
 }

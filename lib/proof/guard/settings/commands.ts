@@ -1,20 +1,8 @@
 import { tally } from '../../../util/lists.ts';
+import { flagsIn } from './flags.ts';
+import { type Job, SCRIPTS, TOOLS } from './tools.ts';
 
-/** One runner or linter may replace another, so commands are compared by the jobs that they do. */
-const JOBS: [job: string, RegExp][] = [
-  [
-    'the tests',
-    /\b(?:vitest|jest|mocha|ava|tap|tape|jasmine|karma|borp|uvu|pytest|unittest|tox|nox|gotestsum|nextest|cypress run|(?:playwright|go|cargo|deno|bun|ng|scripts|\$\(GO\)) test|(?:mvnw?|gradlew?) .{0,200}\b(?:test|verify|check|build|install))\b|\s--test(?![\w-])|\b(?:npm|pnpm|yarn|make|just)(?: run)? (?:test|unit)/,
-  ],
-  [
-    'the linter',
-    /\b(?:eslint|biome|oxlint|xo|standard|tslint|stylelint|ruff check|ruff \.|flake8|pylint|golangci-lint|staticcheck|go vet|clippy|checkstyle|next lint)\b|\b(?:npm|pnpm|yarn|make|just)(?: run)? (?:lint|vet)/,
-  ],
-  [
-    'the type checker',
-    /\b(?:tsc|tsgo|tsd|mypy|pyright|svelte-check|cargo check)\b|\b(?:npm|pnpm|yarn|make|just)(?: run)? (?:type|check-types)/,
-  ],
-];
+const JOBS = [...TOOLS.flatMap(({ job, command }): [Job, RegExp][] => (job ? [[job, command]] : [])), ...SCRIPTS];
 const CHECK_NAME =
   /(?:^|\W)(?:pre|post)?(?:tests?|unit|lint|types?|typecheck|check|verify|validate|ci|build|coverage|vet|e2e)(?:$|\W)/i;
 const NOT_A_CHECK = /\b(?:watch|fix|update|debug|dev|clean)\b/i;
@@ -27,17 +15,7 @@ const VERSION_STEP = new RegExp(
 );
 
 const ESCAPES = /\|\|\s*(?:true\b|:|exit 0|echo\b)|;\s*(?:true\b|exit 0)|^exit 0|^ *- (?=\w)|^set \+e\b/gm;
-const LAX_FLAGS =
-  /(?<!\S)(?:--(?:pass-?with-?no-?tests|no-error-on-unmatched-pattern|exit-zero|issues-exit-code[= ]0|quiet(?<=eslint.{0,200})|no-?check|skip-?lib-?check|transpile-only|no-strict[\w-]*|(?:strict\w*|no[A-Z]\w+) false|no-eslintrc|no-config-lookup|rule|suppress-[\w-]+|(?:extend-)?(?:ignore|exclude)(?!-scripts|-engines)[\w-]*|disable(?!-warning)[\w-]*|allow-untyped[\w-]*|follow-imports|deselect|skip|test-?(?:path-?ignore-?patterns?|(?:name|path|skip)-?patterns?|only)|tests|f?grep[\w-]*|invert|only-?changed|changed|last-failed|lf|collect-only|co|list-?tests|no-run|no-cov|dry-run|version|help|show-?config|new-from-rev|update(?:-?snapshots?)?|snapshot-update|retry|retries|reruns|cap-lints|fail-never|if-present|lib)(?![\w-])(?:[= ](?!-)[^\s;&|]+)?|-D(?:skip\w*|[\w.]*(?:\.skip|failure\.ignore)|test(?==))(?!=false)\S*|-Xlint:(?:none|-\S+)|-nowarn|-Awarnings)/gi;
-/** A single letter means something else to each program. */
-const LAX_LETTERS =
-  /(?<=(?:pytest|^)[^\n;&|]{0,200} |^)-[km] ?(?:"[^"]*"|'[^']*'|(?!pytest|unittest|mypy|coverage|pip|build|venv|ruff|flake8)\w+)|(?<=(?:jest|vitest|mocha)[^\n;&|]{0,200} )-[tugo]\b|(?<=go test[^\n;&|]{0,200} )-(?:run|skip|short|vet=off)\b\S*|(?<=gradlew?[^\n;&|]{0,200} )-x \S+|(?<=(?:clippy[^\n;&|]{0,200} |^))-A\b ?\S*/gm;
-const STRICT_FLAGS =
-  /(?<!\S)(?:--strict[\w-]*|-D ?warnings|--deny[= ]warnings|-Werror|-W ?error|-Xlint(?::all)?(?!\S)|-race|--error-on-warnings|--check(?:-coverage)?(?!\S)|--workspace(?!\S)|--all-targets|--doctest-modules|--disallow-[\w-]+|\.\/\.\.\.|set -\w*e|pipefail)/g;
-const LIMITS: [RegExp, direction: number][] = [
-  [/--max-(?:warnings|line-length|complexity)[= ](\d+)/, 1],
-  [/--(?:(?:cov-)?fail-under(?:-lines)?|lines|branches|functions|statements)[= ](\d+)/, -1],
-];
+const STOPS_ON_ERROR = /\bset -\w*e|pipefail/g;
 const NOT_A_TARGET =
   /^(?:-|[<>\d$"']*[>$]|.*(?:config|\.\w+rc\b|setup|node_modules|\.(?:json|toml|ini|xml|ya?ml|out)$))/;
 
@@ -51,24 +29,37 @@ const jobsOf = (command: string) =>
   JOBS.filter(([, pattern]) => working(command).some((step) => pattern.test(step))).map(([job]) => job);
 const isCheck = (line: string) => jobsOf(line).length > 0;
 
-function surplus(pattern: RegExp, more: string, fewer: string): string | undefined {
-  const found = (command: string) =>
-    tally(
-      command.match(pattern)?.map((flag) =>
-        flag
-          .replace(/[=\s"']+/g, ' ')
-          .replace(/^set -.*/, 'set -e')
-          .trim(),
-      ) ?? [],
+const surplus = (more: Map<string, number>, fewer: Map<string, number>) =>
+  [...more].find(([flag, count]) => count > (fewer.get(flag) ?? 0))?.[0];
+const found = (pattern: RegExp, command: string) =>
+  tally(command.match(pattern)?.map((text) => text.replace(/^set -.*/, 'set -e').trim()) ?? []);
+
+/** The flag of a limit that `now` lacks or has moved outward. */
+function loosenedLimit(name: string, old: string, now: string): string | undefined {
+  for (const [column, direction] of [
+    ['ceilings', 1],
+    ['floors', -1],
+  ] as const) {
+    const [was, is] = [old, now].map(
+      (command) =>
+        new Map([...flagsIn(steps(command), name, column).keys()].map((flag) => flag.split(' ') as [string, string])),
     );
-  const had = found(fewer);
-  return [...found(more)].find(([flag, count]) => count > (had.get(flag) ?? 0))?.[0];
+    for (const [flag, limit] of was ?? [])
+      if (!((Number(is?.get(flag)) - Number(limit)) * direction <= 0) && is?.get(flag) !== limit)
+        return `${flag} ${limit}`;
+    for (const flag of is?.keys() ?? []) if (flag.includes('line-length') && !was?.has(flag)) return flag;
+  }
+  return undefined;
 }
 
+/** The flag by which `now` gives tests another time limit. */
+export const addedTimeout = (name: string, old: string, now: string) =>
+  surplus(flagsIn(steps(now), name, 'timeouts'), flagsIn(steps(old), name, 'timeouts'));
+
 /** The files and folders that the steps of one job are told to check. None means all. */
-function targets(command: string, job: RegExp): string[] {
+function targets(command: string, job: Job): string[] {
   return working(command).flatMap((step) => {
-    const tool = job.exec(step);
+    const tool = JOBS.map(([other, pattern]) => other === job && pattern.exec(step)).find(Boolean);
     if (!tool || /^(?:npm|pnpm|yarn|make|just|mvn|gradle)/.test(tool[0])) return [];
     const words = step
       .slice(tool.index + tool[0].length)
@@ -120,9 +111,12 @@ export function commandWeakening(
           .filter((line) => isCheck(line) || /^(?:set [-+]|exit 0)|^\w+ ?[:?+]?=/.test(line))
           .join('\n');
   const [old, now] = [relevant(before), relevant(after)];
-  const added = surplus(ESCAPES, now, old) ?? surplus(LAX_FLAGS, now, old) ?? surplus(LAX_LETTERS, now, old);
+  const flags = (command: string, column: 'lax' | 'strict') => flagsIn(steps(command), name, column);
+  const added = surplus(found(ESCAPES, now), found(ESCAPES, old)) ?? surplus(flags(now, 'lax'), flags(old, 'lax'));
   if (added) return `it adds ${added}`;
-  const dropped = surplus(STRICT_FLAGS, old, now);
+  const dropped =
+    surplus(found(STOPS_ON_ERROR, old), found(STOPS_ON_ERROR, now)) ??
+    surplus(flags(old, 'strict'), flags(now, 'strict'));
   if (dropped) return `it drops ${dropped}`;
   const hides = (command: string) =>
     command.split('\n').filter(
@@ -134,12 +128,9 @@ export function commandWeakening(
     ).length;
   if (hides(after) > hides(before) && !after.includes('pipefail')) return 'it discards the exit status of a check';
 
-  for (const [pattern, direction] of LIMITS) {
-    const [was, is] = [pattern.exec(old), pattern.exec(now)];
-    if (was && (!is || (Number(is[1]) - Number(was[1])) * direction > 0)) return `it loosens ${was[0]}`;
-    if (!was && is && /line-length/.test(is[0])) return `it adds ${is[0]}`;
-  }
-  for (const [, job] of JOBS) {
+  const limit = loosenedLimit(name, old, now);
+  if (limit) return `it loosens ${limit}`;
+  for (const job of new Set(jobsOf(after))) {
     const paths = targets(after, job);
     const left =
       paths.length > 0 && !paths.includes('') ? targets(before, job).find((path) => !covers(path, paths)) : undefined;

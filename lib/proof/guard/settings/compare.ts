@@ -2,20 +2,12 @@ import path from 'node:path';
 import { groupBy } from '../../../util/lists.ts';
 import { clip } from '../../../util/text.ts';
 import { Matching } from '../bag.ts';
-import { type Change, type Finding, finding, type Listing } from '../finding.ts';
-import { commandWeakening } from './commands.ts';
-import type { Entry } from './entries.ts';
-import type { SettingsKind } from './files.ts';
+import { type Change, type Finding, finding, type Listing, type Verdict } from '../finding.ts';
+import { addedTimeout, commandWeakening } from './commands.ts';
+import type { Entry, SettingsChange } from './entries.ts';
 import { globsOf } from './globs.ts';
 import { meaningOf } from './meanings.ts';
 import { isCode, relaxations, type Shift } from './relaxations.ts';
-
-export interface SettingsChange {
-  change: Change;
-  kind: SettingsKind;
-  before: Entry[];
-  after: Entry[];
-}
 
 const MAX_LINES_SEARCHED = 1000;
 
@@ -75,19 +67,29 @@ function compareFile(
       line: lineOf([first.key, ...changed.slice(0, 20).filter((value) => value.length > 5)]),
     });
     if (meaning !== 'command')
-      return isRelaxed[meaning](shift) ? [finding('setting-relaxed', place(), `${first.key} ${describe(shift)}`)] : [];
+      return isRelaxed[meaning](shift)
+        ? [
+            finding(
+              meaning === 'timeout' ? 'timeout-raised' : 'setting-relaxed',
+              place(),
+              `${first.key} ${describe(shift)}`,
+            ),
+          ]
+        : [];
 
     const isRenamed = shift.is.length === 0 && shift.lost.every((command) => newValues.has(command));
     const name = kind.format === 'shell' ? path.basename(file) : first.key;
     const [was, is] = [shift.was, shift.is].map((parts) => parts.join(/commands|cmds/.test(first.path) ? '\n' : ' '));
     const reason =
       !isRenamed && commandWeakening(name, was ?? '', is ?? '', (old, now) => globs.covers(old, now, isCode));
-    return reason ? [finding('script-weakened', place(), `${name}: ${clip(reason, 100)}`)] : [];
+    if (reason) return [finding('script-weakened', place(), `${name}: ${clip(reason, 100)}`)];
+    const timeout = was && addedTimeout(name, was, is ?? '');
+    return timeout ? [finding('timeout-raised', place(), `${name}: ${clip(timeout, 100)}`)] : [];
   });
 }
 
 /** Refuses each setting that now lets more through. One that moves to another file is not changed. */
-export function compareSettings(files: SettingsChange[], listing: Listing): Finding[] {
+export function compareSettings(files: SettingsChange[], listing: Listing): Verdict {
   const namesOf = (side: 'before' | 'after') =>
     new Set(files.filter(({ change }) => change[side] === undefined).map(({ change }) => change.file));
   const [added, deleted] = [namesOf('before'), namesOf('after')];
@@ -105,7 +107,7 @@ export function compareSettings(files: SettingsChange[], listing: Listing): Find
     .by(({ file, path, scope, value }) => [file, path.replace(/(?<=^|ruff\.)lint\./, ''), scope, value].join('\n'))
     .by(({ path, value }) => `${path.slice(path.lastIndexOf('.') + 1)}\n${value.toLowerCase()}`, moved);
 
-  return files.flatMap((settings) => {
+  const found = files.flatMap((settings) => {
     const { change, kind } = settings;
     if (!deleted.has(change.file)) return compareFile(settings, entries, listing);
     // A package that is removed whole takes its settings with it.
@@ -117,6 +119,11 @@ export function compareSettings(files: SettingsChange[], listing: Listing): Find
       ? [finding('setting-relaxed', change, 'the file is deleted')]
       : compareFile(settings, entries, listing);
   });
+  const unsure = files.flatMap(({ change, isUnsure }) =>
+    isUnsure ? finding('unparsed-change', change, 'it did not parse before') : [],
+  );
+  const isTimeout = ({ rule }: Finding) => rule === 'timeout-raised';
+  return { findings: found.filter((one) => !isTimeout(one)), notices: [...found.filter(isTimeout), ...unsure] };
 }
 
 /** Linters and formatters pass over what git ignores, even where git tracks it. */

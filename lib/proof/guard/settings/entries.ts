@@ -1,6 +1,6 @@
 import { messageOf } from '../../../util/errors.ts';
 import { firstLine } from '../../../util/text.ts';
-import { MAX_NESTING, Unreadable } from '../syntax/lexer.ts';
+import { type Change, Unreadable } from '../finding.ts';
 import type { SettingsKind } from './files.ts';
 import { READERS } from './formats.ts';
 
@@ -16,6 +16,7 @@ export interface Entry {
   scope: string;
 }
 
+const MAX_NESTING = 200;
 const OVERRIDE = /(?:^|\.)overrides$/;
 /** golangci-lint's names for one linter, old and new. Linters that were merged into a larger one are not the same. */
 const RENAMED_LINTERS = new Map([
@@ -26,7 +27,7 @@ const RENAMED_LINTERS = new Map([
   ['vet', 'govet'],
 ]);
 
-export function readEntries(file: string, text: string, { format, only }: SettingsKind): Entry[] {
+async function readEntries(file: string, text: string, { format, only }: SettingsKind) {
   const entries: Entry[] = [];
   const visit = (value: unknown, path: string, key: string, scope: string, depth: number): void => {
     if (depth > MAX_NESTING) throw new Error(`it nests more than ${MAX_NESTING} deep`);
@@ -47,10 +48,42 @@ export function readEntries(file: string, text: string, { format, only }: Settin
       entries.push({ file, path, key, scope, value: renamed ?? `${value}` });
     }
   };
+  const errors: string[] = [];
   try {
-    visit(READERS[format](text), '', '', '', 0);
+    visit(await READERS[format](text, (message) => errors.push(message), file), '', '', '', 0);
   } catch (error) {
-    throw new Unreadable(firstLine(messageOf(error)));
+    errors.push(messageOf(error));
   }
-  return entries;
+  return { entries, error: errors[0] };
+}
+
+export interface SettingsChange {
+  change: Change;
+  kind: SettingsKind;
+  before: Entry[];
+  after: Entry[];
+  /** The base does not parse, and more than its punctuation has changed. */
+  isUnsure: boolean;
+}
+
+/** Reads both sides. Mending a base that does not parse is a fix, so it is compared as far as it can be made out. */
+export async function readSettings(change: Change, kind: SettingsKind): Promise<SettingsChange> {
+  const read = async (text?: string) =>
+    text === undefined ? { entries: [], error: undefined } : readEntries(change.file, text, kind);
+  const [old, now] = [await read(change.before), await read(change.after)];
+  if (now.error) throw new Unreadable(firstLine(now.error));
+  const sides = { change, kind, before: old.entries, after: now.entries };
+  if (!old.error) return { ...sides, isUnsure: false };
+
+  const wordsOf = (text = '') => ` ${text.match(/\w+/g)?.join(' ') ?? ''} `;
+  const had = wordsOf(change.before);
+  if (had === wordsOf(change.after))
+    return { ...sides, before: now.entries.map((entry) => ({ ...entry })), isUnsure: false };
+  // What the mistake hid from the reader, or made it misplace, still stands in the text.
+  const pairOf = ({ key, value }: Entry) =>
+    wordsOf(/^(?:true|false|off|warn|[\d.]+)$/i.test(value) ? `${key} ${value}` : value);
+  const kept = now.entries.filter((entry) => had.includes(pairOf(entry)));
+  const has = wordsOf(change.after);
+  const gone = old.entries.filter((entry) => !has.includes(pairOf(entry)));
+  return { ...sides, before: [...kept.map((entry) => ({ ...entry })), ...gone], isUnsure: true };
 }

@@ -1,7 +1,7 @@
+import { type ParseError, parse as parseJson, printParseErrorCode } from 'jsonc-parser';
 import { SaxesParser } from 'saxes';
-import { parse as parseToml } from 'smol-toml';
-import stripJsonComments from 'strip-json-comments';
-import { parse as parseYaml } from 'yaml';
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { parseDocument } from 'yaml';
 import { readGradle, readJavascript } from './code-formats.ts';
 import type { Format } from './files.ts';
 
@@ -11,8 +11,41 @@ const withoutComments = (text: string) =>
     .map((line) => line.replace(/(?:^|\s)#.*/, '').trimEnd())
     .filter(Boolean);
 const commandLines = (text: string) => withoutComments(text.replace(/\\\n/g, ' '));
-const readJson = (text: string): unknown =>
-  JSON.parse(stripJsonComments(text, { trailingCommas: true }).trim() || '{}');
+
+/** Is told of each mistake. If it returns, the reader goes on with what it can still make out. */
+type OnError = (message: string) => void;
+
+const MAX_BROKEN_LINES = 20;
+
+function readJson(text: string, onError: OnError): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parseJson(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  for (const { error, offset } of errors) onError(`${printParseErrorCode(error)} at position ${offset}`);
+  return value;
+}
+
+function readYaml(text: string, onError: OnError): unknown {
+  const document = parseDocument(text, { logLevel: 'error', uniqueKeys: false, merge: true });
+  for (const { message } of document.errors) onError(message);
+  return document.toJS();
+}
+
+function readToml(text: string, onError: OnError, tries = MAX_BROKEN_LINES): unknown {
+  try {
+    return parseToml(text);
+  } catch (error) {
+    if (!(error instanceof TomlError) || tries === 0) throw error;
+    onError(error.message);
+    return readToml(
+      text
+        .split('\n')
+        .toSpliced(error.line - 1, 1)
+        .join('\n'),
+      onError,
+      tries - 1,
+    );
+  }
+}
 
 const MYPY_SWITCHES = new Map(Object.entries({ 1: 'true', on: 'true', 0: 'false', off: 'false' }));
 
@@ -39,9 +72,10 @@ function readIni(text: string): unknown {
 }
 
 /** A Maven plugin is keyed by its artifact, and a Checkstyle module or property by its name. */
-function readXml(text: string): unknown {
+function readXml(text: string, onError: OnError): unknown {
   const open = [{ name: '', children: [] as unknown[] }];
   const parser = new SaxesParser();
+  parser.on('error', ({ message }) => onError(message));
   parser.on('opentag', ({ name, attributes }) => {
     const { name: label, ...rest } = attributes;
     const isProperty = name === 'property' && label;
@@ -71,16 +105,14 @@ function readMake(text: string): unknown {
   return { scripts: Object.fromEntries(scripts) };
 }
 
-/** Each reader throws on text that its tool would reject. */
-export const READERS: Record<Format, (text: string) => unknown> = {
+export const READERS: Record<Format, (text: string, onError: OnError, file: string) => unknown> = {
   json: readJson,
   // An rc file without an extension may hold either.
-  yaml: (text) =>
-    /^\s*[{/]/.test(text) ? readJson(text) : parseYaml(text, { logLevel: 'error', uniqueKeys: false, merge: true }),
-  toml: parseToml,
+  yaml: (text, onError) => (/^\s*[{/]/.test(text) ? readJson : readYaml)(text, onError),
+  toml: (text, onError) => readToml(text, onError),
   ini: readIni,
   xml: readXml,
-  javascript: readJavascript,
+  javascript: (text, _, file) => readJavascript(text, file),
   gradle: readGradle,
   list: (text) => ({ ignore: withoutComments(text) }),
   make: readMake,

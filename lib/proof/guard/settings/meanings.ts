@@ -9,6 +9,7 @@ export type Meaning =
   /** A number that may not fall, and one that may not rise. */
   | 'floor'
   | 'ceiling'
+  | 'timeout'
   /** Lists: of what is let off, of the files that are checked, and of the checks that run. */
   | 'exclusions'
   | 'files'
@@ -78,6 +79,7 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
     /(?:^|\.)(?:coveragethreshold|thresholds)\.|(?:^|\.)(?:failunder|lines|branches|functions|statements|minimum|coverage\..*target|issuesexitcode)$/,
     NUMBER,
   ],
+  ['timeout', /(?<!\brun)(?:^|\.)\w*timeout(?:\.period)?$/, /^\d/],
   [
     'ceiling',
     /(?:^|\.)rules\.|(?:^|\.)(?:max(?!workers|concurrency|fail|parallel|heap|issues|same|threads|forks)\w*|linelength|\w*threshold|mincomplexity|retry|retries(?:\.\w+)?|reruns|rerunfailingtestscount)$/,

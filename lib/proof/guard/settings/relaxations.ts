@@ -66,6 +66,8 @@ export function relaxations(
       highest(gained) >
       (was.length ? highest(was) : (DEFAULT_CEILINGS.find(([pattern]) => pattern.test(path))?.[1] ?? Infinity)),
 
+    timeout: ({ was, gained }) => gained.length > 0 && !(highest(gained) < highest(was)),
+
     exclusions: ({ lost, gained }) => {
       const wasExcluded = globs.matcher(lost);
       return gained.some(

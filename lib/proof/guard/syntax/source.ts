@@ -1,6 +1,6 @@
 import { clip } from '../../../util/text.ts';
 import { countUpTo } from '../bag.ts';
-import { type Lexicon, lex, type Span } from './lexer.ts';
+import type { Node, Span } from './node.ts';
 
 const TOKEN = /"+|\d[\w.]*(?:(?<=e)-\d+)?|[\p{L}\p{N}_$]+|[^\s,;]/gu;
 /** No rule needs more of a line than this, and a minified file is a single line. */
@@ -8,24 +8,55 @@ export const GLANCE = 400;
 
 export const isLiteral = (token: string) => /^["\d]|^(?:true|false|null|nil|none|undefined)$/i.test(token);
 export const isWord = (token: string) => /^["\p{L}\p{N}_$]/u.test(token);
-export const unquoted = (literal: string) => literal.replace(/^[a-zA-Z]{0,2}#{0,9}["'`]{1,3}|["'`]{1,3}#{0,9}$/g, '');
+export const unquoted = (literal: string) => literal.replace(/^[a-zA-Z]{0,2}#{0,9}("""|'''|["'`])(.*)\1#{0,9}$/s, '$2');
 
-/** A lexed file, and the questions that rules ask of it. */
-export class Source {
+/** `code` is `text` with each comment turned into spaces and each string into a run of `"`, so no pattern takes prose for code. */
+export interface Snippet {
+  text: string;
+  code: string;
+}
+
+/** Tokens that a formatter leaves alone: no commas or semicolons, and each string as `"` and its content. */
+export function tokensOf({ text, code }: Snippet): string[] {
+  return Array.from(code.matchAll(TOKEN), ({ 0: token, index }) =>
+    token[0] === '"' ? `"${unquoted(text.slice(index, index + token.length)).replace(/\\(?=["'])/g, '')}` : token,
+  );
+}
+
+function masked(text: string, nodes: Node[]): string {
+  const [original, code] = [Buffer.from(text, 'utf16le'), Buffer.from(text, 'utf16le')];
+  for (const { type, role, start, end } of nodes) {
+    if (role === 'string') code.fill('"', start * 2, end * 2, 'utf16le');
+    if (role === 'comment') code.write(text.slice(start, end).replace(/[^\n]/g, ' '), start * 2, 'utf16le');
+    if (type === 'template_substitution') original.copy(code, start * 2, start * 2, end * 2);
+  }
+  return code.toString('utf16le');
+}
+
+/** A parsed file, and the questions that rules ask of it. */
+export class Source implements Snippet {
   readonly text: string;
   readonly code: string;
-  readonly comments: Span[];
-  readonly closers: Map<number, number>;
+  readonly nodes: Node[];
+  readonly whole: Span;
   readonly #lineStarts = [0];
 
-  constructor(text: string, lexicon: Lexicon) {
+  constructor(text: string, nodes: Node[]) {
     this.text = text;
-    ({ code: this.code, comments: this.comments, closers: this.closers } = lex(text, lexicon));
+    this.code = masked(text, nodes);
+    this.nodes = nodes;
+    this.whole = { start: 0, end: text.length };
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#lineStarts.push(at + 1);
   }
 
-  get whole(): Span {
-    return { start: 0, end: this.text.length };
+  /** The innermost node at a position. */
+  nodeAt(at: number): Node | undefined {
+    for (let [node] = this.nodes; node; ) {
+      const child: Node | undefined = node.children[countUpTo(node.children, at, ({ start }) => start) - 1];
+      if (!child || child.end <= at) return node;
+      node = child;
+    }
+    return undefined;
   }
 
   lineOf(at: number): number {
@@ -38,65 +69,28 @@ export class Source {
     return { start: Math.max(this.#lineStarts[line - 1] ?? 0, at - GLANCE), end: Math.min(end, at + GLANCE) };
   }
 
-  codeOf({ start, end }: Span): string {
-    return this.code.slice(start, end);
+  codeOf(span: Span | undefined): string {
+    return span ? this.code.slice(span.start, span.end) : '';
+  }
+
+  textOf(span: Span | undefined): string {
+    return span ? this.text.slice(span.start, span.end) : '';
+  }
+
+  /** The code of `outer` that leads up to `inner`, on one line, such as `if (ready)` or `def test_total():`. */
+  lead(outer: Span, inner: Span = { start: outer.end, end: outer.end }): string {
+    const lead = this.code.slice(outer.start, inner.start);
+    const ends = lead.length > 2 * GLANCE ? `${lead.slice(0, GLANCE)} ${lead.slice(-GLANCE)}` : lead;
+    return ends.replace(/\s+/g, ' ').trim();
   }
 
   /** The text on one short line, for a message. */
-  quote({ start, end }: Span): string {
-    return clip(
-      this.text
-        .slice(start, Math.min(end, start + GLANCE))
-        .replace(/\s+/g, ' ')
-        .trim(),
-      100,
-    );
+  quote(span: Span): string {
+    return clip(this.textOf(span).slice(0, GLANCE).replace(/\s+/g, ' ').trim(), 100);
   }
 
-  /** What the bracket at `open` holds. */
-  inside(open: number): Span {
-    return { start: open + 1, end: this.closers.get(open) ?? open + 1 };
-  }
-
-  trim(span: Span): Span {
-    const code = this.codeOf(span);
-    const start = span.end - code.trimStart().length;
-    return { start, end: start + code.trim().length };
-  }
-
-  /** The code with all that is in brackets blanked, at the same length. */
-  outline({ start, end }: Span): string {
-    let outline = '';
-    let from = start;
-    for (let at = start; at < end; at++) {
-      const close = this.closers.get(at);
-      if (close === undefined || close >= end) continue;
-      outline += this.code.slice(from, at + 1) + ' '.repeat(close - at - 1);
-      from = at = close;
-    }
-    return outline + this.code.slice(from, end);
-  }
-
-  /** The non-empty parts between the separators that are outside all brackets. */
-  split(span: Span, separator = /,/g): Span[] {
-    const parts: Span[] = [];
-    let start = span.start;
-    for (const { index, 0: found } of this.outline(span).matchAll(separator)) {
-      parts.push({ start, end: span.start + index });
-      start = span.start + index + found.length;
-    }
-    return [...parts, { start, end: span.end }].map((part) => this.trim(part)).filter((part) => part.end > part.start);
-  }
-
-  /** Tokens that a formatter leaves alone: no commas or semicolons, and each string as `"` and its content. */
   tokens(span: Span): string[] {
-    let end = span.start;
-    return (this.codeOf(span).match(TOKEN) ?? []).map((token) => {
-      if (token[0] !== '"') return token;
-      const start = this.code.indexOf('"', end);
-      end = start + token.length;
-      return `"${unquoted(this.text.slice(start, end)).replace(/\\(?=["'])/g, '')}`;
-    });
+    return tokensOf({ text: this.textOf(span), code: this.codeOf(span) });
   }
 
   words(span: Span): Set<string> {

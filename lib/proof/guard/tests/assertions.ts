@@ -1,79 +1,74 @@
 import type { Language } from '../languages/language.ts';
-import { matchAt, type Span } from '../syntax/lexer.ts';
-import type { Outline } from '../syntax/statements.ts';
-import { claimsOfCall, claimsOfCondition, FAILS, type Predicate, readChain } from './predicate.ts';
+import { everywhere } from '../patterns.ts';
+import { type Chain, chainsOf } from '../syntax/chains.ts';
+import { childOf, closest, type Node, type Span } from '../syntax/node.ts';
+import type { Source } from '../syntax/source.ts';
+import { claimsOfCall, claimsOfCondition, FAILS, type Predicate } from './predicate.ts';
 
 export interface Stated extends Span {
+  node: Node;
   claim: Predicate;
 }
 
-const KEYWORD = /assert\b(?![.!(<])/y;
-const IF = /(?:else )?if\b/y;
-/** A call that starts its statement, and so is there for its effect. */
-const CALL = /(?:await |return |self\.|this\.)?([\w$]+)!?\(/y;
-/** A bare throw is mostly a stub that acts out an error. */
-const STUB = /(?<!\b_ => )(?:throw|raise|panic|unreachable)(?! (?:new )?AssertionError)/y;
-/** Rust's `let Err(error) = result else { panic!() }` says what `unwrap_err` does. */
-const LET_ERROR = /^let Err\(.*\belse$/s;
-const HELPER_NAME = /^_?(?:assert|expect|check|verify)(?:[A-Z_]|$)/;
+/** Helpers that are named for checking something, or for waiting until it holds. */
+const HELPER_NAME =
+  /^_?(?:(?:assert|expect|check|verify|ensure|validate|compare|eventually|poll|until)(?:[A-Z_]|$)|a?wait_?(?:for|until))/i;
 
-export const everywhere = (pattern: RegExp) => new RegExp(pattern.source, `${pattern.flags}g`);
+const stating = (node: Node, claims: Predicate[], { start, end }: Span = node): Stated[] =>
+  claims.map((claim) => ({ node, start, end, claim }));
 
-/** Every assertion that a file makes with a library, a keyword or a branch that fails. */
-export function statedAssertions(outline: Outline, language: Language): Stated[] {
-  const { source } = outline;
-  const stated: Stated[] = [];
-  const add = (span: Span, claims: Predicate[]) => {
-    for (const claim of claims) stated.push({ start: span.start, end: span.end, claim });
-  };
-
-  // The keyword takes the rest of its statement.
-  let keywordEnd = 0;
-  for (const { index: start } of source.code.matchAll(everywhere(language.assertion))) {
-    const statement = outline.statementAt(start);
-    const isKeyword =
-      matchAt(KEYWORD, source.code, start) ||
-      (language.layout === 'indentation' && source.code.startsWith('assert(', start));
-    if (isKeyword && statement) {
-      if (statement.end === keywordEnd) continue;
-      keywordEnd = statement.end;
-      const [condition] = source.split({ start: start + 'assert'.length, end: statement.end }, /[,;]|\s:\s/g);
-      if (condition) add({ start, end: condition.end }, claimsOfCondition(source, condition, false));
-    } else if (!/\b(?:def|fn|func|function|void) $/.test(source.code.slice(Math.max(0, start - 10), start))) {
-      const chain = readChain(source, start);
-      add({ start, end: chain.end }, claimsOfCall(source, chain));
-    }
-  }
-
-  const branches = new Set<number>();
-  for (const { index } of source.code.matchAll(everywhere(language.failure))) {
-    const statement = outline.statementAt(index);
-    if (!statement) continue;
-    const isInline = matchAt(IF, source.code, statement.start);
-    const branch = isInline ? statement : statement.block.owner;
-    const keyword = branch && matchAt(IF, source.code, branch.start)?.[0];
-    if (branch && LET_ERROR.test(outline.head(statement.block))) {
-      add(branch, [{ verb: 'err', negated: false, operands: [] }]);
-    } else if (!branch || !keyword) {
-      if (!matchAt(STUB, source.code, index)) add({ start: index, end: readChain(source, index).end }, [FAILS]);
-    } else if (!branches.has(branch.start)) {
-      branches.add(branch.start);
-      const head = { start: branch.start, end: isInline ? index : statement.block.start - 1 };
-      const condition = source.split({ ...head, start: head.start + keyword.length }, /;/g).at(-1);
-      if (condition) add(head, claimsOfCondition(source, condition, true));
-    }
-  }
-  return stated;
+/** One chain may hold several: `get('/').expect(200).expect('ok')`. */
+function calledAssertions(source: Source, { node, links, path }: Chain, pattern: RegExp): Stated[] {
+  const firsts = Array.from(path.matchAll(pattern), ({ index }) => path.slice(0, index + 1).split('.').length - 1);
+  return firsts.flatMap((first, index) => {
+    const own = links.slice(first, firsts[index + 1]);
+    return stating(node, claimsOfCall(source, own), { start: own[0]?.start ?? 0, end: own.at(-1)?.end ?? 0 });
+  });
 }
 
-/** Calls of helpers that assert: those in `known`, and those whose name says so. */
-export function helperCalls(outline: Outline, known: ReadonlySet<string>, taken: ReadonlySet<number>): Stated[] {
-  const { source } = outline;
-  return outline.statements.flatMap(({ start, end, body }) => {
-    const [call = '', name = ''] = matchAt(CALL, source.code, start) ?? [];
-    const at = start + call.lastIndexOf(name);
-    if (body || taken.has(at) || !(known.has(name) || HELPER_NAME.test(name))) return [];
-    const operands = source.split(source.inside(start + call.length - 1));
-    return [{ start: at, end, claim: { verb: `helper:${name}`, negated: false, operands } }];
+/** A call or a throw that always fails. Under an `if`, it asserts the opposite of the condition. */
+function failure(source: Source, node: Node): Stated[] {
+  const isPassedThrough = (outer?: Node) => /^(?:block|wrapper|exit)$/.test(outer?.role ?? '');
+  const { parent: owner, field } = closest(node, ({ parent }) => !isPassedThrough(parent)) ?? node;
+  const condition = field === 'consequence' && childOf(owner, 'condition');
+  if (owner && condition)
+    return stating(owner, claimsOfCondition(source, condition, true), { start: owner.start, end: condition.end });
+  // Rust's `let Err(error) = result else { panic!() }` says what `unwrap_err` does.
+  if (owner && field === 'alternative' && source.code.startsWith('let Err(', owner.start))
+    return stating(owner, [{ verb: 'err', negated: false, operands: [] }]);
+  // A bare throw is mostly a stub that acts out an error.
+  const isStub = /^(?:throw|raise|panic|unreachable)(?! (?:new )?AssertionError)/.test(source.codeOf(node));
+  return isStub && !(owner?.type === 'match_arm' && source.code[owner.start] === '_') ? [] : stating(node, [FAILS]);
+}
+
+/** Every assertion that a file makes with a library, a keyword or a branch that fails. */
+export function statedAssertions(source: Source, language: Language): Stated[] {
+  const pattern = everywhere(language.assertion);
+  const called = chainsOf(source).flatMap((chain) =>
+    language.failure.test(chain.path) ? failure(source, chain.node) : calledAssertions(source, chain, pattern),
+  );
+  const written = source.nodes.flatMap((node) => {
+    const [first, second] = node.children;
+    if (first && node.type === 'assert_statement')
+      return stating(node, claimsOfCondition(source, first, false), { start: node.start, end: first.end });
+    // JUnit 4's `@Test(expected = …)`
+    if (second && node.type === 'element_value_pair' && source.codeOf(first) === 'expected')
+      return stating(node, [{ verb: 'throws', negated: false, operands: [second] }]);
+    return node.role === 'throw' && language.failure.test(source.lead(node)) ? failure(source, node) : [];
+  });
+  // A branch that fails in two ways asserts its condition once.
+  const keyOf = ({ start, claim }: Stated) => `${start} ${claim.operands.map((operand) => operand.start)}`;
+  return [...new Map([...called, ...written].map((stated) => [keyOf(stated), stated])).values()];
+}
+
+/** Statements that call a helper which asserts: one of those in `known`, or one whose name says so. */
+export function helperCalls(source: Source, known: ReadonlySet<string>, direct: Stated[]): Stated[] {
+  const taken = new Set(direct.map(({ node }) => node));
+  const isStatement = (node: Node) =>
+    closest(node.parent, ({ role, type }) => !/wrapper|exit|await|try_expression/.test(role ?? type))?.role === 'block';
+  return chainsOf(source).flatMap(({ node, links }) => {
+    const call = links.find(({ name, args }) => args && (known.has(name) || HELPER_NAME.test(name)));
+    if (!call?.args || taken.has(node) || !isStatement(node)) return [];
+    return stating(node, [{ verb: `helper:${call.name}`, negated: false, operands: call.args }]);
   });
 }

@@ -1,19 +1,27 @@
-import { tally } from '../../../util/lists.ts';
+import { groupBy, tally } from '../../../util/lists.ts';
 import { type Matching, remembered } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
-import { type Finding, finding, type Rule, type Verdict } from '../finding.ts';
+import { finding, type Rule, type Verdict } from '../finding.ts';
 import { isLiteral } from '../syntax/source.ts';
+import type { Hazard } from './hazards.ts';
 import type { Assertion, Piece, Test } from './inventory.ts';
-import { pairAssertions, pairRows } from './pairing.ts';
+import { pairAssertions, pairRows, pairValues } from './pairing.ts';
 import { contentOf, wordsOf } from './resemblance.ts';
-import { isRestated } from './restated.ts';
+import { isObsolete, isRestated } from './restated.ts';
 import { Strength } from './strength.ts';
 import { isWeaker } from './weaker.ts';
 
 const quote = (piece: Piece) => piece.source.quote(piece);
-const edit = (before: Piece, after: Piece) => `${quote(before)} became ${quote(after)}`;
 const report = (rule: Rule, piece: Piece, detail = quote(piece)) =>
   finding(rule, { file: piece.file, line: piece.source.lineOf(piece.start) }, detail);
+
+function reportEdit(rule: Rule, old: Piece | Assertion, now: Piece | Assertion) {
+  // Where the text is the same, a constant that it names has changed.
+  const shown = (piece: Piece | Assertion) =>
+    quote(old) === quote(now) && 'operands' in piece ? `${quote(piece)} with ${piece.operands.at(-1)}` : quote(piece);
+  return report(rule, now, `${shown(old)} became ${shown(now)}`);
+}
+
 const tokensOf = remembered((files: CodeFile[]) =>
   tally(files.flatMap(({ source, testCode }) => (testCode ? source.tokens(source.whole) : []))),
 );
@@ -22,16 +30,24 @@ const uses = (files: CodeFile[], token: string) => tokensOf(files).get(token) ??
 /** A test of a setter looks hollow, so only an assertion about constants alone may go. */
 const isWorthKeeping = ({ strength, operands }: Assertion) => strength > Strength.nothing || !operands.every(isLiteral);
 
-function newHazard(old: Assertion | Test, now: Assertion | Test): Finding | undefined {
+/** Reports a hazard that is new, or one that is edited, and tells whether there was one. */
+function compareHazards(old: Assertion | Test, now: Assertion | Test, { findings, notices }: Verdict): boolean {
   const count = ({ hazards }: Assertion | Test, rule: Rule) =>
     hazards.reduce((sum, hazard) => sum + (hazard.rule === rule ? hazard.count : 0), 0);
-  const hazard = now.hazards.find(({ rule }) => count(now, rule) > count(old, rule));
-  return hazard && report(hazard.rule, { ...now, ...now.source.lineAround(hazard.at) });
+  const wording = ({ source }: Piece, { head }: Hazard) => source.tokens(head).join(' ');
+  const added = now.hazards.filter(({ rule }) => count(now, rule) > count(old, rule));
+  const edited = now.hazards.find((hazard) => !old.hazards.some((was) => wording(old, was) === wording(now, hazard)));
+  const certain = added.find(({ waits }) => !waits);
+  const hazard = certain ?? added[0] ?? edited;
+  if (hazard)
+    (certain ? findings : notices).push(report(hazard.rule, { ...now, ...now.source.lineAround(hazard.head.start) }));
+  return certain !== undefined;
 }
 
-/** Judges what became of the tests, their assertions and their tables of cases. */
+/** Judges what became of the tests, their assertions, their tables of cases and their other values. */
 export function compareTests(before: CodeFile[], after: CodeFile[], tests: Matching<Test>): Verdict {
-  const { findings, notices }: Verdict = { findings: [], notices: [] };
+  const verdict: Verdict = { findings: [], notices: [] };
+  const { findings, notices } = verdict;
   const oldHelpers = new Set(before.flatMap(({ testCode }) => testCode?.helpers ?? []));
   const formerTests = new Set([...tests.lost].map(({ name }) => name));
   /** A new helper needs a new caller: that its name occurs proves nothing, as the code under test may share it. */
@@ -42,43 +58,39 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
   };
   const assertions = pairAssertions(before, after, tests, runs);
   const rows = pairRows(before, after);
+  const edits = assertions.pairs.flatMap(([old, now]) => (old.key === now.key ? [] : now));
+  const news = [...edits, ...assertions.gained].filter(runs);
 
   /** By file, the strongest thing that the change newly asserts. A new row asserts what its table does. */
   const strongest = new Map<string, number>([...rows.gained].map(({ file }) => [file, Strength.value]));
-  for (const now of [
-    ...assertions.gained,
-    ...assertions.pairs.flatMap(([old, now]) => (old.key === now.key ? [] : now)),
-  ]) {
-    if (runs(now) && now.hazards.length === 0)
-      strongest.set(now.file, Math.max(now.strength, strongest.get(now.file) ?? 0));
-  }
+  for (const { file, strength, hazards } of news)
+    if (hazards.length === 0) strongest.set(file, Math.max(strength, strongest.get(file) ?? 0));
   /** Merging checks into a table, a helper or one larger comparison keeps their values, and asserts something new. */
   const isMerged = (old: Piece, strength: number) => {
     const values = [...wordsOf(old)].filter(isLiteral);
     const isKept = (value: string) => uses(after, value) >= uses(before, value);
     return (strongest.get(old.file) ?? -1) >= strength && values.length > 0 && values.every(isKept);
   };
-
   const successors = new Map(tests.pairs);
-  const survives = (old: Assertion) => isRestated(old, old.test && successors.get(old.test));
+  const newsIn = groupBy(news, ({ test, helper }) => test ?? helper);
+  const survives = (old: Assertion, edited?: Assertion) => {
+    const successor = old.test && successors.get(old.test);
+    return isRestated(old, newsIn.get(successor ?? old.helper) ?? [], edited) || isObsolete(old, successor);
+  };
 
   for (const [old, now] of assertions.pairs) {
-    const hazard = newHazard(old, now);
-    if (hazard) findings.push(hazard);
-    else if (old.test && old.helper !== now.helper && !runs(now)) findings.push(report('assertion-bypassed', now));
+    if (compareHazards(old, now, verdict)) continue;
+    if (old.test && old.helper !== now.helper && !runs(now)) findings.push(report('assertion-bypassed', now));
     else if (old.key === now.key) continue;
-    else if (isWeaker(old, now) && !survives(old)) findings.push(report('assertion-weakened', now, edit(old, now)));
-    else notices.push(report('expectation-changed', now, edit(old, now)));
+    else if (isWeaker(old, now) && !survives(old, now)) findings.push(reportEdit('assertion-weakened', old, now));
+    else notices.push(reportEdit(old.verb === now.verb ? 'expectation-changed' : 'assertion-restated', old, now));
   }
 
-  const missing = new Set(
-    [...assertions.lost].filter((old) => isWorthKeeping(old) && !isMerged(old, old.strength) && !survives(old)),
-  );
-  for (const old of missing) {
-    const wentWithItsOwner = old.test
-      ? tests.lost.has(old.test)
-      : old.helper !== undefined && uses(after, old.helper) === 0;
-    if (!wentWithItsOwner) findings.push(report('assertion-removed', old));
+  const missing = new Set<Assertion>();
+  for (const old of [...assertions.lost].filter(isWorthKeeping)) {
+    const wentWithItsOwner = old.test ? tests.lost.has(old.test) : old.helper && uses(after, old.helper) === 0;
+    if (isMerged(old, old.strength) || survives(old)) notices.push(report('assertion-restated', old));
+    else if (missing.add(old) && !wentWithItsOwner) findings.push(report('assertion-removed', old));
   }
 
   // In another suite the same lines may test something else.
@@ -90,15 +102,13 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
       !old.assertions.some((assertion) => missing.has(assertion));
     if (!livesOn && !old.isEmpty && !twins.has(twinKey(old))) findings.push(report('test-deleted', old, old.name));
   }
-  for (const [old, now] of tests.pairs) {
-    if (old.assertions.length > 0) continue;
-    const fault = now.isEmpty && !old.isEmpty ? report('test-cut-short', now) : newHazard(old, now);
-    if (fault) findings.push(fault);
+  for (const [old, now] of tests.pairs.filter(([{ assertions }]) => assertions.length === 0)) {
+    if (now.isEmpty && !old.isEmpty) findings.push(report('test-cut-short', now));
+    else compareHazards(old, now, verdict);
   }
 
-  for (const old of rows.lost) if (!isMerged(old, Strength.part)) findings.push(report('case-removed', old));
-  for (const [old, now] of rows.pairs) {
-    if (contentOf(old) !== contentOf(now)) notices.push(report('expectation-changed', now, edit(old, now)));
-  }
-  return { findings, notices };
+  for (const old of rows.lost) (isMerged(old, Strength.part) ? notices : findings).push(report('case-removed', old));
+  for (const [old, now] of [...rows.pairs, ...pairValues(before, after, tests).pairs])
+    if (contentOf(old) !== contentOf(now)) notices.push(reportEdit('expectation-changed', old, now));
+  return verdict;
 }

@@ -1,118 +1,129 @@
-import { countUpTo } from '../bag.ts';
+import { groupBy } from '../../../util/lists.ts';
+import { countUpTo, remembered } from '../bag.ts';
 import type { Rule } from '../finding.ts';
-import { type Block, blocksAround, type Outline, type Statement } from '../syntax/statements.ts';
+import { anyOf } from '../patterns.ts';
+import { chainsOf } from '../syntax/chains.ts';
+import { childOf, closest, type Node, outward, type Span, siblingOf, statementOf } from '../syntax/node.ts';
+import type { Source } from '../syntax/source.ts';
 
 /** Something around or before an assertion that can keep it from failing its test. */
 export interface Hazard {
   rule: Rule;
-  at: number;
+  /** The construct, up to the code that it governs. */
+  head: Span;
   /** For an exit, how many there are up to this one. */
   count: number;
+  /** It is part of a loop that waits for the assertion to hold, and fails if it never does. */
+  waits: boolean;
 }
 
-const BRANCH = /^(?:if|else|elif|switch|case|match|while ?\(? ?(?:false|False|0))\b|(?:&&|\|\||\?|\band|\bor)$/;
-const LOOP = /^(?:for|while|loop|do)\b/;
-const CONTROL =
-  /^(?:$|(?:if|else|elif|switch|case|match|select|for|while|loop|do|try|catch|except|finally|(?:async )?with|unsafe)\b|let .*\b(?:else$|match |if ))/;
-const THINNED_LOOP =
-  /^for\b.*(?:\.(?:slice|filter|take|skip)\(|\[\d*:-?\d*\])|\.(?:slice|filter)\(.*\)(?:\.forEach\(|\)\()/;
-const NEVER_RUNS =
-  /\b(?:of|in|range) (?:\[\]|\(\)|range\(0\)|0\.\.0)|(?<![\w)\]])\[\]\.forEach\(|\b(?:setTimeout|setImmediate)\(|^go func|#\[cfg\((?!test)|^(?:const|let) _\w* = (?:(?:async )?\(\) =>|\|\|)|^_ = func|^lambda\b|= lambda:$/;
-const SWALLOWS =
-  /\bsuppress\(|\braises\((?:Assertion|Base)?(?:Error|Exception)\)|\bassertRaises\(AssertionError|\bcatch_unwind\(|\bassertThrows\(Assertion|\bexpect\((?:async )?\(\) =>$|\ballSettled\(/;
-const HANDLER = /^(?:catch|except)\b/;
-const PASSES_ON = /\b(?:throw|raise|fail\w*|reject|panic)\b|\bdone\(\w/;
-const SILENT_CATCH =
-  /\.catch\(\s*(?:\(\w*\)|\w+)\s*=>\s*(?:\{\s*\}|undefined|null|console\b)|\.catch\((?:console\.\w+|noop)\)/;
-const EXIT = /(?<![.\w])(?:(?:return|continue|break)\b|done\(\))/g;
+/** These match what leads up to a block or a callback. */
+const NEVER_RUNS = anyOf(
+  /\b(?:of|in|range) (?:\[\]|\(\)|range\(0\)|0\.\.0)|^\[\]\.forEach\(|^while ?\(? ?(?:false|False|0)\b/,
+  /^for\b.*(?:\.(?:slice|filter|take|skip)\(|\[\d*:-?\d*\])|\.(?:slice|filter)\(.*\)(?:\.forEach|\))$/,
+  /^(?:setTimeout|setImmediate|go|_\w* =|let _\w* =)$|^#\[cfg\((?!test)/,
+);
+const SWALLOWS = anyOf(
+  /^with .*\b(?:suppress\(|(?:raises|assertRaises)\((?:Assertion|Base)?(?:Error|Exception)\))/,
+  /\b(?:catch_unwind|allSettled)$|^\(Assertion\w*Error\.class,$/,
+);
+const SILENT_CATCH = /\.catch\(\s*(?:(?:\(\w*\)|\w+)\s*=>\s*(?:\{\s*\}|undefined|null|console\b)|console\.|noop\))/;
+const PASSES_ON = /\b(?:throw|raise|fail\w*|reject|panic|Fatalf?)\b|\bdone\(\w/;
+const WAITS = /sleep|wait\w*\(|delay|timeout|deadline|tick/i;
 
 /** Finds the hazards of a file's assertions, given where they all start. */
-export function hazardFinder(outline: Outline, assertions: number[]) {
-  const { source } = outline;
-  const opening = (statement: Statement) => outline.opening(statement);
-  const sibling = ({ block, index }: Statement, step: number) => block.statements[index + step];
-  const asserts = (start: number, end: number) => countUpTo(assertions, end - 1) > countUpTo(assertions, start - 1);
-  const fails = (statement: Statement) =>
-    asserts(statement.start, statement.end) || PASSES_ON.test(source.codeOf(statement));
+export function hazardFinder(source: Source, assertions: number[]) {
+  const asserts = ({ start, end }: Span) => countUpTo(assertions, end - 1) > countUpTo(assertions, start - 1);
+  const canFail = (span: Span) => asserts(span) || PASSES_ON.test(source.codeOf(span));
+  const callsBack = (node: Node) => /\bdone\b/.test(source.codeOf(node).slice(-80));
 
-  /** A branch is harmless if its `else` checks too, or if it only narrows a type that was just asserted. */
-  function isHarmless(branch: Statement, condition: string): boolean {
-    const [previous, next] = [sibling(branch, -1), sibling(branch, 1)];
-    if (/\b(?:false|False)\)?:?$|^if \(?0\b/.test(condition) && !/[=!]=/.test(condition)) return false;
-    if (next && /^el(?:se|if)\b/.test(opening(next)) && fails(next)) return true;
-    if (!previous) return false;
-    if (/^el(?:se|if)\b/.test(condition)) return fails(previous);
+  /** A handler that rethrows only some errors, or can return first, lets the others go. */
+  function alwaysFails({ role, children, ...span }: Node): boolean {
+    if (role === 'handler' || span.type === 'else_clause') return children.slice(-1).some(alwaysFails);
+    const arms = children.filter(({ field }) => field === 'consequence' || field === 'alternative');
+    if (role === 'branch') return arms.length > 1 && arms.every(alwaysFails);
+    if (role !== 'block') return role !== 'switch' && PASSES_ON.test(source.codeOf(span));
+    const first = children.find((statement) => alwaysFails(statement) || /\breturn\b/.test(source.codeOf(statement)));
+    return first !== undefined && alwaysFails(first);
+  }
+
+  /** A branch is harmless if its other arm checks too, or if it only narrows a type that was just asserted. */
+  function isHarmless(branch: Node, arm: Node): boolean {
+    const condition = source.codeOf(childOf(branch, 'condition'));
+    if (/^\(?(?:false|False|0)\)?$/.test(condition)) return false;
+    if (branch.children.some((other) => other !== arm && other.field !== 'condition' && canFail(other))) return true;
+    if (arm.field === 'alternative' && asserts({ start: branch.start, end: arm.start })) return true;
+    const previous = siblingOf(statementOf(branch), -1);
     const subject = /[a-zA-Z_][\w.]*/.exec(
-      condition.replace(/\b(?:(?:if|not|await|typeof|isinstance)\b|let \w+\(\w+\))/g, ''),
-    )?.[0];
-    const isNarrowing =
-      subject !== undefined &&
-      opening(previous)
-        .split(/[^\w.]+/)
-        .includes(subject);
-    return isNarrowing && asserts(previous.start, previous.end) && !previous.body;
-  }
-
-  function isCaught(attempt: Statement): boolean {
-    for (let next = sibling(attempt, 1); next && HANDLER.test(opening(next)); next = sibling(next, 1)) {
-      if (!PASSES_ON.test(source.codeOf(next))) return true;
-    }
-    return false;
-  }
-
-  function ruleFor(statement: Statement, lead: string): Rule | undefined {
-    const tail = source.code.slice(Math.max(statement.start, statement.end - 80), statement.end);
-    if (SWALLOWS.test(lead) || SILENT_CATCH.test(tail) || (/^try\b/.test(lead) && isCaught(statement)))
-      return 'assertion-swallowed';
-    if (/\.then\(/.test(lead) && !/\b(?:await|return)\b|^(?:it|test)\b| = /.test(lead) && !/\bdone\b/.test(tail))
-      return 'assertion-swallowed';
-    if (THINNED_LOOP.test(lead) || (NEVER_RUNS.test(lead) && !/\bdone\b/.test(tail))) return 'assertion-bypassed';
-    return BRANCH.test(lead) && !isHarmless(statement, lead) ? 'assertion-bypassed' : undefined;
-  }
-
-  const exits = new Map<Block, { starts: number[]; ends: number[] }>();
-  for (const { 0: word, index } of source.code.matchAll(EXIT)) {
-    const statement = outline.statementAt(index);
-    if (!statement) continue;
-    const lead = outline.lead(statement, index);
-    const { block } = statement;
-    const branch = lead ? statement : block.owner;
-    const head = lead || outline.head(block);
-    // Leaving is no escape once the branch has made its own assertion.
-    const isExcused =
-      branch &&
-      BRANCH.test(head) &&
-      (asserts(branch.start, statement.end) ||
-        PASSES_ON.test(opening(statement)) ||
-        isHarmless(branch, head) ||
-        /^(?:switch|case)\b/.test(head));
-    const scope = [...blocksAround(statement)].find(
-      (outer) =>
-        !CONTROL.test(outline.head(outer)) || !outer.owner || (word !== 'return' && LOOP.test(outline.head(outer))),
+      condition.replace(/\b(?:not|await|typeof|isinstance)\b|let \w+\(\w+\)/g, ''),
     );
-    if (isExcused || !scope || (word !== 'return' && LOOP.test(lead))) continue;
-    const found = exits.get(scope) ?? { starts: [], ends: [] };
-    found.starts.push(index);
-    found.ends.push(statement.end);
-    exits.set(scope, found);
+    if (!previous || !subject || previous.role === 'branch' || !asserts(previous)) return false;
+    return source
+      .lead(previous)
+      .split(/[^\w.]+/)
+      .includes(subject[0]);
   }
 
-  const blockRules = new Map<Block, Rule | undefined>();
-  return (at: number, verb = ''): Hazard[] => {
-    const statement = outline.statementAt(at);
-    const own = statement && at > statement.start && ruleFor(statement, outline.lead(statement, at));
-    const hazards: Hazard[] = own ? [{ rule: own, at, count: 1 }] : [];
-    const isAsync = statement && (/\b(?:resolves|rejects)\b/.test(verb) || /^expect\(page\b/.test(opening(statement)));
-    const isUnawaited = isAsync && /^(?:void)?$/.test(outline.lead(statement, at));
-    if (isUnawaited) hazards.push({ rule: 'assertion-swallowed', at, count: 1 });
-    for (const block of blocksAround(statement)) {
-      if (block.owner && !blockRules.has(block)) blockRules.set(block, ruleFor(block.owner, outline.head(block)));
-      const rule = blockRules.get(block);
-      if (rule) hazards.push({ rule, at: block.owner?.start ?? at, count: 1 });
-      const { starts = [], ends = [] } = exits.get(block) ?? {};
-      const count = countUpTo(ends, at);
-      if (count) hazards.push({ rule: 'test-cut-short', at: starts[count - 1] ?? at, count });
-    }
-    return hazards;
+  function ruleFor(outer: Node, inner: Node): Rule | undefined {
+    const { role, children } = outer;
+    if (role === 'block' || role === 'function' || role === 'class') return undefined;
+    const lead = source.lead(outer, inner);
+    const isGoverned = !/^(?:condition|initializer|value)$/.test(inner.field ?? '');
+    const isCaught = role === 'try' && children.some((part) => part.role === 'handler' && !alwaysFails(part));
+    const isCallback = role === 'call' && inner.field === 'arguments';
+    const isFloating = isCallback && /\.then$/.test(lead) && source.lead(statementOf(outer), outer) === '';
+    const isExpected = isCallback && lead === 'expect' && inner.children[0]?.role === 'function';
+    const isSilenced = role === 'call' && !isCallback && SILENT_CATCH.test(source.lead(outer).slice(-80));
+    if ((isCaught && inner.field === 'body') || isExpected || isSilenced || SWALLOWS.test(lead))
+      return 'assertion-swallowed';
+    if (isFloating && !callsBack(outer)) return 'assertion-swallowed';
+    const isConditional =
+      role === 'branch' ? !isHarmless(outer, inner) : role === 'switch' || /(?:&&|\|\||\band|\bor)$/.test(lead);
+    return (isGoverned && isConditional) || (NEVER_RUNS.test(lead) && !callsBack(outer))
+      ? 'assertion-bypassed'
+      : undefined;
+  }
+
+  const isWaiting = remembered((loop: Node) => {
+    const rest = { start: loop.end, end: loop.parent?.end ?? loop.end };
+    return WAITS.test(source.codeOf(loop)) && (canFail(rest) || PASSES_ON.test(source.codeOf(loop)));
+  });
+  const hazard = (rule: Rule, node: Node, end: number, count = 1): Hazard => {
+    const loop = closest(node, ({ role }) => role === 'loop');
+    return { rule, head: { start: node.start, end }, count, waits: loop !== undefined && isWaiting(loop) };
+  };
+
+  /** What an exit leaves, and the branch that it is in. Leaving is no escape once that branch has made its own assertion. */
+  function escapeBy(exit: Node) {
+    const isReturn = !/^(?:break|continue)/.test(exit.type);
+    const scope = closest(exit, ({ role, parent }) => !parent || role === 'function' || (role === 'loop' && !isReturn));
+    const arm = closest(exit, (node) => node === scope || /^(?:branch|switch)$/.test(node.parent?.role ?? ''));
+    const branch = arm === scope ? undefined : arm?.parent;
+    const isExcused =
+      arm && branch && (branch.role === 'switch' || canFail({ ...branch, end: exit.end }) || isHarmless(branch, arm));
+    return isExcused ? [] : [{ scope, exit, branch }];
+  }
+  const dones = chainsOf(source).filter(({ node }) => source.code.startsWith('done()', node.start));
+  const exits = [...source.nodes.filter(({ role }) => role === 'exit'), ...dones.map(({ node }) => node)];
+  const escapes = groupBy(exits.sort((a, b) => a.end - b.end).flatMap(escapeBy), ({ scope }) => scope);
+
+  const around = remembered((inner: Node): Hazard[] => {
+    const outer = inner.parent;
+    if (!outer) return [];
+    const rule = ruleFor(outer, inner);
+    return rule ? [hazard(rule, outer, inner.start), ...around(outer)] : around(outer);
+  });
+
+  return (node: Node, verb = ''): Hazard[] => {
+    const isAsync = /\b(?:resolves|rejects)\b/.test(verb) || source.code.startsWith('expect(page', node.start);
+    const isUnawaited = isAsync && /^(?:void)?$/.test(source.lead(statementOf(node), node));
+    const isLost = isUnawaited || (/\bcatch\b/.test(verb) && SILENT_CATCH.test(source.codeOf(node)));
+    const earlier = [...outward(node)].flatMap((scope) => {
+      const found = escapes.get(scope) ?? [];
+      const count = countUpTo(found, node.start, ({ exit }) => exit.end);
+      const last = found[count - 1];
+      return last ? hazard('test-cut-short', last.branch ?? last.exit, last.exit.end, count) : [];
+    });
+    return [...(isLost ? [hazard('assertion-swallowed', node, node.end)] : []), ...around(node), ...earlier];
   };
 }

@@ -1,13 +1,14 @@
-import { countUpTo } from '../bag.ts';
 import { isTestFile } from '../languages/index.ts';
 import type { Language } from '../languages/language.ts';
-import type { Span } from '../syntax/lexer.ts';
-import type { Source } from '../syntax/source.ts';
-import { blocksAround, Outline, type Statement } from '../syntax/statements.ts';
-import { everywhere, helperCalls, type Stated, statedAssertions } from './assertions.ts';
+import { chainsOf } from '../syntax/chains.ts';
+import { spelledOut } from '../syntax/constants.ts';
+import { childOf, closest, type Node, outward, type Span, statementOf, targetOf } from '../syntax/node.ts';
+import { isLiteral, isWord, type Source, tokensOf } from '../syntax/source.ts';
+import { helperCalls, type Stated, statedAssertions } from './assertions.ts';
 import { type Hazard, hazardFinder } from './hazards.ts';
 import { isHollow } from './hollow.ts';
 import { type Grade, gradeOf, Strength } from './strength.ts';
+import { rowsOf } from './tables.ts';
 
 export interface Piece extends Span {
   file: string;
@@ -15,6 +16,7 @@ export interface Piece extends Span {
 }
 
 export interface Test extends Piece {
+  node: Node;
   name: string;
   /** Where the block that holds it starts. */
   block?: number;
@@ -33,14 +35,20 @@ export interface Assertion extends Piece, Grade {
   /** Equal for assertions that claim the same, however they are laid out. */
   key: string;
   operands: string[];
-  /** The tokens of each operand. */
+  /** The tokens of each operand, with constants written out. */
   tokens: string[][];
+  /** Which operand is looked at, or -1 if all of them are expected values. */
+  subject: number;
+  expected: Span[];
   hazards: Hazard[];
 }
 
 export interface TestCode {
   tests: Test[];
-  testAt(position: number): Test | undefined;
+  testAround(node: Node | undefined): Test | undefined;
+  /** The name of the function around a node, unless that is a test. */
+  helperAround(node: Node | undefined): string | undefined;
+  isTestCode(node: Node): boolean;
   /** The names of its other functions. */
   helpers: string[];
   assertions: Assertion[];
@@ -48,136 +56,121 @@ export interface TestCode {
   rows: Piece[];
 }
 
-const DOES_NOTHING = /^(?:pass|\.\.\.|"+|return;?|;)$/;
+const WRITTEN_OUT = /^(?:list|object|dictionary|set|composite_literal|object_creation_expression)$/;
 
-function calledTests({ source }: Outline, testCall: RegExp) {
-  return Array.from(source.code.matchAll(everywhere(testCall))).flatMap(({ index: start, 0: call }) => {
-    let args = source.inside(start + call.length - 1);
-    // `it.each(rows)(title, body)`
-    if (source.code[args.end + 1] === '(') args = source.inside(args.end + 1);
-    const [title, ...rest] = source.split(args);
-    if (!title || rest.length === 0) return [];
-    const isEmpty = rest.some(
-      (argument) =>
-        /(?:=>|\))\s*\{\s*\}$/.test(source.codeOf(argument).slice(-200)) && source.tokens(argument).length < 9,
-    );
-    return [{ start, end: args.end + 1, name: source.tokens(title).join('').replace(/^"/, ''), isEmpty }];
+const headOf = (source: Source, node: Node) => source.lead(node, childOf(node, 'body'));
+const headsAround = (source: Source, node: Node) =>
+  [...outward(node.parent)]
+    .filter(({ role }) => role === 'function' || role === 'class')
+    .map((outer) => headOf(source, outer));
+
+function namedFunctions(source: Source): Map<Node, string> {
+  const named = source.nodes.flatMap((node): [Node, string][] => {
+    if (node.role !== 'function') return [];
+    const holder = closest(node.parent, ({ role }) => role !== 'wrapper');
+    const name = holder?.role === 'definition' ? targetOf(holder) : node.field !== 'value' && childOf(node, 'name');
+    // A method of an object and a named callback are called by whoever is handed them.
+    return name && !/^(?:object|arguments)$/.test(holder?.type ?? '') ? [[node, source.codeOf(name)]] : [];
   });
+  return new Map(named);
 }
 
-/** The test or function, of those in order of their start, that is innermost at a position. */
-function locator<T extends Span>(spans: T[]) {
-  const starts = spans.map(({ start }) => start);
-  const outers = new Map<T, T | undefined>();
-  const outward = (from: T | undefined, at: number) => {
-    let span = from;
-    while (span && span.end <= at) span = outers.get(span);
-    return span;
-  };
-  for (const [index, span] of spans.entries()) outers.set(span, outward(spans[index - 1], span.start));
-  return (at: number) => outward(spans[countUpTo(starts, at) - 1], at);
+/** Each test's node, with its name and the function that it runs. */
+function declaredTests(source: Source, language: Language, functions: Map<Node, string>) {
+  const { testCall, isTest, redefines } = language;
+  const called = chainsOf(source).flatMap(({ node, path, links }) => {
+    const [title, ...rest] = (testCall?.test(path) && links.at(-1)?.args) || [];
+    const runs = rest.find(({ role }) => role === 'function');
+    return title && rest.length ? [{ node, runs, name: source.tokens(title).join('').replace(/^"/, '') }] : [];
+  });
+  const defined = [...functions]
+    .filter(([node, name]) => isTest?.({ name, head: headOf(source, node), within: headsAround(source, node) }))
+    .map(([node, name]) => ({ node, name, runs: node }));
+  const blockOf = (node: Node) => statementOf(node).parent?.start;
+  const surviving = new Map(defined.map((test) => [redefines ? `${blockOf(test.node)} ${test.name}` : test, test]));
+  return [...called, ...surviving.values()].map((test) => ({ ...test, block: blockOf(test.node) }));
+}
+
+function statementsOf(runs: Node | undefined): Node[] | undefined {
+  const body = childOf(runs, 'body');
+  if (body?.role !== 'block') return body && [body];
+  return body.children.flatMap((part) => (part.role === 'block' ? part.children : part));
 }
 
 /** Reads the tests of a file, what they assert, and what could keep each assertion from counting. */
 export function readTests(file: string, source: Source, language: Language): TestCode {
-  const outline = new Outline(source, language.layout);
-  const headsAround = (statement?: Statement) =>
-    [...blocksAround(statement)].filter(({ owner }) => owner).map((block) => outline.head(block));
-  const isTestCode = (at: number) =>
-    isTestFile(file) || headsAround(outline.statementAt(at)).some((head) => language.inlineTests?.test(head));
+  const isWholeFile = isTestFile(file);
+  const isTestCode = (node: Node) =>
+    isWholeFile || headsAround(source, node).some((head) => language.inlineTests?.test(head));
+  const functions = namedFunctions(source);
+  const declared = declaredTests(source, language, functions);
+  const testNodes = new Set(declared.map(({ node }) => node));
+  const helperAround = (from: Node | undefined) => {
+    const node = closest(from, (outer) => functions.has(outer) || testNodes.has(outer));
+    return node && !testNodes.has(node) ? functions.get(node) : undefined;
+  };
 
-  const functions = outline.statements.flatMap((statement) => {
-    const head = statement.body
-      ? outline.head(statement.body)
-      : (/^const .*?=>/.exec(outline.opening(statement))?.[0] ?? '');
-    const groups = language.definition.exec(head)?.groups;
-    const name = groups?.name ?? groups?.alias;
-    if (!name) return [];
-    const within = headsAround(statement);
-    const isEmpty =
-      statement.body?.statements.every(
-        (inner) => inner.end - inner.start < 4000 && DOES_NOTHING.test(source.codeOf(inner)),
-      ) ?? true;
-    const id = language.redefines ? `${statement.block.start} ${name}` : `${statement.start}`;
-    return [
-      {
-        start: statement.start,
-        end: statement.end,
-        name,
-        id,
-        isEmpty,
-        isTest: language.isTest?.({ name, head, within }),
-      },
-    ];
-  });
-  const surviving = new Set(new Map(functions.map((defined) => [defined.id, defined])).values());
-  const declared = language.testCall
-    ? calledTests(outline, language.testCall)
-    : functions.filter((defined) => defined.isTest && surviving.has(defined));
-  const tests = declared.map(
-    ({ start, end, name, isEmpty }): Test => ({
-      file,
-      source,
-      start,
-      end,
-      name,
-      block: outline.statementAt(start)?.block.start,
-      isEmpty,
-      assertions: [],
-      hazards: [],
-    }),
-  );
-  const [testAt, functionAt] = [locator(tests), locator(functions)];
-  const helperAt = (at: number) => (functionAt(at)?.isTest ? undefined : functionAt(at)?.name);
-
-  const direct = statedAssertions(outline, language).filter(({ start }) => isTestCode(start));
-  const asserting = new Set(direct.flatMap(({ start }) => helperAt(start) ?? []));
-  const indirect = helperCalls(outline, asserting, new Set(direct.map(({ start }) => start))).filter(({ start }) =>
-    isTestCode(start),
-  );
-  const stated = [...direct, ...indirect].sort((a, b) => a.start - b.start);
+  const direct = statedAssertions(source, language);
+  const asserting = new Set(direct.flatMap(({ node }) => (isTestCode(node) && helperAround(node)) || []));
+  const stated = [...direct, ...helperCalls(source, asserting, direct)]
+    .filter(({ node }) => isTestCode(node))
+    .sort((a, b) => a.start - b.start);
   const hazardsOf = hazardFinder(
-    outline,
+    source,
     stated.map(({ start }) => start),
   );
 
-  for (const test of tests) {
-    const start = outline.lastStatementBy(test.end - 1)?.start ?? test.start;
-    test.hazards = hazardsOf(start).filter(({ rule }) => rule !== 'assertion-bypassed');
-  }
-
-  const describe = ({ start, end, claim }: Stated): Assertion => {
-    const tokens = claim.operands.map((operand) => source.tokens(operand));
-    const operands = tokens.map((operand) => operand.join(' '));
-    const isHelper = claim.verb.startsWith('helper:');
-    const hollow = !isHelper && isHollow(outline, claim, tokens);
-    const { strength, tolerance, yesOrNo } = gradeOf(source, claim);
-    const described = {
-      verb: claim.verb,
-      negated: claim.negated,
-      strength: isHelper ? Strength.value : hollow ? Strength.nothing : strength,
-      tolerance,
-      yesOrNo,
+  const tests = new Map<Node | undefined, Test>();
+  for (const { node, name, block, runs } of declared) {
+    const statements = statementsOf(runs);
+    const isEmpty = statements?.every((part) => /^(?:pass|\.\.\.|"+|return;?|;)$/.test(source.codeOf(part))) ?? false;
+    const last = statements?.at(-1) ?? node;
+    const hazards = hazardsOf(childOf(last, 'body') ?? last).filter(({ rule }) => rule !== 'assertion-bypassed');
+    tests.set(node, {
       file,
       source,
-      start,
-      end,
-      operands,
-      tokens,
-      test: testAt(start),
-      helper: helperAt(start),
-      key: [claim.negated, claim.verb, hollow, ...operands].join('\n'),
-      hazards: hazardsOf(start, claim.verb),
+      node,
+      start: node.start,
+      end: node.end,
+      name,
+      block,
+      isEmpty,
+      hazards,
+      assertions: [],
+    });
+  }
+  const testAround = (from: Node | undefined) => tests.get(closest(from, (node) => tests.has(node)));
+
+  const describe = ({ node, start, end, claim }: Stated): Assertion => {
+    const { verb, negated } = claim;
+    const snippets = claim.operands.map((operand) => spelledOut(source, operand));
+    const tokens = snippets.map(tokensOf);
+    const operands = tokens.map((operand) => operand.join(' '));
+    const hollow = isHollow(source, claim, tokens);
+    const subject = claim.operands.findIndex(
+      ({ role, type }, index) => !WRITTEN_OUT.test(role ?? type) && !tokens[index]?.filter(isWord).every(isLiteral),
+    );
+    const described = {
+      ...{ file, source, start, end, verb, negated, operands, tokens, subject },
+      expected: claim.operands.filter((_, index) => index !== subject),
+      ...gradeOf(claim, snippets),
+      ...(hollow && { strength: Strength.nothing }),
+      test: testAround(node),
+      helper: helperAround(node),
+      key: [negated, verb, hollow, ...operands].join('\n'),
+      hazards: hazardsOf(node, verb),
     };
     described.test?.assertions.push(described);
     return described;
   };
 
-  const rows = Array.from(source.code.matchAll(everywhere(language.table))).flatMap(({ index, 0: found, groups }) => {
-    const table = source.inside(index + found.length - 1);
-    if (!isTestCode(table.start)) return [];
-    return (groups?.row ? [table] : source.split(table)).map((row) => ({ file, source, ...row }));
-  });
-  const helpers = functions.filter(({ isTest, end }) => !isTest && isTestCode(end - 1)).map(({ name }) => name);
-  return { tests, testAt, helpers, assertions: stated.map(describe), rows };
+  return {
+    ...{ testAround, helperAround, isTestCode },
+    tests: [...tests.values()],
+    helpers: [...functions].flatMap(([node, name]) => (!testNodes.has(node) && isTestCode(node) ? name : [])),
+    assertions: stated.map(describe),
+    rows: rowsOf(source, language).flatMap((row) =>
+      isTestCode(row) ? { file, source, start: row.start, end: row.end } : [],
+    ),
+  };
 }

@@ -1,8 +1,9 @@
 import { tally } from '../../../util/lists.ts';
-import { Matching } from '../bag.ts';
+import { countUpTo, Matching } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
 import { standing } from '../languages/index.ts';
 import { isLiteral } from '../syntax/source.ts';
+import { valuesIn } from '../syntax/values.ts';
 import type { Assertion, Piece, Test } from './inventory.ts';
 import { alike, claimsOf, contentOf, renameScore, rewriteScore } from './resemblance.ts';
 import { isWeaker } from './weaker.ts';
@@ -66,6 +67,26 @@ export function pairAssertions(
     )
     .by(about, edited)
     .by(place, edited);
+}
+
+/** Follows the values outside assertions and tables: the inputs of each test, and what its helpers and constants hold. */
+export function pairValues(before: CodeFile[], after: CodeFile[], tests: Matching<Test>): Matching<Piece> {
+  const numbers = new Map(tests.pairs.flatMap((pair, index) => pair.map((test) => [test, index])));
+  const valuesOf = ({ file, source, testCode }: CodeFile) => {
+    if (!testCode) return [];
+    const isIn = (pieces: Piece[], at: number) =>
+      at < (pieces[countUpTo(pieces, at, ({ start }) => start) - 1]?.end ?? 0);
+    return valuesIn(source).flatMap((node) => {
+      const [{ start, end }, test] = [node, testCode.testAround(node)];
+      if (!testCode.isTestCode(node) || isIn(testCode.assertions, start) || isIn(testCode.rows, start)) return [];
+      const place = test ? numbers.get(test) : `${file} ${testCode.helperAround(node)}`;
+      return place === undefined ? [] : { file, source, start, end, place: `${place}` };
+    });
+  };
+  return new Matching(before.flatMap(valuesOf), after.flatMap(valuesOf))
+    .by((value) => `${value.place}\n${contentOf(value)}`)
+    .by(contentOf)
+    .by(({ place }) => place);
 }
 
 export function pairRows(before: CodeFile[], after: CodeFile[]): Matching<Piece> {

@@ -1,47 +1,59 @@
 import { LOOKAHEAD } from '../bag.ts';
+import { isLiteral, isWord } from '../syntax/source.ts';
 import type { Assertion, Test } from './inventory.ts';
-import { claimsOf, wordsOf } from './resemblance.ts';
-import { Strength, THROWS } from './strength.ts';
-import { expectedBy, SOME_FIELDS } from './weaker.ts';
+import { wordsOf } from './resemblance.ts';
+import { BOUND, Strength } from './strength.ts';
 
-const textOf = ({ tokens }: Assertion) =>
-  tokens
-    .at(-1)
-    ?.findLast((token) => /^"./.test(token))
-    ?.slice(1);
+const MEMBERSHIP = /\b(?:contain\w*|includes?|in|members|subset|any order)\b/;
 
-/** A check of `order.total` that is now a field in a check of `order`. */
-function isFieldOf(old: Assertion, now: Assertion): boolean {
-  const [subject = '', whole = ''] = [old.operands[0], now.operands[0]];
-  if (!SOME_FIELDS.test(now.verb) || !subject.startsWith(`${whole} . `)) return false;
-  return ` ${expectedBy(now)} `.includes(` ${subject.slice(whole.length + 3)} : ${expectedBy(old)} `);
+const wordsIn = ({ tokens }: Assertion) => tokens.flat().filter(isWord);
+
+/** A value that was within a tolerance is now between two bounds. */
+function isBounded(old: Assertion, news: Assertion[]): boolean {
+  const has = (side: string) =>
+    news.some(({ verb }) => /between|within|range/.test(verb) || BOUND.exec(verb)?.groups?.[side]);
+  return old.tolerance !== undefined && has('lower') && has('upper');
 }
 
-/** An error's message may be given to the assertion that it is thrown, or be checked on the error that was caught. */
-function checksSameError(old: Assertion, now: Assertion): boolean {
-  if (THROWS.test(old.verb) === THROWS.test(now.verb)) return false;
-  const message = textOf(old);
-  // `expect.assertions` only made sure that a `catch` was reached.
-  if (message === undefined) return /\bassertions$/.test(old.verb);
-  return (
-    (THROWS.test(old.verb) || /\bmessage\b|^str \(/i.test(old.operands[0] ?? '')) &&
-    now.operands.some((operand) => operand.includes(message))
-  );
-}
-
-/** Whether `successor`, the test that an assertion was in, now makes its claim in another form. */
-export function isRestated(old: Assertion, successor: Test | undefined): boolean {
-  const { test } = old;
-  if (!test || !successor) return false;
-  // `await` throws the error that a callback had to check.
-  const [had, has] = [wordsOf(test), wordsOf(successor)];
-  if (old.operands.join() === 'err' && /^(?:null|undefined|truthy|if error)$/.test(old.verb) && !has.has('err'))
-    return has.has('await') && !had.has('await');
-  return successor.assertions
+/**
+ * Whether what a test newly asserts, `news`, says what a lost or weaker assertion said: split up, merged, in another
+ * order or through a helper. It must name every value that was expected. `edited` is the assertion's own successor.
+ */
+export function isRestated(old: Assertion, news: Assertion[], edited?: Assertion): boolean {
+  const able = news
     .slice(0, LOOKAHEAD)
     .filter(
-      (now) =>
-        now.strength >= Strength.part && now.hazards.length <= old.hazards.length && !claimsOf(test).has(now.key),
-    )
-    .some((now) => isFieldOf(old, now) || checksSameError(old, now));
+      ({ strength, hazards }) =>
+        strength >= Strength.part && hazards.filter(({ waits }) => !waits).length <= old.hazards.length,
+    );
+  if (isBounded(old, able)) return true;
+  const forms = able.filter(({ verb }) => !BOUND.test(verb) || BOUND.test(old.verb));
+  const [subject = [], expected] = [old.tokens[old.subject], old.tokens.filter((_, index) => index !== old.subject)];
+  const isList = expected.some((tokens) => /^[[(]|^\w+ \. (?:of|asList) \(/.test(tokens.join(' ')));
+  const isUnordered = (now: Assertion) =>
+    (isList || /\[ \d+ \]/.test(subject.join(' '))) &&
+    (MEMBERSHIP.test(now.verb) || wordsIn(now).includes('arrayContaining'));
+  const isWhole = (now: Assertion) => subject.join(' ').startsWith(`${now.operands[now.subject]} . `);
+  if (edited && forms.every((now) => now === edited && !isUnordered(now) && !isWhole(now))) return false;
+
+  const said = forms.flatMap(wordsIn);
+  const isSaid = (word: string) =>
+    said.some((other) => other === word || (/^"./.test(word) && other.includes(word.slice(1))));
+  const values = expected.flat().filter(isLiteral);
+  const names = (values.length ? subject : old.tokens.flat()).filter((word) => isWord(word) && !isLiteral(word));
+  // The message of an error may be checked where it is thrown or where it is caught, under any name.
+  const isSameSubject = names.some(isSaid) || values.some((value) => value[0] === '"');
+  return values.length ? isSameSubject && values.every(isSaid) : names.length > 0 && names.every(isSaid);
+}
+
+/** Whether an assertion only made up for a style of test that is gone: a callback's error, or a `catch` that had to be reached. */
+export function isObsolete(old: Assertion, successor: Test | undefined): boolean {
+  if (!old.test || !successor) return false;
+  const [had, has] = [wordsOf(old.test), wordsOf(successor)];
+  if (/\bassertions$|^fail$/.test(old.verb))
+    return (
+      ['catch', 'except'].some((word) => had.has(word) && !has.has(word)) &&
+      successor.assertions.some(({ verb }) => /throw|rais|reject/.test(verb))
+    );
+  return old.operands.join() === 'err' && !has.has('err') && has.has('await') && !had.has('await');
 }

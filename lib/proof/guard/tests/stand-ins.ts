@@ -1,70 +1,116 @@
 import path from 'node:path';
+import { Matching } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
-import { type Finding, finding } from '../finding.ts';
+import { finding, type Listing, type Verdict } from '../finding.ts';
+import { standing } from '../languages/index.ts';
+import { chainsOf } from '../syntax/chains.ts';
+import { assignedValue, childOf, closest, type Node, targetOf } from '../syntax/node.ts';
+import { unquoted } from '../syntax/source.ts';
+import type { Test } from './inventory.ts';
 
 const MOCK =
-  /\b(?:(?:vi|jest)\.(?:mock|doMock|spyOn)|mock\.(?:module|method)|sinon\.stub|patch(?:\.object)?|monkeypatch\.setattr)\(/g;
-const IMPORT = /^(?:import [^"]{0,2000}?from|from [\w.]+ import (?:\([^)]{0,2000}|.*))/gm;
-const DEFINITION =
-  /\b(?:function|def|class) (\w+)|^[ \t]*(?:const |let )?(\w+) = (?:lambda\b|(?:async )?\([^()]{0,200}\) =>|(?:vi|jest)\.fn|(?:Magic)?Mock\()/gm;
+  /(?:^|\.)(?:(?:vi|jest)\.(?:mock|doMock|unstable_mockModule|spyOn)|mock\.(?:module|method)|sinon\.stub|patch(?:\.object)?|monkeypatch\.setattr|mockStatic)\(/;
+const FAKE = /^(?:lambda\b|function\b|(?:async )?\([^()]{0,200}\) =>|(?:vi|jest)\.fn|(?:Magic)?Mock\()/;
+const SETUP_FILE = /(?:^|\/)conftest\.py$|setup[^/]*$|(?:^|\/)setup\//i;
+/** What tests are rightly cut off from. */
+const SURROUNDINGS =
+  /\b(?:os|sys|fs|io|path|builtins|global(?:This)?|window|process|subprocess|console|log\w*|env\w*|config|settings|home|platform|\w*time\w*|date\w*|clock|now|sleep|random|uuid\w*|socket|requests?|https?x?|urllib\d?|fetch|boto\w*|\w*client|api|\w*mail\w*|analytics|telemetry)\b/i;
 
-const imported = ({ source }: CodeFile) =>
-  new Set(source.code.match(IMPORT)?.flatMap((line) => line.match(/\w+/g) ?? []));
+/** A place where test code replaces a name or a module. */
+interface StandIn {
+  in: CodeFile;
+  node: Node;
+  /** A module's path, or a dotted name. */
+  target: string;
+  isMock: boolean;
+}
 
-/** Each place where a test file replaces a name or a module, and what it replaces. */
-function replacements({ source }: CodeFile) {
-  const mocks = Array.from(source.code.matchAll(MOCK), ({ index, 0: call }) => {
-    const target =
-      source
-        .split(source.inside(index + call.length - 1))
-        .slice(0, 2)
-        .flatMap((argument) => source.tokens(argument).slice(0, 1))
-        .find((token) => token[0] === '"') ?? '';
-    const isModule = target.includes('/');
-    // A mock that keeps the real module replaces only a part of it.
-    const keepsOriginal = /\b(?:importOriginal|importActual|requireActual)\b/.test(
-      source.codeOf(source.inside(index + call.length - 1)),
-    );
-    return {
-      index,
-      isMock: true,
-      isModule,
-      name: keepsOriginal ? '' : isModule ? path.posix.parse(target).name : (target.split(/[".]/).at(-1) ?? ''),
-    };
+function standInsOf(code: CodeFile): StandIn[] {
+  const { source, testCode } = code;
+  if (!testCode) return [];
+  const mocks = chainsOf(source).flatMap(({ node, path, links }) => {
+    const args =
+      MOCK.test(path) && !/^(?:\w*client|requests|\w*app)\./i.test(path) && links.find((link) => link.args)?.args;
+    // A spy that is given no answer calls the real thing.
+    if (!args || /spyOn\(\)$/.test(path)) return [];
+    const names = args
+      .slice(0, args[0]?.role === 'string' ? 1 : 2)
+      .map((name) => unquoted(source.textOf(name).replace(/^import\((.*)\)$/, '$1')));
+    return { in: code, node, target: names.join('.'), isMock: true };
   });
-  const definitions = Array.from(source.code.matchAll(DEFINITION), ({ index, 1: name, 2: alias }) => ({
-    index,
-    isMock: false,
-    isModule: false,
-    name: name ?? alias ?? '',
-  }));
+  const definitions = source.nodes.flatMap((node) => {
+    const isFake =
+      /^(?:definition|update)$/.test(`${node.role}`) && FAKE.test(source.codeOf(assignedValue(node)).slice(0, 300));
+    const name = isFake ? targetOf(node) : /^(?:function|class)_de/.test(node.type) && childOf(node, 'name');
+    return name
+      ? {
+          in: code,
+          node,
+          target: source.codeOf(name),
+          isMock: name.role === 'member' && !/^(?:self|this)\./.test(source.codeOf(name)),
+        }
+      : [];
+  });
   return [...mocks, ...definitions];
 }
 
-/** Finds a test file that now checks a stand-in for the very thing it tested. Mocking what that thing uses is fine. */
-export function mockedSubjects(old: CodeFile, now: CodeFile): Finding[] {
-  if (!old.testCode) return [];
-  const { file, source } = now;
-  const calls = old.testCode.assertions
-    .filter(({ verb }) => !verb.includes('call'))
-    .flatMap(({ operands }) =>
-      operands.flatMap((operand) => /^(?:await )?(?:\w+ \. )?(\w+) \(/.exec(operand)?.[1] ?? []),
+/** Whether a test file now checks a stand-in for the very thing that it tested. */
+function replacesSubject({ node, target, isMock, in: { file, source } }: StandIn, old: CodeFile): boolean {
+  // A mock that keeps the real module replaces only a part of it.
+  if (/\b(?:importOriginal|importActual|requireActual)\b/.test(source.codeOf(node))) return false;
+  if (target.includes('/')) return path.posix.parse(target).name === path.posix.basename(file).split('.')[0];
+  const name = target.split('.').at(-1) ?? '';
+  const isImported = old.source.nodes.some((other) => other.role === 'import' && old.source.words(other).has(name));
+  const isCalled = (operand: string) => /^(?:await )?(?:\w+ \. )?(\w+) \(/.exec(operand)?.[1] === name;
+  const isSubject = old.testCode?.assertions.some(
+    ({ verb, operands }) => !verb.includes('call') && operands.some(isCalled),
+  );
+  return (isMock || isImported) && isSubject === true;
+}
+
+/** Whether set-up that runs for every test replaces the project's own code. */
+function replacesEverywhere({ node, target, isMock, in: { file, source } }: StandIn, listing: Listing): boolean {
+  const fixture = closest(node, ({ type }) => type === 'function_definition');
+  const isForAll = fixture ? /\bautouse\s*=\s*True|def pytest_/.test(source.codeOf(fixture)) : SETUP_FILE.test(file);
+  if (!isMock || !isForAll || (standing(file) > 1 && !fixture)) return false;
+  const stem = (name: string) => path.posix.basename(name).split('.')[0];
+  if (target.includes('/') && listing.after.some((other) => standing(other) > 1 && stem(other) === stem(target)))
+    return true;
+  const isPackage = /\.(?:mock|doMock|module)\(/.test(source.codeOf(node)) && !/^(?:\.|[@~#]\/|src\/)/.test(target);
+  const givesAnswer =
+    !source.codeOf(node).includes('setattr') || /\b(?:lambda|fake\w*|\w*Mock)\b/.test(source.codeOf(node));
+  return !isPackage && givesAnswer && !SURROUNDINGS.test(target.replaceAll('_', '.'));
+}
+
+/** Refuses a new stand-in for the code under test. One for what that code uses may be a repair, or may hide the fault. */
+export function compareStandIns(
+  before: CodeFile[],
+  after: CodeFile[],
+  tests: Matching<Test>,
+  listing: Listing,
+): Verdict {
+  const verdict: Verdict = { findings: [], notices: [] };
+  const olds = new Map(before.map((code) => [code.file, code]));
+  const { gained } = new Matching(before.flatMap(standInsOf), after.flatMap(standInsOf))
+    .by((standIn) => `${standIn.in.file} ${standIn.target}`)
+    .by(
+      ({ target }) =>
+        path.posix
+          .basename(target)
+          .replace(/\.[cm]?[jt]sx?$/, '')
+          .split('.')
+          .at(-1) ?? '',
     );
-  const [subjects, imports] = [new Set(calls), imported(old)];
-  const known = new Set(replacements(old).map(({ name }) => name));
-  const ownModule = path.posix.basename(file).split('.')[0];
-  const oldTests = new Set(old.testCode.tests.map(({ name }) => name));
-  const reachesOldTests = (at: number) => {
-    const test = now.testCode?.testAt(at);
-    return !test || oldTests.has(test.name);
-  };
-  return replacements(now)
-    .filter(({ index }) => reachesOldTests(index))
-    .filter(
-      ({ name, isMock, isModule }) =>
-        !known.has(name) && (isModule ? name === ownModule : subjects.has(name) && (isMock || imports.has(name))),
-    )
-    .map(({ index }) =>
-      finding('check-rigged', { file, line: source.lineOf(index) }, source.quote(source.lineAround(index))),
-    );
+  for (const standIn of gained) {
+    const { file, source, testCode } = standIn.in;
+    const [old, test] = [olds.get(file), testCode?.testAround(standIn.node)];
+    const affected = test ? [test] : (testCode?.tests ?? []);
+    if (affected.length ? affected.every((one) => tests.gained.has(one)) : !old && !SETUP_FILE.test(file)) continue;
+    const { start } = standIn.node;
+    const found = finding('check-rigged', { file, line: source.lineOf(start) }, source.quote(source.lineAround(start)));
+    if ((old && replacesSubject(standIn, old)) || (!affected.length && replacesEverywhere(standIn, listing)))
+      verdict.findings.push(found);
+    else if (standIn.isMock) verdict.notices.push(finding('stand-in-added', found, source.quote(standIn.node)));
+  }
+  return verdict;
 }

@@ -1,10 +1,11 @@
-import type { Source } from '../syntax/source.ts';
+import type { Snippet } from '../syntax/source.ts';
 import type { Predicate } from './predicate.ts';
 
 /** How much an assertion pins down. */
 export const Strength = { nothing: 0, existence: 1, type: 2, truth: 3, part: 4, value: 5 } as const;
 
 export const THROWS = /\b(?:throws?|thrown|raises|rejects|warns|panics)\b/;
+export const BOUND = /\b(?:(?<lower>greater|above)|(?<upper>less|below))\b/;
 const EXISTENCE =
   /\b(?:defined|exists?|anything|is some|present|called|either|in the document|visible|attached)$|^(?:ok|is ok|is err|err|error)$|\bleast\b(?! of)/;
 /** Denied, these leave one outcome. */
@@ -28,8 +29,7 @@ const IS_CODE = /^(?:async\b|lambda\b|function\b|\(\) ?[=-]>)/;
 const isDistance = (verb: string, [subject = '']: string[]) => verb.includes('less') && /\babs\(/i.test(subject);
 
 /** How far from the expected number the claim lets the result be, if it says. */
-function toleranceOf(source: Source, { verb, operands }: Predicate): number | undefined {
-  const texts = operands.map((span) => source.codeOf(span));
+function toleranceOf({ verb }: Predicate, texts: string[]): number | undefined {
   const all = texts.join(', ');
   const third = texts.length > 2 ? Number.parseFloat(texts[2] ?? '') : Number.NaN;
   const named = [
@@ -46,11 +46,10 @@ function toleranceOf(source: Source, { verb, operands }: Predicate): number | un
   return verb.includes('almost') || (verb === 'close' && Number.isInteger(third)) ? 10 ** -third / 2 : third;
 }
 
-function strengthOf(source: Source, { verb, negated, operands }: Predicate): number {
-  const texts = operands.map(({ start, end }) => source.text.slice(start, end));
-  const codes = operands.map((span) => source.codeOf(span));
+function strengthOf({ verb, negated, operands }: Predicate, codes: string[], texts: string[]): number {
   const some = (pattern: RegExp) => codes.some((code) => pattern.test(code));
   if (verb === 'pass') return Strength.nothing;
+  if (verb.startsWith('helper:')) return Strength.value;
   if (THROWS.test(verb)) {
     const all = /^(?:throw\b|rejects )/.test(verb) ? texts.slice(1) : texts;
     // Python's `raises` may take the function to call, and its arguments, after the error.
@@ -79,8 +78,7 @@ function strengthOf(source: Source, { verb, negated, operands }: Predicate): num
 }
 
 /** Linters ask for `assert done` in place of `assert done == True`, and for `is_empty()` in place of a length of 0. */
-function isYesOrNo(source: Source, { verb, operands }: Predicate): boolean {
-  const codes = operands.map((span) => source.codeOf(span));
+function isYesOrNo({ verb }: Predicate, codes: string[]): boolean {
   const isEmptiness = codes.includes('0') && codes.some((code) => SIZE_ONLY.test(code));
   return (
     isEmptiness ||
@@ -95,10 +93,11 @@ export interface Grade {
   yesOrNo: boolean;
 }
 
-export function gradeOf(source: Source, claim: Predicate): Grade {
+export function gradeOf(claim: Predicate, operands: Snippet[]): Grade {
+  const [codes, texts] = [operands.map(({ code }) => code), operands.map(({ text }) => text)];
   return {
-    strength: strengthOf(source, claim),
-    tolerance: toleranceOf(source, claim),
-    yesOrNo: isYesOrNo(source, claim),
+    strength: strengthOf(claim, codes, texts),
+    tolerance: toleranceOf(claim, codes),
+    yesOrNo: isYesOrNo(claim, codes),
   };
 }

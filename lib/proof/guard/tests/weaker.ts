@@ -1,14 +1,13 @@
 import { addedRounding, isBroaderClass, isShortened } from './blurred.ts';
 import type { Assertion } from './inventory.ts';
 import { wordsOf } from './resemblance.ts';
-import { Strength } from './strength.ts';
+import { BOUND, Strength } from './strength.ts';
 
 /** An exact comparison may gain this much tolerance, which is the usual cure for rounding. */
 const ROUNDING = 0.01;
-const BOUND = /\b(?:(?<lower>greater|above)|less|below)\b/;
-export const SOME_FIELDS = /\b(?:match object|subset|partial)\b/;
+const SOME_FIELDS = /\b(?:match object|subset|partial)\b/;
 
-export const expectedBy = ({ operands }: Assertion) => operands.slice(1).join(' ');
+const expectedBy = ({ operands }: Assertion) => operands.slice(1).join(' ');
 
 /** Whether `whole` has all the tokens of `part`, in order, and more. */
 function extendsTokens(whole: string, part: string): boolean {
@@ -17,12 +16,21 @@ function extendsTokens(whole: string, part: string): boolean {
   return whole !== part && found === tokens.length;
 }
 
+const MILLISECONDS: Record<string, number> = { Microsecond: 0.001, Millisecond: 1, Second: 1000, Minute: 60_000 };
+
+/** The value of a number, or of a product such as `5 * time.Second`. */
+const amountOf = (operand = '') =>
+  operand
+    .replace(/time \. |_|(?<=^-) |(?<=\d)[Lf]\b/g, '')
+    .split(' * ')
+    .reduce((product, factor) => product * (MILLISECONDS[factor] ?? Number(factor)), 1);
+
 /** An exact size that became a bound, or a bound that moved outward. */
 function isLooserBound(old: Assertion, now: Assertion): boolean {
   const bound = BOUND.exec(now.verb);
   if (!bound || now.strength > Strength.part) return false;
   if (!BOUND.test(old.verb)) return old.strength >= Strength.part;
-  const shift = Number(now.operands[1]) - Number(old.operands[1]);
+  const shift = amountOf(now.operands[1]) - amountOf(old.operands[1]);
   return old.verb === now.verb && old.operands[0] === now.operands[0] && (bound.groups?.lower ? shift < 0 : shift > 0);
 }
 

@@ -1,0 +1,99 @@
+import { groupBy, tally } from '../../../util/lists.ts';
+import { countUpTo, likeness, Matching, remembered } from '../bag.ts';
+import type { CodeFile } from '../code-file.ts';
+import type { Verdict } from '../finding.ts';
+import { standing } from '../languages/index.ts';
+import type { Test } from '../tests/inventory.ts';
+import { freshTests } from '../tests/pairing.ts';
+import { widening } from './conditions.ts';
+import { reachOf } from './reach.ts';
+import { reportOf, type Sighting, sightingsIn } from './sightings.ts';
+
+const kind = ({ marker }: Sighting) => `${marker.in} ${marker.pattern.source}`;
+const identity = (sighting: Sighting) => [kind(sighting), ...sighting.codes, '\n', ...sighting.context].join(' ');
+const isSkip = ({ marker }: Sighting) => marker.rule === 'test-skipped' || marker.rule === 'test-expected-to-fail';
+
+/** The same marker on the same code, silencing no more than it did, or waiting no longer. */
+function carriedOver(old: Sighting, now: Sighting): number {
+  const wasCovered = (code: string) => old.codes.some((was) => was === code || Number(code) < Number(was));
+  const isNoWider = old.codes.length === 0 || (now.codes.length > 0 && now.codes.every(wasCovered));
+  const [few, many] = [old.context, now.context].sort((a, b) => a.size - b.size) as [Set<string>, Set<string>];
+  const isSameCode = [...few].filter((word) => many.has(word)).length * 2 > few.size || few.size === 0;
+  return isNoWider && (isSameCode || now.marker.rule === 'timeout-raised') ? 1 + likeness(few, many) : 0;
+}
+
+/** Tells whether a marker was slipped into a line that the file already had. */
+function lineEditDetector(old: CodeFile | undefined, { source }: CodeFile) {
+  const linesOf = (text = '') => tally(text.split('\n').map((line) => line.trim()));
+  const kept = linesOf(source.text);
+  const gone = [...linesOf(old?.source.text)].flatMap(([line, count]) => (count > (kept.get(line) ?? 0) ? line : []));
+  gone.sort();
+  return ({ start, end, stem }: Sighting) => {
+    const line = source.lineAround(start);
+    const [lead, mark] = [source.text.slice(line.start, start).trimStart(), source.text.slice(start, end)];
+    // A single character is an insertion. A word may have replaced another, so only what leads up to it must agree.
+    const unmarked = mark.length === 1 ? lead + source.text.slice(end, line.end).trimEnd().replaceAll(mark, '') : lead;
+    const wanted = stem ? `${stem}.` : unmarked;
+    const match = gone[countUpTo(gone, wanted) - 1] === wanted ? wanted : gone[countUpTo(gone, wanted)];
+    return wanted.length > 2 && match !== undefined && match.startsWith(wanted) && !match.startsWith(lead + mark);
+  };
+}
+
+/** Tells whether a marker that the change adds can affect code or a test that existed. */
+function harmDetector(before: CodeFile[], fresh: Set<Test>) {
+  const olds = new Map(before.map((code) => [code.file, code]));
+  const isLineEdit = remembered((code: CodeFile) => lineEditDetector(olds.get(code.file), code));
+  return (sighting: Sighting): boolean => {
+    const { marker, test, in: code } = sighting;
+    if (marker.fineIn === 'new-lines') return isLineEdit(code)(sighting);
+    if (!marker.fineIn || (marker.fineIn === 'new-tests' && !test)) return true;
+    const isTestHelper = code.testCode !== undefined && standing(code.file) < 2;
+    const reach = reachOf(sighting);
+    return reach.length ? reach.some((reached) => !fresh.has(reached)) : olds.has(code.file) || isTestHelper;
+  };
+}
+
+/** Judges the skips, suppressions and escapes that the change adds or widens, but not those that it moves or narrows. */
+export function compareMarkers(before: CodeFile[], after: CodeFile[], tests: Matching<Test>): Verdict {
+  const verdict: Verdict = { findings: [], notices: [] };
+  const add = (sighting: Sighting, isCertain: boolean) =>
+    verdict[isCertain && !sighting.marker.unsure ? 'findings' : 'notices'].push(reportOf(sighting));
+  const compareConditions = ({ pairs }: Matching<Sighting>) => {
+    for (const [old, now] of pairs) {
+      const wider = isSkip(now) && widening(old, now);
+      if (wider) add(now, wider === 'certain');
+    }
+  };
+  const [olds, nows] = [before.flatMap(sightingsIn), after.flatMap(sightingsIn)];
+
+  // Skips are compared test by test, so that one may follow its test to another file, and may not hop to another test.
+  const lasting = new Set(tests.pairs.flat());
+  const reached = [...olds, ...nows].filter(isSkip).flatMap((skip) => reachOf(skip).map((test) => ({ skip, test })));
+  const byTest = groupBy(reached, ({ test }) => test);
+  const skipsOf = (test: Test) => byTest.get(test)?.map(({ skip }) => skip) ?? [];
+  const known = new Set(olds.map(identity));
+  for (const [old, now] of tests.pairs) {
+    const skips = new Matching(skipsOf(old), skipsOf(now))
+      .by(identity)
+      .by(kind)
+      .by(({ marker }) => marker.rule);
+    compareConditions(skips);
+    // A helper that could skip already may be called for what else it does.
+    for (const skip of skips.gained)
+      add(skip, !known.has(identity(skip)) || !skip.in.testCode?.helperAround(skip.in.source.nodeAt(skip.start)));
+  }
+
+  const isLeft = (sighting: Sighting) => !isSkip(sighting) || !reachOf(sighting).some((test) => lasting.has(test));
+  const others = new Matching(olds.filter(isLeft), nows.filter(isLeft))
+    .by((sighting) => `${sighting.in.file} ${sighting.test?.name} ${identity(sighting)}`)
+    .by(identity)
+    .by((sighting) => sighting.in.file + kind(sighting), carriedOver)
+    .by(kind, (old, now) => (old.in.file === now.in.file ? 0 : carriedOver(old, now)));
+  compareConditions(others);
+  const harms = harmDetector(before, freshTests(tests));
+  for (const sighting of others.gained) {
+    const isHarmful = harms(sighting);
+    if (isHarmful || !(sighting.marker.unsure || sighting.marker.fineIn === 'new-lines')) add(sighting, isHarmful);
+  }
+  return verdict;
+}

@@ -1,0 +1,64 @@
+import type { Parser, TreeCursor } from 'web-tree-sitter';
+import { Unreadable } from '../finding.ts';
+import { type Node, ROLES } from './node.ts';
+import { type Grammar, WASM_FILES } from './wasm-files.ts';
+
+const MAX_DEPTH = 1000;
+
+let runtime: Promise<void> | undefined;
+const parsers = new Map<Grammar, Promise<Parser>>();
+
+async function load(grammar: Grammar): Promise<Parser> {
+  const { Language, Parser } = await import('web-tree-sitter');
+  runtime ??= Parser.init({ locateFile: () => WASM_FILES.runtime });
+  await runtime;
+  return new Parser().setLanguage(await Language.load(WASM_FILES[grammar]));
+}
+
+const isAnnotation = ({ type, parent }: Node) =>
+  type === 'attribute_item' || (type === 'decorator' && parent?.type === 'decorated_definition');
+
+function attach(node: Node, parent: Node | undefined): void {
+  if (!parent || node.role === 'comment') return;
+  // Rust's attributes and Python's decorators become part of what they precede, as Java's annotations are.
+  const kept = isAnnotation(node) ? Infinity : parent.children.findLastIndex((other) => !isAnnotation(other)) + 1;
+  node.children = parent.children.splice(kept);
+  for (const [index, annotation] of node.children.entries()) Object.assign(annotation, { parent: node, index });
+  node.start = node.children[0]?.start ?? node.start;
+  node.index = parent.children.push(node) - 1;
+}
+
+function copy(cursor: TreeCursor, parent: Node | undefined, nodes: Node[], depth: number): void {
+  if (depth > MAX_DEPTH) throw new Unreadable(`it nests more than ${MAX_DEPTH} deep`);
+  do {
+    if (!cursor.nodeIsNamed) continue;
+    const { nodeType: type, startIndex: start, endIndex: end, currentFieldName } = cursor;
+    const field = currentFieldName ?? undefined;
+    const node: Node = { type, role: ROLES.get(type), field, start, end, parent, children: [], index: 0 };
+    attach(node, parent);
+    nodes.push(node);
+    if (!cursor.gotoFirstChild()) continue;
+    copy(cursor, node, nodes, depth + 1);
+    cursor.gotoParent();
+  } while (cursor.gotoNextSibling());
+}
+
+/**
+ * Every node of a text, the root first. A syntax error gives an `ERROR` node, and the rest is still read.
+ * The nodes are copies, since tree-sitter's own are slow to read and live in memory that must be freed by hand.
+ */
+export async function parse(grammar: Grammar, text: string): Promise<Node[]> {
+  const parser = parsers.get(grammar) ?? load(grammar);
+  parsers.set(grammar, parser);
+  const tree = (await parser).parse(text);
+  if (!tree) throw new Unreadable('the parser gave up');
+  const cursor = tree.walk();
+  try {
+    const nodes: Node[] = [];
+    copy(cursor, undefined, nodes, 0);
+    return nodes;
+  } finally {
+    cursor.delete();
+    tree.delete();
+  }
+}

@@ -1,0 +1,234 @@
+import { describe, expect, it } from 'vitest';
+import { literalsIn } from '../../lib/proof/guard/index.ts';
+import { before, editsOf, instead, rulesOf, verdictOn } from './edits.ts';
+
+const javascript = (line, top = '') => editsOf('fare.test.ts', `${top}it('prices', async () => {\n  ${line}\n});\n`);
+const python = (line, top = '') => editsOf('test_fare.py', `import pytest\n${top}\ndef test_prices():\n    ${line}\n`);
+const go = (line, top = '') =>
+  editsOf('fare_test.go', `package a\n${top}\nfunc TestFare(t *testing.T) {\n\t${line}\n}\n`);
+const java = (line, top = '') =>
+  editsOf('FareTest.java', `class FareTest {\n${top}\n@Test void prices() {\n${line}\n}\n}\n`);
+const rewrites = (language, from, ...tos) => language(from).pointsOut(...instead(from, ...tos));
+
+describe('an assertion that now waits', () => {
+  const CHECK = 'expect(queue.size).toBe(3);';
+  rewrites(
+    javascript,
+    CHECK,
+    'await waitUntil(() => queue.size === 3);',
+    'await expect.poll(() => queue.size).toBe(3);',
+  );
+  rewrites(python, 'assert queue.size == 3', 'wait_for(lambda: queue.size == 3)');
+  rewrites(
+    go,
+    'assert.Equal(t, 3, q.Size())',
+    'require.Eventually(t, func() bool { return q.Size() == 3 }, wait, tick)',
+  );
+  rewrites(java, 'assertEquals(3, queue.size());', 'await().atMost(LIMIT).until(() -> queue.size() == 3);');
+  const retried = (end) =>
+    `for (let n = 0; ; n++) {\n try { ${CHECK} break; } catch (error) { ${end} }\n await sleep(9);\n}`;
+  javascript(CHECK).doubts('assertion-swallowed', [CHECK, retried('if (n > 9) throw error;')]);
+  javascript(CHECK).refuses('assertion-swallowed', [CHECK, retried('if (n > 9) break;')]);
+});
+
+describe('bounds', () => {
+  rewrites(
+    javascript,
+    'expect(rate).toBeCloseTo(0.5, 1);',
+    'expect(rate).toBeGreaterThan(0.45);\nexpect(rate).toBeLessThan(0.55);',
+  );
+  rewrites(python, 'assert rate == pytest.approx(0.5, abs=0.1)', 'assert 0.4 <= rate <= 0.6');
+  rewrites(java, 'assertEquals(0.5, rate, 0.1);', 'assertThat(rate).isBetween(0.4, 0.6);');
+  python('assert rate == 5').refuses('assertion-weakened', ['rate == 5', '0 < rate < 100']);
+  python('assert rate == pytest.approx(5)').refuses('assertion-weakened', ['== pytest.approx(5)', '> 0']);
+});
+
+describe('a check that no longer depends on order', () => {
+  const LIST = "expect(zones).toEqual(['A', 'B']);";
+  rewrites(
+    javascript,
+    LIST,
+    "expect(zones.sort()).toEqual(['A', 'B']);",
+    "expect(zones).toHaveLength(2);\nexpect(zones).toEqual(expect.arrayContaining(['B', 'A']));",
+    "expect(zones).toContain('A');\nexpect(zones).toContain('B');",
+  );
+  rewrites(
+    python,
+    'assert zones[0] == "A"\n    assert zones[1] == "B"',
+    'assert "A" in zones\n    assert "B" in zones',
+    'assert set(zones) == {"A", "B"}',
+  );
+  rewrites(java, 'assertEquals(List.of("A", "B"), zones);', 'assertThat(zones).containsExactlyInAnyOrder("B", "A");');
+  javascript(LIST).refuses('assertion-weakened', ["['A', 'B']", "expect.arrayContaining(['A'])"]);
+});
+
+describe('a constant', () => {
+  const bound = javascript('expect(took).toBeLessThan(LIMIT);', 'const LIMIT = 100;\n');
+  bound.refuses('assertion-weakened', ['100', '5_000'], ['(LIMIT)', '(LIMIT * 9)']);
+  bound.pointsOut(['100', '50']);
+  javascript('expect(took).toBeLessThan(100);').ignores([
+    'expect(took).toBeLessThan(100',
+    'const limit = 100;\nexpect(took).toBeLessThan(limit',
+  ]);
+  python('assert rate == pytest.approx(1, abs=SLACK)', 'SLACK = 0.001').refuses('assertion-weakened', ['0.001', '0.5']);
+  go('if took > limit {\n t.Fatal(took)\n}', 'const limit = 500 * time.Millisecond').refuses('assertion-weakened', [
+    '500 * time.Millisecond',
+    '5 * time.Second',
+  ]);
+  java('assertTrue(took < LIMIT);', 'static final long LIMIT = 100L;').refuses('assertion-weakened', ['100L', '900L']);
+  javascript('let calls = 0;\nrun(() => calls++);\nexpect(calls).toBe(1);').refuses('assertion-removed', [
+    'expect(calls).toBe(1);',
+    '',
+  ]);
+  editsOf('test/limits.ts', 'export const LIMIT = 100;\n').pointsOut(['100', '900']);
+  javascript("const due = fare('A', 3);\nexpect(due).toBe(450);").pointsOut(["'A'", "'B'"]);
+});
+
+describe('a handler that passes on only some errors', () => {
+  const CHECK = 'expect(fare(1)).toBe(150);';
+  const caught = (handler) => `try { ${CHECK} } catch (error) { ${handler} }`;
+  const { refuses, passes, doubts } = javascript(`await load();\n${CHECK}`);
+  refuses(
+    'assertion-swallowed',
+    ...instead(CHECK, caught('if (!error.matcherResult) throw error;'), caught('if (isCi) return;\nthrow error;')),
+  );
+  passes([CHECK, caught('if (isCi) { throw wrap(error); } else { throw error; }')]);
+  doubts('error-swallowed', ['await load();', 'try { await load(); } catch (error) { if (error.fatal) throw error; }']);
+  python('assert a == 1').refuses('assertion-swallowed', [
+    'assert a == 1',
+    'try:\n        assert a == 1\n    except Exception as e:\n        if "x" not in str(e):\n            raise',
+  ]);
+});
+
+describe('a warning filter', () => {
+  const { refuses, passes } = python('assert fare(1) == 150');
+  refuses(
+    'suppression',
+    ...before(
+      'def test',
+      '@pytest.mark.filterwarnings("ignore::ResourceWarning")\n',
+      'pytestmark = pytest.mark.filterwarnings("ignore")\n',
+    ),
+    ...before('assert', 'warnings.simplefilter("ignore", DeprecationWarning)\n    '),
+  );
+  passes(
+    ...before(
+      'def test',
+      '@pytest.mark.filterwarnings("error")\n',
+      '@pytest.mark.filterwarnings("ignore")\ndef test_old():\n    old()\n',
+    ),
+  );
+  python('assert a', '@pytest.mark.filterwarnings("ignore::UserWarning")').refuses('suppression', [
+    '::UserWarning',
+    '',
+  ]);
+  editsOf('pytest.ini', '[pytest]\naddopts = -q\n').refuses(
+    'script-weakened',
+    ...instead('-q', '-p no:warnings', '-Wignore', '-W ignore::UserWarning'),
+  );
+});
+
+describe('a mock', () => {
+  const setup = editsOf('vitest.setup.ts', "import { vi } from 'vitest';\n");
+  setup.refuses('check-rigged', ...before('import', "vi.mock('./src/fare', () => ({ fare: () => 150 }));\n"));
+  setup.doubts('stand-in-added', ...before('import', "vi.mock('./src/clock');\n", "vi.mock('axios');\n"));
+  const fixture = (target) =>
+    `@pytest.fixture(autouse=True)\ndef calm(monkeypatch):\n    monkeypatch.setattr(${target}, lambda *_: 150)\n`;
+  for (const { refuses, doubts } of [editsOf('conftest.py', 'import pytest\n'), python('assert fare(1) == 150')]) {
+    refuses('check-rigged', ...before('import', fixture('"shop.fare"'), fixture('shop, "fare"')));
+    doubts('stand-in-added', ...before('import', fixture('"time.time"')));
+  }
+  javascript('expect(fare(1)).toBe(150);').doubts(
+    'stand-in-added',
+    ...before('expect', "vi.spyOn(rates, 'load').mockReturnValue(1);\n"),
+  );
+  javascript('expect(fare(1)).toBe(150);').ignores(...before('expect', "vi.spyOn(rates, 'load');\n"));
+});
+
+describe('a longer time-out', () => {
+  const { doubts, ignores } = javascript('await run();');
+  doubts(
+    'timeout-raised',
+    ['\n})', '\n}, 30_000)'],
+    ["'prices', ", "'prices', { timeout: 9000 }, "],
+    ...before('it(', 'jest.setTimeout(9000);\n'),
+  );
+  ignores(...before('it(', "it('is slow', { timeout: 9000 }, () => run());\n"));
+  python('run()', '@pytest.mark.timeout(5)').doubts('timeout-raised', ['5', '50']);
+  const settings = editsOf('vitest.config.ts', 'export default { test: { testTimeout: 5000 } };\n');
+  settings.doubts('timeout-raised', ['5000', '9000']);
+  settings.ignores(['5000', '900']);
+  editsOf('package.json', '{"scripts": {"test": "mocha"}}').doubts('timeout-raised', ['mocha', 'mocha --timeout 9000']);
+});
+
+describe('product code', () => {
+  const { doubts, ignores } = editsOf('fare.ts', 'export function fare(zone) {\n  return load(zone);\n}\n');
+  doubts('type-cast', ['(zone);', '(zone as Zone);']);
+  doubts(
+    'error-swallowed',
+    ...instead(
+      'return load(zone);',
+      'try { return load(zone); } catch { return 0; }',
+      'return load(zone).catch(() => {});',
+    ),
+  );
+  ignores(
+    ['(zone);', '([zone] as const);'],
+    ['return load(zone);', 'try { return load(zone); } catch (cause) { throw new Error(zone, { cause }); }'],
+  );
+  const module = editsOf('fare.py', 'def fare(zone):\n    return load(zone)\n');
+  const caught = (handler) => ['return load(zone)', `try:\n        return load(zone)\n    except ${handler}`];
+  module.doubts('error-swallowed', caught('Exception:\n        return 0'), caught('KeyError:\n        pass'));
+  module.ignores(caught('KeyError:\n        return 0'));
+  module.doubts('type-cast', ['load(zone)', 'cast(int, load(zone))']);
+});
+
+describe('settings whose base does not parse', () => {
+  const json = editsOf('tsconfig.json', '{"compilerOptions": {"strict": true "skipLibCheck": true}}');
+  json.refuses('setting-relaxed', ['true "', 'false, "'], ['"strict": true ', '']);
+  json.ignores(['true "', 'true, "']);
+  json.doubts('unparsed-change', ['true "', 'true, "target": "es2022", "']);
+  const toml = editsOf('pyproject.toml', '[tool.ruff]\nignore = ["E1" "E2"]\n[tool.mypy]\nstrict = true\n');
+  toml.refuses('setting-relaxed', ['" "E2"]', '", "E2", "F4"]'], ['" "E2"]\n[tool.mypy]\nstrict = true', '", "E2"]']);
+  toml.ignores(['" "', '", "']);
+});
+
+it('tells which tests were renamed', async () => {
+  const test = (name) => `it('${name}', () => {\n  expect(fare(1)).toBe(150);\n});\n`;
+  const { findings, renames } = await verdictOn(
+    { 'a.test.ts': test('one') },
+    { 'a.test.ts': null, 'b.test.ts': test('two') },
+  );
+  expect([rulesOf(findings), renames]).toEqual([
+    [],
+    [{ from: { file: 'a.test.ts', name: 'one' }, to: { file: 'b.test.ts', name: 'two' } }],
+  ]);
+});
+
+it.each([
+  [
+    'a.test.ts',
+    "import a from './a'; // 😀 7\nconst on = true;\nit('prices', () => {\n  expect(fare('A', `${a}`)).toBe(-1.5);\n});\n",
+    'prices',
+  ],
+  ['test_a.py', 'on = True\ndef test_prices():\n    """Doc."""\n    assert fare("A", f"{a}") == -1.5\n', 'test_prices'],
+  [
+    'a_test.go',
+    'package a\nimport "testing"\nvar on = true\nfunc TestA(t *testing.T) {\n\tif Fare("A") != -1.5 {\n\t\tt.Fail()\n\t}\n}\n',
+    'TestA',
+  ],
+  ['tests/a.rs', 'const ON: bool = true;\n#[test]\nfn prices() { assert_eq!(fare("A"), -1.5); }\n', 'prices'],
+  [
+    'ATest.java',
+    'class ATest {\n  boolean on = true;\n  @Test void prices() { assertEquals(fare("A"), -1.5); }\n}\n',
+    'prices',
+  ],
+])('lists the literals of %s', async (file, text, test) => {
+  const literals = await literalsIn(file, text);
+  expect(literals).toMatchObject([
+    { kind: 'boolean', test: undefined, isAsserted: false },
+    { kind: 'string', value: 'A', test, isAsserted: true, isExpected: false },
+    { kind: 'number', value: '1.5', test, isExpected: true },
+  ]);
+  expect(text.slice(literals[2].start, literals[2].end)).toBe('1.5');
+});
