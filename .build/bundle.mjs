@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
+import { copyGrammars } from './grammars.mjs';
 import { notePackages, writeNotices } from './licenses.mjs';
 import { packCli } from './pack-cli.mjs';
 import { buildTrackerAssets } from './tracker-assets.mjs';
@@ -34,6 +35,7 @@ await build({
   chunkNames: '[name]-[hash]',
   // One loads its operations by file name, and the other has a native addon.
   external: ['dynalite', 'level'],
+  plugins: [...common.plugins, copyGrammars],
 });
 
 await build({

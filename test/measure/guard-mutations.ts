@@ -116,7 +116,7 @@ for (const repository of process.argv.slice(2).filter((argument) => argument !==
       });
       for (const { file, before, index } of sites.sort((a, b) => a.order.localeCompare(b.order)).slice(0, SITES_EACH)) {
         const here = Object.assign(new RegExp(pattern, 'my'), { lastIndex: index });
-        const { findings } = evaluateChange([{ file, before, after: before.replace(here, replacement) }], {
+        const { findings } = await evaluateChange([{ file, before, after: before.replace(here, replacement) }], {
           before: files,
           after: files,
         });

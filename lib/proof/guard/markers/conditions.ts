@@ -1,5 +1,5 @@
 import { definitionOf } from '../syntax/constants.ts';
-import { assignedValue, childOf, closest, unwrapped } from '../syntax/node.ts';
+import { assignedValue, childOf, closest } from '../syntax/node.ts';
 import { isLiteral, isWord } from '../syntax/source.ts';
 import { claimsOfCondition } from '../tests/predicate.ts';
 import type { Sighting } from './sightings.ts';
@@ -32,9 +32,12 @@ function requirementsOf(sighting: Sighting): Requirement[] | undefined {
   const condition = given ?? childOf(arm?.parent, 'condition');
   if (!condition) return undefined;
   const runsIf = given ? RUNS_IF.test(source.codeOf(sighting)) : arm?.field === 'alternative';
-  const value = definitionOf(source, unwrapped(condition)) ?? condition;
-  if (source.tokens(value).filter(isWord).every(isLiteral)) return undefined;
-  return claimsOfCondition(source, value, !runsIf).map(({ verb, negated, operands }) => ({
+  if (source.tokens(condition).filter(isWord).every(isLiteral)) return undefined;
+  const claims = claimsOfCondition(source, condition, !runsIf).flatMap((claim) => {
+    const value = claim.verb === '' && claim.operands[0] && definitionOf(source, claim.operands[0]);
+    return value ? claimsOfCondition(source, value, claim.negated) : claim;
+  });
+  return claims.map(({ verb, negated, operands }) => ({
     ...{ verb, negated },
     operands: operands.map((operand) => source.tokens(operand).join(' ')),
   }));

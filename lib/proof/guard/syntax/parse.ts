@@ -18,24 +18,25 @@ async function load(grammar: Grammar): Promise<Parser> {
 const isAnnotation = ({ type, parent }: Node) =>
   type === 'attribute_item' || (type === 'decorator' && parent?.type === 'decorated_definition');
 
-function attach(node: Node, parent: Node | undefined): void {
-  if (!parent || node.role === 'comment') return;
-  // Rust's attributes and Python's decorators become part of what they precede, as Java's annotations are.
-  const kept = isAnnotation(node) ? Infinity : parent.children.findLastIndex((other) => !isAnnotation(other)) + 1;
-  node.children = parent.children.splice(kept);
-  for (const [index, annotation] of node.children.entries()) Object.assign(annotation, { parent: node, index });
-  node.start = node.children[0]?.start ?? node.start;
-  node.index = parent.children.push(node) - 1;
+function adopt(parent: Node, child: Node): void {
+  Object.assign(child, { parent, index: parent.children.push(child) - 1 });
+  parent.start = Math.min(parent.start, child.start);
 }
 
 function copy(cursor: TreeCursor, parent: Node | undefined, nodes: Node[], depth: number): void {
   if (depth > MAX_DEPTH) throw new Unreadable(`it nests more than ${MAX_DEPTH} deep`);
+  const annotations: Node[] = [];
   do {
     if (!cursor.nodeIsNamed) continue;
     const { nodeType: type, startIndex: start, endIndex: end, currentFieldName } = cursor;
     const field = currentFieldName ?? undefined;
     const node: Node = { type, role: ROLES.get(type), field, start, end, parent, children: [], index: 0 };
-    attach(node, parent);
+    // Rust's attributes and Python's decorators become part of what they precede, as Java's annotations are.
+    if (isAnnotation(node)) annotations.push(node);
+    else if (parent && node.role !== 'comment') {
+      for (const annotation of annotations.splice(0)) adopt(node, annotation);
+      adopt(parent, node);
+    }
     nodes.push(node);
     if (!cursor.gotoFirstChild()) continue;
     copy(cursor, node, nodes, depth + 1);

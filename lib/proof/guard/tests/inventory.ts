@@ -56,7 +56,7 @@ export interface TestCode {
   rows: Piece[];
 }
 
-const WRITTEN_OUT = /^(?:list|object|dictionary|set|composite_literal|object_creation_expression)$/;
+const WRITTEN_OUT = /^(?:[[{]|new |map\[|vec!|(?:\w+\.)?(?:of|asList)\()/;
 
 const headOf = (source: Source, node: Node) => source.lead(node, childOf(node, 'body'));
 const headsAround = (source: Source, node: Node) =>
@@ -147,8 +147,8 @@ export function readTests(file: string, source: Source, language: Language): Tes
     const tokens = snippets.map(tokensOf);
     const operands = tokens.map((operand) => operand.join(' '));
     const hollow = isHollow(source, claim, tokens);
-    const subject = claim.operands.findIndex(
-      ({ role, type }, index) => !WRITTEN_OUT.test(role ?? type) && !tokens[index]?.filter(isWord).every(isLiteral),
+    const subject = snippets.findIndex(
+      ({ code }, index) => !WRITTEN_OUT.test(code) && !tokens[index]?.filter(isWord).every(isLiteral),
     );
     const described = {
       ...{ file, source, start, end, verb, negated, operands, tokens, subject },

@@ -8,6 +8,9 @@ import type { Assertion, Piece, Test } from './inventory.ts';
 import { alike, claimsOf, contentOf, renameScore, rewriteScore } from './resemblance.ts';
 import { isWeaker } from './weaker.ts';
 
+/** What leads up to a message for people, which no test depends on. */
+const PROSE = /\b(?:reason|(?:Error|Fatal|Log|Print|Skip|print)\w*|fail|log|skip|assert|DisplayName|expect|panic)\b/;
+
 const closest = (a: Piece, b: Piece, choices: number) => (choices > 1 ? 1 + alike(a, b) : 1);
 const stillRuns = (old: Piece, now: Piece) => Number(old.file === now.file || standing(now.file) >= standing(old.file));
 
@@ -79,6 +82,8 @@ export function pairValues(before: CodeFile[], after: CodeFile[], tests: Matchin
     return valuesIn(source).flatMap((node) => {
       const [{ start, end }, test] = [node, testCode.testAround(node)];
       if (!testCode.isTestCode(node) || isIn(testCode.assertions, start) || isIn(testCode.rows, start)) return [];
+      if (node.role === 'string' && PROSE.test(source.codeOf({ start: source.lineAround(start).start, end: start })))
+        return [];
       const place = test ? numbers.get(test) : `${file} ${testCode.helperAround(node)}`;
       return place === undefined ? [] : { file, source, start, end, place: `${place}` };
     });
