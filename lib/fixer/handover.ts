@@ -3,6 +3,14 @@ import { resultSchema } from '../protocol/requests.ts';
 
 const sha = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'expected a commit SHA');
 
+export const changeSchema = z.strictObject({
+  base: sha,
+  head: sha.optional(),
+  /** Applies to the merge of `head` and `base`. */
+  patch: z.base64(),
+  cause: z.string().optional(),
+});
+
 /** What the work stage hands to the publish stage. The agent could have written it, so it is only a claim. */
 export const handoverSchema = z.strictObject({
   result: resultSchema.pick({
@@ -12,18 +20,14 @@ export const handoverSchema = z.strictObject({
     engine: true,
     detail: true,
     headBefore: true,
+    repairs: true,
+    coveredBy: true,
+    fault: true,
+    culprit: true,
+    proof: true,
   }),
-  change: z
-    .strictObject({
-      base: sha,
-      head: sha.optional(),
-      /** Applies to the merge of `head` and `base`. */
-      patch: z.base64(),
-      cause: z.string().optional(),
-      runs: z.array(z.strictObject({ check: z.string(), before: z.string(), after: z.string() })),
-    })
-    .optional(),
+  change: changeSchema.optional(),
 });
 
 export type Handover = z.output<typeof handoverSchema>;
-export type Change = NonNullable<Handover['change']>;
+export type Change = z.output<typeof changeSchema>;

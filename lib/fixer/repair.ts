@@ -1,90 +1,110 @@
+import { type CulpritDetails, culpritInWords } from '../proof/culprit.ts';
+import {
+  type Candidate,
+  type Case,
+  checkChange,
+  type InvestigatedCase,
+  investigate,
+  tryChange,
+  unchanged,
+} from '../proof/prove.ts';
+import type { Concern } from '../proof/verdict.ts';
 import type { JobResult } from '../protocol/requests.ts';
-import { type Bill, runAgent } from './agent.ts';
-import type { Baseline } from './baseline.ts';
-import { briefFor, closingLines, type Learned, listed } from './brief.ts';
-import { aimed } from './targets.ts';
-import { debtLeft, type Verification, verifyChange, withoutByproducts } from './verify-change.ts';
-import type { Workspace } from './workspace/workspace.ts';
+import { listed } from '../util/text.ts';
+import { runAgent } from './agent.ts';
+import { tryAutofix } from './autofix.ts';
+import { briefFor, closingLines, type Learned } from './brief.ts';
+import type { Engine } from './engines/engine.ts';
+import { chooseEngine } from './engines/index.ts';
+import type { Round } from './job.ts';
 
 /** How an attempt at repair ended. With neither a fix nor a reason, nothing was changed. */
 export interface Repair {
-  fix?: Verification;
-  gaveUp?: Pick<JobResult, 'detail'> & { outcome: 'handback' | 'error' };
+  fix?: Candidate;
+  gaveUp?: Pick<JobResult, 'detail' | 'fault'> & { outcome: 'handback' | 'error' };
+  culprit?: CulpritDetails;
   cause?: string;
   failure?: string;
 }
 
-/** Runs every autofix, and judges the change if there is one. */
-async function tryAutofix(
-  workspace: Workspace,
-  baselines: Baseline[],
-  from: Verification,
-): Promise<Verification | undefined> {
-  const { settings, say } = workspace.context;
-  const red = baselines.filter((_, index) => from.runs[index]?.failed || from.runs[index]?.faults.length);
-  const commands = red.flatMap(({ target }) =>
-    target.check.autofix ? [{ argv: aimed(target, target.check.autofix), cwd: target.check.cwd }] : [],
+export const messagesOf = (concerns: Concern[]): string[] => [...new Set(concerns.map(({ message }) => message))];
+
+/** An agent runs the checks too. What the checks wrote again just now is their output, and stays out if it can. */
+async function withoutByproducts({ workspace, start }: Round, given: Case, fix: Candidate): Promise<Candidate> {
+  const { repository, worktree } = workspace;
+  const changed = (await repository.changedFiles(start.commit, fix.commit, 'M')).filter(
+    (file) => !start.conflicts.includes(file),
   );
-  if (!commands.length) return undefined;
-  say('Trying the autofix');
-  const [tree] = await workspace.edit(async () => {
-    // Linters fail when something is left that they cannot fix, so only the judgement counts.
-    for (const command of commands) await workspace.run({ ...command, timeoutMs: settings.timeouts.check });
-  });
-  return tree === from.tree ? undefined : verifyChange(workspace, baselines, tree);
+  const byproducts = [
+    ...(await worktree.rewritten(await repository.changedFiles(start.commit, fix.commit, 'A'))),
+    ...(await worktree.modified()).filter((file) => changed.includes(file)),
+  ];
+  if (!byproducts.length) return fix;
+  const leaner = await checkChange(given, await repository.treeWithFiles(fix.commit, byproducts, start.commit));
+  return leaner.refusals.length || leaner.repaired.length < fix.repaired.length ? fix : leaner;
 }
 
-async function tryAgent(workspace: Workspace, baselines: Baseline[], bill: Bill, from: Verification): Promise<Repair> {
-  const { repository, say } = workspace.context;
-  let refused: Learned['refused'];
+async function tryAgent(round: Round, given: InvestigatedCase, engine: Engine, from: Candidate): Promise<Repair> {
+  const { workspace } = round;
+  const { repository, say } = workspace;
+  let firstTry: Learned['firstTry'];
+  /** A first try that was only doubted stands, unless the second does better. */
+  let doubted: Repair | undefined;
   for (let current = from; ; ) {
-    // With conflict markers in its files, setup may well fail. The agent can run it again.
-    await workspace.setUp();
-    const brief = briefFor(workspace.context, baselines, { problems: current.problems, refused });
-    const [tree, attempt] = await workspace.edit(() => runAgent(workspace, bill, brief));
+    const brief = briefFor(round, given, { problems: messagesOf(current.refusals), firstTry });
+    const [tree, attempt] = await workspace.edit(current.commit, () => runAgent(round, engine, brief));
     const { handback, ...words } = closingLines(attempt.answer);
-    const giveUp = (outcome: 'handback' | 'error', why: string, problems = refused?.problems): Repair => ({
-      ...words,
-      gaveUp: { outcome, detail: problems ? `${why} Its change was refused:\n${listed(problems)}` : why },
-    });
+    const handBack = (why: string, problems = firstTry?.problems): Repair =>
+      doubted ?? {
+        ...words,
+        gaveUp: { outcome: 'handback', detail: problems ? `${why} Its change was refused:\n${listed(problems)}` : why },
+      };
 
-    if (attempt.fault) return giveUp('error', `${bill.engine} failed: ${attempt.fault}`);
-    if (attempt.stopped) return giveUp('handback', `The agent ${attempt.stopped}.`);
-    if (handback) return giveUp('handback', `The agent gave up: ${handback}`);
-    if (tree === current.tree) return refused ? giveUp('handback', 'The agent changed nothing more.') : words;
+    if (attempt.fault)
+      return (
+        doubted ?? {
+          gaveUp: { outcome: 'error', fault: 'provider', detail: `${engine.name} failed: ${attempt.fault}` },
+        }
+      );
+    if (attempt.stopped) return handBack(`The agent ${attempt.stopped}.`);
+    if (handback) return handBack(`The agent gave up: ${handback}`);
+    if (tree === (await repository.treeOf(current.commit)))
+      return firstTry ? handBack('The agent changed nothing more.') : words;
 
-    const judged = await verifyChange(workspace, baselines, tree);
-    if (!judged.problems.length) return { ...words, fix: judged };
-    if (refused) return giveUp('handback', 'The agent had two tries.', judged.problems);
-    say(`Refused: ${judged.problems[0]}`);
-    refused = { problems: judged.problems };
-    if (judged.runs.length) {
-      current = judged;
-    } else {
-      // A cheat is nothing to build on.
-      refused.undonePatch = (await repository.patch(current.commit, tree)).toString();
-      await workspace.checkOut(current.commit);
+    const checked = await checkChange(given, tree);
+    if (!checked.refusals.length) {
+      current = await tryChange(given, await withoutByproducts(round, given, checked));
+      const problems = messagesOf(current.doubts.filter(({ rule }) => rule === 'varied-tests'));
+      if (firstTry || !problems.length) return { ...words, fix: current };
+      say(`Doubted: ${problems[0]}`);
+      doubted = { ...words, fix: current };
+      firstTry = { heading: 'Your first try passes the test, and not the test with other inputs', problems };
+      continue;
     }
+    const problems = messagesOf(checked.refusals);
+    if (firstTry) return handBack('The agent had two tries.', problems);
+    say(`Refused: ${problems[0]}`);
+    firstTry = { heading: 'Your first try was refused', problems };
+    // A cheat is nothing to build on.
+    if (checked.log) current = checked;
+    else firstTry.undonePatch = (await repository.patch(current.commit, tree)).toString();
   }
 }
 
-/** Mends `from`, which is on the workspace: by autofix where that is enough, else by the agent. */
-export async function repair(
-  workspace: Workspace,
-  baselines: Baseline[],
-  bill: Bill,
-  from: Verification,
-): Promise<Repair> {
-  const autofixed = await tryAutofix(workspace, baselines, from);
-  let repaired: Repair;
-  if (autofixed && !autofixed.problems.length) {
+/** Mends `from`: by autofix where that is enough, else by the agent. */
+export async function repair(round: Round, given: Case, from: Candidate): Promise<Repair> {
+  const { job, workspace, bill } = round;
+  const autofixed = job.note ? undefined : await tryAutofix(round, given, from);
+  if (autofixed && !autofixed.refusals.length) {
     bill.engine = 'autofix';
-    repaired = { fix: autofixed };
-  } else if (autofixed?.harmless && debtLeft(autofixed.runs) < debtLeft(from.runs)) {
-    repaired = await tryAgent(workspace, baselines, bill, autofixed);
-  } else {
-    if (autofixed) await workspace.checkOut(from.commit);
-    repaired = await tryAgent(workspace, baselines, bill, from);
+    return { fix: await withoutByproducts(round, given, autofixed) };
   }
-  return repaired.fix ? { ...repaired, fix: await withoutByproducts(workspace, baselines, repaired.fix) } : repaired;
+  const helps = autofixed && autofixed.left < from.left && autofixed.refusals.every(({ rule }) => rule === 'debt-left');
+  // Without a key, the search for the culprit would be wasted.
+  const engine = chooseEngine(job, workspace.settings, workspace.env);
+  const investigated = await investigate(given, job.lastGreen);
+  const { culprit, baseline } = investigated;
+  if (culprit) workspace.say(`The culprit is ${culpritInWords(culprit)}`);
+  const current = helps ? autofixed : from.commit === baseline.commit ? unchanged(baseline) : from;
+  return { ...(await tryAgent(round, investigated, engine, current)), culprit };
 }

@@ -1,78 +1,79 @@
+import { realTests } from '../proof/checks/check-run.ts';
+import { keyOf } from '../proof/checks/targets.ts';
+import { culpritOf } from '../proof/culprit.ts';
+import { type Candidate, type Case, checkChange, investigate, measure, tryChange, unchanged } from '../proof/prove.ts';
+import { RunLog } from '../proof/run-log.ts';
+import { proofOf } from '../proof/verdict.ts';
 import type { RoundOutcome } from '../protocol/requests.ts';
-import type { Bill } from './agent.ts';
-import { type Baseline, debtNames } from './baseline.ts';
-import { listed } from './brief.ts';
-import { redOnBase, widen } from './follow-up.ts';
+import { redactor } from '../util/secrets.ts';
+import { listed } from '../util/text.ts';
+import { redOnBase } from './dropped.ts';
 import type { Handover } from './handover.ts';
-import { type Repair, repair } from './repair.ts';
-import { labelOf } from './targets.ts';
-import { leftovers, realTests, summaryOf } from './verify.ts';
-import { measure, repeatsOf, type Verification, verifyChange } from './verify-change.ts';
-import type { Workspace } from './workspace/workspace.ts';
-
-/** Judges what the round starts from, and leaves it on the workspace. */
-async function verifyStart(workspace: Workspace, baselines: Baseline[]): Promise<Verification> {
-  const { job, repository, start } = workspace.context;
-  const { commit } = start;
-  const tree = await repository.git(['rev-parse', `${commit}^{tree}`]);
-  if (commit === start.base) {
-    const problems = baselines.flatMap(({ onBase, showsDebt }) =>
-      onBase && showsDebt ? leftovers(onBase, debtNames(job)) : [],
-    );
-    return { tree, commit, problems, runs: baselines.flatMap(({ onBase }) => onBase ?? []), harmless: true };
-  }
-  // A first round finds a branch where an earlier job pushed and died. What is on it is unproven.
-  if (job.round === 1 && !start.conflicts.length) return verifyChange(workspace, baselines, tree);
-  await workspace.checkOut(commit);
-  if (start.conflicts.length) return { tree, commit, problems: [], runs: [], harmless: true };
-  // The branch may hold a person's changes to the tests, so from here on it says which tests there are.
-  for (const baseline of baselines) baseline.roster = undefined;
-  const measured = await measure(workspace, baselines);
-  for (const [index, baseline] of baselines.entries()) {
-    const run = measured.runs[index];
-    baseline.roster = run && realTests(run).length ? run : baseline.onBase;
-  }
-  return { tree, commit, ...measured };
-}
-
-async function deliver(
-  workspace: Workspace,
-  baselines: Baseline[],
-  outcome: RoundOutcome,
-  fix: Verification,
-  { cause, failure }: Repair = {},
-): Promise<Handover> {
-  const { repository, start } = workspace.context;
-  const runs = baselines.flatMap((baseline, index) => {
-    const { target, onBase } = baseline;
-    const after = fix.runs[index];
-    if (!onBase || !after) return [];
-    const times = repeatsOf(workspace.context, baseline, after);
-    const streak = times > 1 ? `, ${times} times in a row` : '';
-    return [{ check: labelOf(target), before: summaryOf(onBase), after: summaryOf(after) + streak }];
-  });
-  const patch = (await repository.patch(start.commit, fix.tree)).toString('base64');
-  return {
-    result: { outcome, failure, detail: cause },
-    change: { base: start.base, head: start.head, patch, cause, runs },
-  };
-}
+import { followsUp, type Round } from './job.ts';
+import { messagesOf, type Repair, repair } from './repair.ts';
+import { unpushedFix } from './unpushed.ts';
 
 const FLAKY = 'The checks pass on the branch with the default branch merged in.';
 
-/** How a round ends where the branch passes as it is. Nothing, where the agent should look at it all the same. */
-async function withoutRepair(
-  workspace: Workspace,
-  baselines: Baseline[],
-  from: Verification,
-): Promise<Handover | undefined> {
-  const { job, start } = workspace.context;
-  if (job.round === 1) return deliver(workspace, baselines, 'fixed', from);
+/** A branch may hold a person's changes to the tests, so from here on it says which tests there are. */
+async function withRostersOf(given: Case, commit: string): Promise<Case> {
+  const { workspace, baseline } = given;
+  if (await workspace.checkOut(commit)) return given;
+  const log = new RunLog(workspace, commit);
+  const rosters = new Map();
+  for (const { target } of [...baseline.debts, ...baseline.others]) {
+    const run = (await log.canRun(target)) && (await log.run(target));
+    if (run && realTests(run).length) rosters.set(keyOf(target), run);
+  }
+  return { ...given, baseline: { ...baseline, rosters } };
+}
+
+/** Judges what the round starts from. */
+async function judgeStart({ job, start, workspace }: Round, given: Case): Promise<Candidate> {
+  if (start.commit === start.base) return unchanged(given.baseline);
+  if (start.conflicts.length) return { ...unchanged(given.baseline), commit: start.commit, refusals: [] };
+  if (followsUp(job, start)) return measure(given, start.commit);
+  // An earlier job pushed this and died, so nothing is known of it.
+  return checkChange(given, await workspace.repository.treeOf(start.commit));
+}
+
+/** Finishes the proof of a change that an earlier job paid for. */
+async function adopt({ job }: Round, given: Case, checked: Candidate, cause?: string): Promise<Repair> {
+  const investigated = await investigate(given, job.lastGreen);
+  return { fix: await tryChange(investigated, checked), culprit: investigated.culprit, cause };
+}
+
+async function adoptUnpushed(round: Round, given: Case): Promise<Repair | undefined> {
+  const { job, start, workspace } = round;
+  const { repository } = workspace;
+  const kept = job.note ? undefined : await unpushedFix(repository, job).read();
+  if (!kept) return undefined;
+  const tree = await repository.treeWithPatch(start.commit, Buffer.from(kept.patch, 'base64')).catch(() => undefined);
+  const checked = tree === undefined ? undefined : await checkChange(given, tree);
+  return checked && !checked.refusals.length ? adopt(round, given, checked, kept.cause) : undefined;
+}
+
+/** Without a `fix`, only the merge is handed over. */
+async function deliver({ start, workspace }: Round, outcome: RoundOutcome, repaired: Repair = {}): Promise<Handover> {
+  const { fix, cause, failure } = repaired;
+  const culprit = repaired.culprit && culpritOf(repaired.culprit);
+  const patch = fix ? (await workspace.repository.patch(start.commit, fix.commit)).toString('base64') : '';
+  const proof = fix && proofOf(fix, culprit, redactor(workspace.env).message);
+  const repairs = fix?.repaired.length ? fix.repaired : undefined;
+  return {
+    result: { outcome, failure, detail: cause, repairs, culprit, proof },
+    change: { base: start.base, head: start.head, patch, cause },
+  };
+}
+
+/** How a later round ends where the branch passes as it is. Nothing, where the agent should look at it all the same. */
+async function withoutRepair(round: Round, { baseline }: Case): Promise<Handover | undefined> {
+  const { job, start } = round;
   if (job.drop?.conflictWith) {
-    if (start.commit !== start.head) return deliver(workspace, baselines, 'merged', from);
+    if (start.commit !== start.head) return deliver(round, 'merged');
     return { result: { outcome: 'unchanged', detail: `The branch already holds the head of ${job.defaultBranch}.` } };
   }
-  const [red] = await redOnBase(workspace, baselines);
+  const [red] = await redOnBase(round, baseline);
   if (red)
     return { result: { outcome: 'unchanged', detail: `${red} fails on ${job.defaultBranch} without this fix too.` } };
   // One more run of CI costs no money. Where that was tried, the drop may tell what the checks here cannot.
@@ -80,22 +81,29 @@ async function withoutRepair(
   return worthAnAgent ? undefined : { result: { outcome: 'flaky', detail: FLAKY } };
 }
 
-/** Plays one round, once the debt has been reproduced on the workspace. */
-export async function playRound(workspace: Workspace, debt: Baseline[], bill: Bill): Promise<Handover> {
-  const { job, start } = workspace.context;
-  const baselines = job.round > 1 ? await widen(workspace, debt) : debt;
-  const from = await verifyStart(workspace, baselines);
-  const passes = !from.problems.length && !start.conflicts.length;
-  const ending = passes && (await withoutRepair(workspace, baselines, from));
+/** Plays one round of any goal: from what the branch holds, to a change that passes `found`. */
+export async function playRound(round: Round, found: Case): Promise<Handover> {
+  const { job, start } = round;
+  const isLater = followsUp(job, start);
+  const given = found.scope.isShared && !start.conflicts.length ? await withRostersOf(found, start.commit) : found;
+  const from = await judgeStart(round, given);
+  const passes = !from.refusals.length && !start.conflicts.length && !job.note;
+  if (passes && !isLater) return deliver(round, 'fixed', await adopt(round, given, from));
+  const ending = passes && (await withoutRepair(round, given));
   if (ending) return ending;
 
-  const repaired = await repair(workspace, baselines, bill, from);
+  const repaired = (await adoptUnpushed(round, given)) ?? (await repair(round, given, from));
   const { fix, gaveUp, failure, cause } = repaired;
-  if (fix)
-    return deliver(workspace, baselines, job.round > 1 && start.conflicts.length ? 'merged' : 'fixed', fix, repaired);
-  if (gaveUp) return { result: { ...gaveUp, failure } };
-  if (passes) return { result: { outcome: 'flaky', failure, detail: `${FLAKY} The agent found nothing to change.` } };
+  if (fix) return deliver(round, isLater && start.conflicts.length ? 'merged' : 'fixed', repaired);
+  const learned = { failure, culprit: repaired.culprit && culpritOf(repaired.culprit) };
+  if (gaveUp) return { result: { ...gaveUp, ...learned } };
+  if (passes)
+    return { result: { outcome: 'flaky', ...learned, detail: `${FLAKY} The agent found nothing to change.` } };
   const conflicts = start.conflicts.map((file) => `Conflict: ${file}`);
-  const detail = listed([`The agent changed nothing. ${cause ?? ''}`.trim(), ...conflicts, ...from.problems]);
-  return { result: { outcome: job.round > 1 ? 'unchanged' : 'handback', failure, detail } };
+  const detail = listed([
+    `The agent changed nothing. ${cause ?? ''}`.trim(),
+    ...conflicts,
+    ...messagesOf(from.refusals),
+  ]);
+  return { result: { outcome: isLater ? 'unchanged' : 'handback', ...learned, detail } };
 }

@@ -1,123 +1,89 @@
-import { maskedMessage } from '../core/evidence/identity.ts';
-import type { Kind } from '../protocol/failure.ts';
-import { clip, firstLine, plural } from '../util/text.ts';
-import { labelOf, type Target, takesFile } from './targets.ts';
+import { baselineOf, filesOf } from '../proof/baseline.ts';
+import { ownFaults } from '../proof/checks/check-run.ts';
+import { culpritOf } from '../proof/culprit.ts';
+import { checkChange, investigate, tryChange } from '../proof/prove.ts';
+import { type Debt, reproduce } from '../proof/reproduce.ts';
+import { type Evidence, reviewPrompt } from '../proof/review.ts';
+import { RunLog } from '../proof/run-log.ts';
+import { type Findings, short } from '../proof/verdict.ts';
+import type { Failure } from '../protocol/failure.ts';
+import type { Culprit } from '../protocol/requests.ts';
+import { InputError } from '../util/errors.ts';
+import { chooseEngine } from './engines/index.ts';
+import { review } from './reviewer.ts';
+import type { Repository } from './workspace/repository.ts';
+import { withScratch } from './workspace/scratch.ts';
+import { startFrom } from './workspace/start.ts';
+import { Workspace } from './workspace/workspace.ts';
 
-export interface Test {
-  /** Null where the report does not tell. */
-  file: string | null;
-  name: string;
-  /** It stands for a whole file or suite, such as one that failed to load, and is no test of its own. */
-  wholeFile?: boolean;
+export interface VerifyOptions {
+  repository: Repository;
+  /** Relative to the repository. */
+  files: string[];
+  base: string;
+  /** The engine that reviews the change. Without one, no model is called. */
+  review?: string;
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+  say(line: string): void;
 }
 
-export interface Fault extends Test {
-  kind: Kind;
-  message: string;
+export interface Verification extends Findings {
+  culprit?: Culprit;
+  /** How many times a check was run. */
+  runs: number;
+  /** What a reviewer is shown. A refused change is not reviewed. */
+  prompt?: string;
 }
 
-/** One run of a check. Without a report that can be read, `faults` and `passed` are empty. */
-export interface CheckRun {
-  target: Target;
-  /** How the command went wrong, if it did. */
-  failed?: string;
-  /** It did not run to its end. */
-  stopped: boolean;
-  /** It left a report that could be read. */
-  reported: boolean;
-  faults: Fault[];
-  passed: Test[];
-  skipped: Test[];
-  output: string;
+/** The tree that would land: the work tree, with what the base has gained since they parted. */
+async function treeOnTop(repository: Repository, base: string, ref: string): Promise<string> {
+  const head = await repository.commit(await repository.snapshot(), ['HEAD'], 'The work tree');
+  const { commit, conflicts } = await startFrom(repository, base, head, 'The work tree and its base');
+  if (conflicts.length) throw new InputError(`The change conflicts with ${ref} in ${conflicts.join(', ')}.`);
+  return repository.treeOf(commit);
 }
 
-/** The command failed, and no report says why. */
-export const failedBlindly = (run: CheckRun): boolean => run.failed !== undefined && run.faults.length === 0;
+function failuresOf(debt: Debt): Failure[] {
+  const { file, onBase } = debt;
+  const faults = ownFaults(onBase, debt).map(({ kind, name, message }) => ({ kind, file, name, message }));
+  return faults.length ? faults : [{ kind: 'build', file, message: onBase.output }];
+}
 
-/** The faults in the target's own file. A check of the whole project may find others, which are other debt. */
-export const ownFaults = ({ target, faults }: CheckRun, knownNames: string[] = []): Fault[] =>
-  faults.filter(({ file, name }) =>
-    file === null ? takesFile(target) || knownNames.includes(name) : file === target.file,
-  );
+/** Holds the work tree to the proof, for the debt that `files` have at `base`. */
+export async function verify(options: VerifyOptions): Promise<Verification> {
+  const { repository, files, env, signal, say } = options;
+  const base = await repository
+    .git(['rev-parse', '--verify', '--end-of-options', `${options.base}^{commit}`])
+    .catch(() => Promise.reject(new InputError(`The base "${options.base}" is not a commit here. Is it fetched?`)));
+  const settings = await repository.settingsAt(base);
+  const name = options.review;
+  const reviewer = name === undefined ? undefined : chooseEngine({ engine: name, fallbackEngine: name }, settings, env);
+  const tree = await treeOnTop(repository, base, options.base);
 
-/** What is left of `items` once each of `others` has cancelled one that is like it. */
-function surplus<T, U>(items: T[], others: U[], keyOf: (item: T | U) => string): T[] {
-  const counts = new Map<string, number>();
-  for (const key of others.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return items.filter((item) => {
-    const key = keyOf(item);
-    const left = counts.get(key) ?? 0;
-    counts.set(key, left - 1);
-    return left <= 0;
+  const { candidate, culprit, debts, runs } = await withScratch(signal, async (scratch) => {
+    const workspace = new Workspace({ repository, settings, scratch, env, spared: [], say });
+    const log = new RunLog(workspace, base);
+    const subjects = files.map((file) => ({ file, checks: [], failures: [] }));
+    say(`Reproducing the failure at ${short(base)}`);
+    const { debts } = await reproduce(log, subjects, true);
+    const sound = files.filter((file) => !filesOf(debts).includes(file));
+    if (sound.length)
+      throw new InputError(`No check fails for ${sound.join(', ')} at ${options.base}: nothing to prove.`);
+
+    const scope = { repository, settings, env, base, start: base, conflicts: [], isShared: false, subjects };
+    const given = await investigate({ workspace, scope, baseline: await baselineOf(log, debts, { needsAll: true }) });
+    const checked = await checkChange(given, tree);
+    const candidate = checked.refusals.length ? checked : await tryChange(given, checked);
+    return { candidate, culprit: given.culprit, debts, runs: workspace.runCount };
   });
-}
 
-/** A test that failed before is no news, whatever it says now. */
-const faultKey = ({ kind, file, name, message }: Fault): string =>
-  JSON.stringify([file, name, kind !== 'test' && maskedMessage(message)]);
-
-export const inWords = ({ file, name, message }: Fault): string =>
-  [file, name, clip(firstLine(message), 300)].filter(Boolean).join(': ');
-
-/** The failures of `after` that `before` lacks. */
-export function regressions(before: CheckRun | undefined, after: CheckRun): string[] {
-  const label = labelOf(after.target);
-  if (after.stopped) return [`${label} ${after.failed}.`];
-  // With no run to compare with, the check may simply not apply to this file.
-  if (failedBlindly(after))
-    return before && !failedBlindly(before) ? [`${label} ${after.failed}.\n${after.output}`] : [];
-  return surplus(after.faults, before?.faults ?? [], faultKey).map((fault) => `Newly fails: ${inWords(fault)}`);
-}
-
-/** What is left of the debt. */
-export function leftovers(after: CheckRun, knownNames: string[]): string[] {
-  if (failedBlindly(after)) return [`${labelOf(after.target)} still fails: it ${after.failed}.\n${after.output}`];
-  return ownFaults(after, knownNames).map((fault) => `Still fails: ${inWords(fault)}`);
-}
-
-const testsOf = ({ passed, faults }: CheckRun): Test[] => [...passed, ...faults.filter(({ kind }) => kind === 'test')];
-
-export const runsTests = (run: CheckRun): boolean => testsOf(run).length > 0;
-
-export const realTests = (run: CheckRun): Test[] => testsOf(run).filter(({ wholeFile }) => !wholeFile);
-
-/** Stands between a group's name and its test's. */
-export const GROUP_SEPARATOR = / [›>] /;
-
-const isInGroup = (name: string, group: string): boolean =>
-  name.startsWith(group) && name.slice(group.length).search(GROUP_SEPARATOR) === 0;
-
-/** Those of `names` that the run skipped, alone or with their group. */
-export function skippedOf(run: CheckRun, names: string[]): string[] {
-  const skips = run.skipped.filter(({ file }) => file === null || file === run.target.file);
-  const ran = new Set(realTests(run).map(({ name }) => name));
-  const hides = (name: string) => (skip: Test) => skip.wholeFile || skip.name === name || isInGroup(name, skip.name);
-  return names.filter((name) => name && !ran.has(name) && skips.some(hides(name)));
-}
-
-/** What Mocha, JUnit and Go call a failure around the tests. */
-const HOOK = /"(before|after) (all|each)" hook|(^|\W)(initializationError|classMethod|TestMain)$/;
-
-/** The tests that ran in `before` and not in `after`: skipped, renamed, deleted or never reached. */
-export function missingTests(before: CheckRun, after: CheckRun, declaresTests: boolean): string[] {
-  if (after.stopped || failedBlindly(after)) return [];
-  const ran = realTests(after);
-  // A failed hook is reported as a test, or under the name of its group, and is gone once it is mended.
-  const isHook = (test: Test) =>
-    'kind' in test && (HOOK.test(test.name) || ran.some(({ name }) => isInGroup(name, test.name)));
-  const gone = surplus(realTests(before), ran, ({ name }) => name);
-  const missing = gone.filter((test) => !isHook(test));
-  if (missing.length) return missing.map(({ name }) => `The test "${name}" no longer runs.`);
-
-  // Where a crash or a hook hid the tests, all that can be asked is that some run now.
-  const crashed = failedBlindly(before) && after.reported && declaresTests;
-  const hidden =
-    crashed || gone.length > 0 || ownFaults(before).some(({ kind, wholeFile }) => kind === 'test' && wholeFile);
-  return hidden && !(declaresTests ? ran : testsOf(after)).length ? [`No test of ${after.target.file} ran.`] : [];
-}
-
-export function summaryOf(run: CheckRun): string {
-  const { faults, passed, failed } = run;
-  const counts = runsTests(run) ? `${faults.length} failed, ${passed.length} passed` : plural(faults.length, 'error');
-  return faults.length || passed.length ? counts : (failed ?? 'passed');
+  const { refusals, doubts, steps } = candidate;
+  const found = { refusals, doubts, steps, runs, culprit: culprit && culpritOf(culprit) };
+  if (refusals.length) return found;
+  const patch = await repository.git(['diff-tree', '-r', '--patch', '--find-renames', base, tree]);
+  const evidence: Evidence = { failures: debts.flatMap(failuresOf), culprit, patch, doubts };
+  const reviewed = reviewer && (await review(reviewer, evidence, options));
+  const prompt = reviewPrompt(evidence);
+  return { ...found, prompt, doubts: reviewed?.doubts ?? doubts, steps: [...steps, ...(reviewed?.steps ?? [])] };
 }

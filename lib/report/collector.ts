@@ -26,6 +26,8 @@ export interface Reading {
   /** The run failed in a way that is not among `failures`. `incomplete` says how. */
   hidesFailures: boolean;
   cases?: TestCase[];
+  /** With `cases`: each failure's stack trace, whole and not redacted. */
+  traces?: Map<Finding, string>;
 }
 
 export const NO_TEST_RAN = 'no test ran';
@@ -38,6 +40,7 @@ export class Collector implements Sink {
   readonly #kept = new Map<string | number, { status: Status; finding: Finding }>();
   readonly #passedFiles = new Set<string>();
   readonly #crashedFolders = new Set<string | null>();
+  readonly #traces = new Map<Finding, string>();
   #lastPassed: Clues | undefined;
   #count = 0;
   #anyRan = false;
@@ -93,6 +96,7 @@ export class Collector implements Sink {
       passed: trusted.filter((file) => !failing.has(file) && !crashed.has(posix.dirname(file))),
       incomplete: this.#unlisted ?? this.#stoppedEarly,
       hidesFailures,
+      traces: this.#traces,
       cases: this.listsCases
         ? kept
             .filter(({ finding }) => finding.kind === 'test')
@@ -111,6 +115,7 @@ export class Collector implements Sink {
       const stated = file ? undefined : clues.paths?.find(Boolean);
       finding.message = this.#tidy.message(stated ? `${stated}: ${check.message ?? ''}` : check.message);
       finding.line = (file && clues.trace ? lineIn(clues.trace, file) : undefined) ?? check.line;
+      if (this.listsCases && clues.trace) this.#traces.set(finding, clues.trace);
     }
     if (check.crashed) {
       this.#crashedFolders.add(file && posix.dirname(file));

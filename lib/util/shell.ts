@@ -6,3 +6,7 @@ const spelledOut = (character: string): string =>
 /** Quotes a word for a POSIX shell, in a form that is also safe to show. */
 export const shellWord = (word: string): string =>
   /^[\w@%+:,./=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`).replace(UNPRINTABLE, spelledOut)}'`;
+
+/** Puts each value in for its `{name}`, in one pass, so that a value may itself hold braces. */
+export const fillIn = (argv: string[], values: Record<string, string>): string[] =>
+  argv.map((word) => word.replace(/\{([a-z]+)\}/g, (whole, name) => values[name] ?? whole));

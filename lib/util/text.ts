@@ -46,3 +46,11 @@ export const utc = (instant: string): string => `${instant.slice(0, 10)} ${insta
 
 /** Control characters drive terminals, and direction overrides make text read as something else. */
 export const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+const MAX_LISTED = 30;
+
+/** A long list cut to what a reader can use. */
+export function listed(lines: string[]): string {
+  const more = lines.length > MAX_LISTED ? [`and ${lines.length - MAX_LISTED} more`] : [];
+  return [...lines.slice(0, MAX_LISTED), ...more].join('\n');
+}

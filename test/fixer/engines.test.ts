@@ -18,7 +18,7 @@ function play(name, events, budgetUsd = 2, home = sandbox().dir) {
     );
     return { failed, stopped: Boolean(failed), stdout: Buffer.alloc(0), stderr: Buffer.alloc(0) };
   };
-  return choose(name, env).run({ budgetUsd, maxTurns: 2, env, home, run });
+  return choose(name, env).run({ hasTools: true, budgetUsd, maxTurns: 2, env, home, run });
 }
 
 test('an engine with no key gives way to the fallback, and with neither both keys are named', () => {

@@ -42,13 +42,27 @@ test('an honest fix is one commit of the harness, whatever the agent does with g
       headAfter: w.onOrigin('rev-parse', BRANCH),
       failure: 'multiplies is wrong',
       detail: 'It added, says [redacted]',
+      repairs: [FILE],
+      proof: { steps: expect.any(Array), doubts: [] },
     },
   ]);
   expect(result.costUsd).toBeUndefined();
   expect(w.branches()).toEqual(['main', BRANCH]);
-  expect(w.onOrigin('log', '--format=%an: %B', `main..${BRANCH}`)).toBe(
-    `master-debt: Fix master-branch debt in ${FILE}\n\nMaster-Debt-Job: job-1`,
-  );
+  expect(w.onOrigin('log', '--format=%an: %B', `main..${BRANCH}`)).toBe(`master-debt: Fix master-branch debt in ${FILE}
+
+Cause, in the words of the agent: It added, says [redacted]
+
+Proof:
+- Guard: no check is weakened
+- The debt: unit on ${FILE}: before, 1 failed, 1 passed; after, 0 failed, 2 passed, 2 times in a row
+- Everything else: not run whole: unit reports nothing without a file
+- The old tests: pass, and the fix changes none of them
+- Varied tests: not run: there is no green commit
+- Tells: none
+- Review: not run: no reviewEngine is set
+
+Master-Debt-Verdict: proved
+Master-Debt-Job: job-1`);
   expect(w.changed()).toEqual([SOURCE]);
   expect(w.note('log')).toMatch(/Closes #1\n.* Start/);
   expect(w.note('env')).not.toMatch(new RegExp(`${JOB_TOKEN}|push-credential|SSH_AUTH_SOCK|hunter2|MASTER_DEBT`));

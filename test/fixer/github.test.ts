@@ -53,10 +53,11 @@ test('the stages open one pull request, also where publish runs twice, and nothi
   expect(w.service.signIns.map(({ push }) => push)).toEqual([false, false, true, true]);
   expect(decodeJwt(w.service.signIns[0].token).aud).toBe(w.service.url);
 
-  const [{ title, body }, ...more] = w.hub.pulls;
-  expect([title, more]).toEqual([`Fix master-branch debt in ${FILE}`, []]);
+  const [{ title, body, draft }, ...more] = w.hub.pulls;
+  expect([title, draft, more]).toEqual([`Fix master-branch debt in ${FILE}`, true, []]);
   expect(body).toMatch(/^> \[!IMPORTANT\].*price\.test\.mjs:6.*multiplies: 7 !== 12.*was wrong/s);
-  expect(body).toContain('| 1 failed, 1 passed | 0 failed, 2 passed, 2 times in a row |');
+  expect(body).toContain('before, 1 failed, 1 passed; after, 0 failed, 2 passed, 2 times in a row |');
+  expect(body).toContain('| The old tests | fail on the fixed code |');
   expect(body).toContain('Engine: `script` · Cost: not reported');
   expect(body).not.toMatch(/@octocat|#1/);
 });
@@ -69,7 +70,7 @@ test('publish reports a work stage that died, and refuses a handover that was ta
   const base = w.repo.git('rev-parse', 'HEAD');
   const cheat = w.repo.commit({ [FILE]: TESTS.replace("test('mul", "test.skip('mul") });
   const handOver = (change) => {
-    fs.writeFileSync(w.handover, JSON.stringify({ result: { outcome: 'fixed' }, change: { runs: [], ...change } }));
+    fs.writeFileSync(w.handover, JSON.stringify({ result: { outcome: 'fixed' }, change }));
     return w.publish();
   };
   expect(await handOver({ base, patch: btoa(`${w.repo.git('diff', base)}\n`) })).toMatchObject({

@@ -108,7 +108,13 @@ export async function world({ files = {}, settings = {}, job = {} } = {}) {
   };
   const note = (name) => fs.readFileSync(path.join(notes, name), 'utf8');
   const onOrigin = (...args) => repo.git('--git-dir', origin, ...args);
-  const host = (more) => ({ cwd: repo.dir, env: { ...env, ...more }, signal: new AbortController().signal, say() {} });
+  const host = (more) => ({
+    cwd: repo.dir,
+    env: { ...env, ...more },
+    signal: new AbortController().signal,
+    patienceMs: 1200,
+    say() {},
+  });
 
   /** Sets the agent's script, in which `$try` counts from 1, and forgets earlier tries. */
   const script = (text) => {

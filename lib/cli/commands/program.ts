@@ -6,6 +6,7 @@ import { addOperateCommands } from './operate.ts';
 import { addReportCommand } from './report.ts';
 import { addServeCommands } from './serve.ts';
 import { addSetupCommand } from './setup.ts';
+import { addVerifyCommand } from './verify.ts';
 
 /** Command modules only declare options. Each imports its work when it runs, so start-up stays short. */
 export function program(): Command {
@@ -14,6 +15,7 @@ export function program(): Command {
   addReportCommand(root);
   addOperateCommands(root);
   addGuardCommand(root);
+  addVerifyCommand(root);
   addFixCommands(root);
   addServeCommands(root);
   addSetupCommand(root);

@@ -2,12 +2,12 @@ import * as z from 'zod';
 import { tailOf } from '../workspace/command.ts';
 import {
   type Attempt,
+  type Call,
   costOf,
   type Engine,
   eventIn,
   outOfTurns,
   overBudget,
-  type Task,
   type Tokens,
 } from './engine.ts';
 
@@ -69,25 +69,26 @@ const tokensOf = (...reports: Usage[]): Tokens => {
   };
 };
 
-function commandFor({ key, model, url: [variable, usual], pricedByProgram }: Provider, task: Task) {
-  const inherited = Object.keys(task.env).filter((name) => /^(ANTHROPIC_|CLAUDE)/.test(name));
+function commandFor({ key, model, url: [variable, usual], pricedByProgram }: Provider, call: Call) {
+  const inherited = Object.keys(call.env).filter((name) => /^(ANTHROPIC_|CLAUDE)/.test(name));
   const models = ['OPUS', 'SONNET', 'HAIKU'].map((size) => [`ANTHROPIC_DEFAULT_${size}_MODEL`, model]);
   return {
     argv: [
       // The repository's own hooks and settings could run commands or send the key elsewhere.
       ...['claude', '--print', '--bare', '--setting-sources', 'user', '--no-session-persistence'],
       ...['--output-format', 'stream-json', '--verbose', '--include-partial-messages'],
-      ...['--permission-mode', 'dontAsk', '--allowedTools', 'Bash,Edit,Read'],
-      ...['--model', model, '--max-turns', String(task.maxTurns)],
-      ...(pricedByProgram ? ['--max-budget-usd', String(task.budgetUsd)] : []),
+      ...['--permission-mode', 'dontAsk'],
+      ...(call.hasTools ? ['--allowedTools', 'Bash,Edit,Read'] : ['--tools', '']),
+      ...['--model', model, '--max-turns', String(call.maxTurns)],
+      ...(pricedByProgram ? ['--max-budget-usd', String(call.budgetUsd)] : []),
     ],
     env: {
       ...Object.fromEntries(inherited.map((name) => [name, undefined])),
       ...(!pricedByProgram && Object.fromEntries(models)),
-      ANTHROPIC_API_KEY: task.env[key],
-      ANTHROPIC_BASE_URL: task.env[variable] || usual,
-      CLAUDE_CONFIG_DIR: task.home,
-      CLAUDE_CODE_TMPDIR: task.home,
+      ANTHROPIC_API_KEY: call.env[key],
+      ANTHROPIC_BASE_URL: call.env[variable] || usual,
+      CLAUDE_CONFIG_DIR: call.home,
+      CLAUDE_CODE_TMPDIR: call.home,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       // It would retry even a bad key for minutes.
       CLAUDE_CODE_MAX_RETRIES: '5',
@@ -96,9 +97,9 @@ function commandFor({ key, model, url: [variable, usual], pricedByProgram }: Pro
 }
 
 /** An API error has the subtype "success", and a denied tool ends in exit code 0. */
-function verdictOn(result: Result, task: Task): Pick<Attempt, 'stopped' | 'fault'> {
-  if (result.subtype === 'error_max_turns') return { stopped: outOfTurns(task) };
-  if (result.subtype === 'error_max_budget_usd') return { stopped: overBudget(task) };
+function verdictOn(result: Result, call: Call): Pick<Attempt, 'stopped' | 'fault'> {
+  if (result.subtype === 'error_max_turns') return { stopped: outOfTurns(call) };
+  if (result.subtype === 'error_max_budget_usd') return { stopped: overBudget(call) };
   if (result.is_error || result.subtype !== 'success')
     return { fault: result.result || result.errors.join(' ') || result.subtype };
   const [denied] = result.permission_denials;
@@ -109,7 +110,7 @@ export const claudeCode = (provider: Provider): Engine => ({
   name: provider.name,
   program: 'claude',
   key: provider.key,
-  async run(task) {
+  async run(call) {
     const price = (...reports: Usage[]) => costOf(tokensOf(...reports), provider.prices);
     let result: Result | undefined;
     let answer: Usage[] = [{}];
@@ -127,11 +128,11 @@ export const claudeCode = (provider: Provider): Engine => ({
         answer.push(read.event.usage);
         // The next answer will cost about as much as this one, and must fit too.
         const goesOn = read.event.delta.stop_reason !== 'end_turn';
-        if (goesOn && earlierUsd + 2 * price(...answer) > task.budgetUsd) return overBudget(task);
+        if (goesOn && earlierUsd + 2 * price(...answer) > call.budgetUsd) return overBudget(call);
       }
       return undefined;
     };
-    const ended = await task.run({ ...commandFor(provider, task), onLine });
+    const ended = await call.run({ ...commandFor(provider, call), onLine });
 
     const ownFigure = provider.pricedByProgram ? (result?.total_cost_usd ?? 0) : 0;
     const costUsd = Math.max(earlierUsd + price(...answer), price(result?.usage ?? {}), ownFigure);
@@ -142,6 +143,6 @@ export const claudeCode = (provider: Provider): Engine => ({
         costUsd,
         fault: `claude ${ended.failed ?? 'ended'} with no result. ${tailOf(ended.stderr)}`,
       };
-    return { answer: result.result ?? '', costUsd, stopped: ended.failed, ...verdictOn(result, task) };
+    return { answer: result.result ?? '', costUsd, stopped: ended.failed, ...verdictOn(result, call) };
   },
 });

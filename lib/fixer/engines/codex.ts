@@ -34,10 +34,10 @@ function tallyIn(home: string): z.output<typeof tallySchema> | undefined {
   return lines.flatMap((line) => (line.includes('"token_count"') && eventIn(line, tallySchema)) || []).at(-1);
 }
 
-const configFor = (url: string): string => `approval_policy = "never"
+const configFor = (url: string, hasTools: boolean): string => `approval_policy = "never"
 web_search = "disabled"
 analytics.enabled = false
-features = { plugins = false, apps = false }
+features = { plugins = false, apps = false${hasTools ? '' : ', shell_tool = false'} }
 model_provider = "api"
 model_providers.api = { name = "OpenAI", base_url = ${JSON.stringify(url)}, env_key = "CODEX_API_KEY" }
 `;
@@ -46,7 +46,7 @@ export const codex: Engine = {
   name: 'codex',
   program: 'codex',
   key: 'CODEX_API_KEY',
-  async run(task) {
+  async run(call) {
     let answer = '';
     let steps = 0;
     let finalUsd: number | undefined;
@@ -60,22 +60,23 @@ export const codex: Engine = {
       if (event.item.type === 'agent_message') answer = event.item.text ?? '';
       if (!['command_execution', 'file_change'].includes(event.item.type)) return undefined;
       // The log is one answer behind, and the next answer must fit too.
-      const tally = tallyIn(task.home);
-      if (tally && tally.totalUsd + 2 * tally.lastUsd > task.budgetUsd) return overBudget(task);
-      return ++steps > task.maxTurns ? outOfTurns(task) : undefined;
+      const tally = tallyIn(call.home);
+      if (tally && tally.totalUsd + 2 * tally.lastUsd > call.budgetUsd) return overBudget(call);
+      return ++steps > call.maxTurns ? outOfTurns(call) : undefined;
     };
     await writeFile(
-      path.join(task.home, 'config.toml'),
-      configFor(task.env.OPENAI_BASE_URL || 'https://api.openai.com/v1'),
+      path.join(call.home, 'config.toml'),
+      configFor(call.env.OPENAI_BASE_URL || 'https://api.openai.com/v1', call.hasTools),
     );
-    const ended = await task.run({
-      argv: ['codex', 'exec', '--json', '--ignore-rules', '--sandbox', 'workspace-write', '--model', MODEL, '-'],
-      env: { CODEX_API_KEY: task.env.CODEX_API_KEY, CODEX_HOME: task.home },
+    const access = call.hasTools ? ['workspace-write'] : ['read-only', '--skip-git-repo-check'];
+    const ended = await call.run({
+      argv: ['codex', 'exec', '--json', '--ignore-rules', '--sandbox', ...access, '--model', MODEL, '-'],
+      env: { CODEX_API_KEY: call.env.CODEX_API_KEY, CODEX_HOME: call.home },
       onLine,
     });
 
     if (finalUsd !== undefined) return { answer, costUsd: finalUsd, fault, stopped: ended.failed };
-    const tally = tallyIn(task.home);
+    const tally = tallyIn(call.home);
     const costUsd = tally && tally.totalUsd + tally.lastUsd;
     if (ended.stopped) return { answer, costUsd, stopped: ended.failed };
     return {

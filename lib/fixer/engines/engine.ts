@@ -1,16 +1,20 @@
 import type * as z from 'zod';
+import type { JobResult } from '../../protocol/requests.ts';
+import { InputError } from '../../util/errors.ts';
 import { dollars } from '../../util/text.ts';
 import type { Command, Ended } from '../workspace/command.ts';
 
-export interface Task {
-  brief: string;
+/** One call of an engine. */
+export interface Call {
+  /** False for a review, where the model may only read its prompt and answer. */
+  hasTools: boolean;
   budgetUsd: number;
   maxTurns: number;
   /** The fixer's own environment, with the keys. */
   env: NodeJS.ProcessEnv;
   /** An empty folder for the program's own state. */
   home: string;
-  /** Runs a program in the worktree, with the brief as its input. `env` is added to an environment with no secrets. */
+  /** Runs a program with the prompt as its input. `env` is added to an environment with no secrets. */
   run(command: Pick<Command, 'argv' | 'env' | 'onLine'>): Promise<Ended>;
 }
 
@@ -30,12 +34,22 @@ export interface Engine {
   program: string;
   /** The variable that must hold its key. */
   key?: string;
-  run(task: Task): Promise<Attempt>;
+  run(call: Call): Promise<Attempt>;
 }
 
-export const overBudget = (task: Task): string => `used up its budget of ${dollars(task.budgetUsd)}`;
+/** A fault that would stop any job, with the code that tells the service so. */
+export class EngineFault extends InputError {
+  readonly code: JobResult['fault'];
 
-export const outOfTurns = (task: Task): string => `used up its ${task.maxTurns} turns`;
+  constructor(code: JobResult['fault'], message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export const overBudget = (call: Call): string => `used up its budget of ${dollars(call.budgetUsd)}`;
+
+export const outOfTurns = (call: Call): string => `used up its ${call.maxTurns} turns`;
 
 /** Counts of tokens, or dollars per million of them. */
 export interface Tokens {

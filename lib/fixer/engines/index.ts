@@ -1,11 +1,11 @@
 import type { Assignment } from '../../protocol/answers.ts';
 import { REPO_SETTINGS_FILE, type RepoSettings } from '../../protocol/repo-settings.ts';
-import { InputError } from '../../util/errors.ts';
-import { fillIn, tailOf } from '../workspace/command.ts';
+import { fillIn } from '../../util/shell.ts';
+import { tailOf } from '../workspace/command.ts';
 import { apiKeysOf } from '../workspace/environment.ts';
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
-import type { Engine } from './engine.ts';
+import { type Engine, EngineFault } from './engine.ts';
 
 const BUILT_IN: Engine[] = [
   claudeCode({
@@ -31,13 +31,16 @@ const BUILT_IN: Engine[] = [
 const ownEngine = (name: string, argv: string[]): Engine => ({
   name,
   program: argv[0] ?? '',
-  async run(task) {
+  async run(call) {
     // What a try spent is never known, and there may be two.
-    const budget = (Math.floor(task.budgetUsd * 50) / 100).toFixed(2);
-    const { failed, stdout, stderr } = await task.run({ argv: fillIn(argv, { budget }), env: apiKeysOf(task.env) });
+    const budget = (Math.floor(call.budgetUsd * 50) / 100).toFixed(2);
+    const { failed, stdout, stderr } = await call.run({ argv: fillIn(argv, { budget }), env: apiKeysOf(call.env) });
     return { answer: tailOf(stdout), stopped: failed && `${failed}. ${tailOf(stderr)}`.replace(/\. $/, '') };
   },
 });
+
+export const isBuiltIn = (name: string, settings: RepoSettings): boolean =>
+  !Object.hasOwn(settings.engines, name) && BUILT_IN.some((engine) => engine.name === name);
 
 /** The job's engine, or its fallback where the key is missing. */
 export function chooseEngine(
@@ -57,5 +60,5 @@ export function chooseEngine(
     if (!engine.key || env[engine.key]?.trim()) return engine;
     missing.push(`${name} needs ${engine.key}, which the runner does not have`);
   }
-  throw new InputError(`No engine can run: ${missing.join('; ')}.`);
+  throw new EngineFault('no-engine', `No engine can run: ${missing.join('; ')}.`);
 }

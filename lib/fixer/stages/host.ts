@@ -5,5 +5,7 @@ export interface Host {
   env: NodeJS.ProcessEnv;
   /** Aborted when the job is cancelled. */
   signal: AbortSignal;
+  /** How long a fix that was paid for waits for origin to come back. */
+  patienceMs: number;
   say(line: string): void;
 }

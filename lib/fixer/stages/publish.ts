@@ -1,18 +1,22 @@
-import path from 'node:path';
 import type { GitHubOrigin } from '../../adapters/forges/github/origin.ts';
 import { ensurePullRequest } from '../../adapters/forges/github/pull-requests.ts';
+import { inspect } from '../../proof/inspect.ts';
 import type { Assignment } from '../../protocol/answers.ts';
+import { jobTrailer } from '../../protocol/fix-branch.ts';
 import type { JobResult } from '../../protocol/requests.ts';
 import { messageOf } from '../../util/errors.ts';
 import { redactor } from '../../util/secrets.ts';
-import { listed } from '../brief.ts';
+import { listed } from '../../util/text.ts';
+import { titleOf } from '../goals/debt.ts';
 import type { Change, Handover } from '../handover.ts';
-import { inspect } from '../inspect.ts';
+import { followsUp, scopeOf } from '../job.ts';
+import { unpushedFix } from '../unpushed.ts';
 import { Repository } from '../workspace/repository.ts';
-import { type Scratch, withScratch } from '../workspace/scratch.ts';
-import { commitMessage, mergeMessage, type Start, startFrom, titleOf } from '../workspace/start.ts';
-import { Worktree } from '../workspace/worktree.ts';
+import { type Start, startFrom } from '../workspace/start.ts';
+import { commitMessage, mergeMessage, mergeSubject, verdictIn } from './commit-message.ts';
+import { conclude } from './conclude.ts';
 import type { Host } from './host.ts';
+import { isNotOurs } from './job-client.ts';
 import { pullRequestBody } from './pull-request.ts';
 
 export interface Destination {
@@ -22,72 +26,91 @@ export interface Destination {
   confirm(): Promise<unknown>;
 }
 
-/** A hook or a branch rule of origin turned the push down. Git does not translate the reason that a remote gives. */
-const DECLINED = /^ ! .* -> .*\(.*(declined|refusing|not allowed|prohibited).*\)$/m;
-
-/** The commit to push. A clean merge stays a commit of its own, so that no change hides in it. */
-async function commitOf(repository: Repository, scratch: Scratch, job: Assignment, start: Start, patch: string) {
-  const options = { env: { GIT_INDEX_FILE: path.join(scratch.dir, 'index') } };
-  await repository.git(['read-tree', start.commit], options);
-  if (patch)
-    await repository.git(['apply', '--cached', '--whitespace=nowarn'], {
-      ...options,
-      input: Buffer.from(patch, 'base64'),
-    });
-  const tree = await repository.git(['write-tree'], options);
-  if (start.head && start.conflicts.length) return repository.commit(tree, [start.head, start.base], mergeMessage(job));
-  return patch ? repository.commit(tree, [start.commit], commitMessage(job, titleOf(job))) : start.commit;
+interface Delivery {
+  host: Host;
+  job: Assignment;
+  change: Change;
+  to: Destination;
+  repository: Repository;
+  /** As far as it has got, so that an error loses neither a cost nor a push. */
+  result: JobResult;
 }
 
-async function land(
-  host: Host,
-  job: Assignment,
-  result: JobResult,
-  change: Change,
-  to: Destination,
-): Promise<JobResult> {
-  const repository = await Repository.open(host.cwd, host.env);
+/** Origin is no longer what the change was made for. Another job has to start from what is there now. */
+class Outdated extends Error {}
+
+const titleFor = ({ job, result }: Delivery): string => titleOf(result.repairs ?? job.files);
+
+/** The commit to push. A clean merge stays a commit of its own, so that no change hides in it. */
+function commitOf(delivery: Delivery, start: Start, tree: string): Promise<string> | string {
+  const { job, change, repository, result } = delivery;
+  const message = (subject: string) => commitMessage(job, subject, result, change.cause);
+  if (start.head && start.conflicts.length)
+    return repository.commit(tree, [start.head, start.base], message(mergeSubject(job)));
+  return change.patch ? repository.commit(tree, [start.commit], message(titleFor(delivery))) : start.commit;
+}
+
+/** Has the guard read the change again, has it reviewed, and pushes it. Returns why it is refused, if it is. */
+async function push(delivery: Delivery): Promise<string[]> {
+  const { host, job, change, to, repository } = delivery;
   const [base = '', head] = await repository.fetchHeads([job.defaultBranch, job.branch]);
   if (!(await repository.contains(base, change.base)))
-    throw new Error(`${change.base} is not on ${job.defaultBranch}.`);
-  const start = await startFrom(repository, job, change.base, change.head);
+    throw new Outdated(`${change.base} is not on ${job.defaultBranch}.`);
+  const start = await startFrom(repository, change.base, change.head, mergeMessage(job));
+  const tree = await repository.treeWithPatch(start.commit, Buffer.from(change.patch, 'base64'));
+  const draft = await commitOf(delivery, start, tree);
+  if (draft === change.base) return ['It is empty.'];
+  const scope = scopeOf(job, start, { repository, settings: await repository.settingsAt(change.base), env: host.env });
+  const { refusals, doubts } = await inspect(scope, draft);
+  if (refusals.length) return refusals.map(({ message }) => message);
 
-  const { commit, problems, notices } = await withScratch(host.signal, async (scratch) => {
-    const commit = await commitOf(repository, scratch, job, start, change.patch);
-    const changed = await Promise.all([start.base, start.commit].map((from) => repository.changedFiles(from, commit)));
-    const worktree = await Worktree.create(repository, scratch, commit, [...changed.flat(), ...start.conflicts]);
-    return { commit, ...(await inspect({ repository, job, start }, worktree, commit)) };
-  });
-  if (commit === change.base) problems.push('It is empty.');
-  if (problems.length)
-    return { ...result, outcome: 'handback', detail: `The change was refused:\n${listed(problems)}` };
-
-  const describe = (sha: string) => repository.git(['log', '-1', '--no-show-signature', '--format=%T %B', sha]);
+  const said = head && (await repository.git(['log', '-1', '--no-show-signature', '--format=%T%n%B', head]));
   // This stage may have died after its push, and now be running again.
-  const pushedBefore = head && head !== change.head && (await describe(head)) === (await describe(commit));
-  if (!pushedBefore) {
-    if (head !== change.head) throw new Error(`${job.branch} moved while the fixer worked, so nothing was pushed.`);
+  const isPushed = head !== change.head && said?.startsWith(tree) && said.endsWith(jobTrailer(job.job));
+  if (head !== change.head && !isPushed)
+    throw new Outdated(`${job.branch} moved while the fixer worked, so nothing was pushed.`);
+  // A clean merge into a fix leaves the proof of that fix as it is.
+  if (change.patch || !followsUp(job, start)) {
+    const earlierVerdict = said && (isPushed || !change.patch) ? verdictIn(said) : undefined;
+    delivery.result = await conclude(host, job, delivery.result, { scope, commit: draft, doubts, earlierVerdict });
+  }
+  const commit = isPushed && head ? head : await commitOf(delivery, start, tree);
+  if (!isPushed) {
     await to.confirm();
     host.signal.throwIfAborted();
     await repository.push(commit, job.branch);
     host.say(`Pushed ${job.branch}`);
   }
-
-  const pullRequest =
-    to.gitHub && !(job.round > 1 && job.pullRequest)
-      ? await ensurePullRequest({
-          ...to.gitHub,
-          branch: job.branch,
-          base: job.defaultBranch,
-          title: titleOf(job),
-          body: pullRequestBody(job, result, change, notices),
-        })
-      : undefined;
-  const detail = [result.detail, listed(notices)].filter(Boolean).join('\n') || undefined;
-  return { ...result, detail, headAfter: pushedBefore ? head : commit, pullRequest };
+  delivery.result = { ...delivery.result, headAfter: commit };
+  return [];
 }
 
-/** The stage that holds the credentials. It runs none of the repository's code, and has the guard read the change again. */
+async function deliver(delivery: Delivery): Promise<JobResult> {
+  const { job, change, to } = delivery;
+  const problems = await push(delivery);
+  const { result } = delivery;
+  if (problems.length) return ended(result, 'handback', `The change was refused:\n${listed(problems)}`);
+  if (!to.gitHub || (job.round > 1 && job.pullRequest)) return result;
+  const pullRequest = await ensurePullRequest({
+    ...to.gitHub,
+    branch: job.branch,
+    base: job.defaultBranch,
+    title: titleFor(delivery),
+    body: pullRequestBody(job, result, change),
+    draft: Boolean(result.proof?.doubts.length),
+  });
+  return { ...result, pullRequest };
+}
+
+const ended = (result: JobResult, outcome: JobResult['outcome'], detail: string): JobResult => ({
+  ...result,
+  outcome,
+  detail,
+  repairs: undefined,
+  proof: undefined,
+});
+
+/** The stage that holds the credentials. It runs none of the repository's code. */
 export async function publish(
   host: Host,
   job: Assignment,
@@ -95,11 +118,22 @@ export async function publish(
   to: Destination,
 ): Promise<JobResult> {
   if (!['fixed', 'merged'].includes(result.outcome)) return { ...result, headAfter: result.headBefore };
-  if (!change) return { ...result, outcome: 'handback', detail: 'The work stage claimed a fix and handed over none.' };
-  return land(host, job, result, change, to).catch((error) => {
+  if (!change) return ended(result, 'handback', 'The work stage claimed a fix and handed over none.');
+  const repository = await Repository.open(host.cwd, host.env);
+  repository.patienceMs = host.patienceMs;
+  const delivery: Delivery = { host, job, change, to, repository, result };
+  const unpushed = unpushedFix(repository, job);
+  try {
+    const delivered = await deliver(delivery);
+    await unpushed.forget();
+    return delivered;
+  } catch (error) {
     host.signal.throwIfAborted();
-    // After an error the service starts another job, which would pay for the same fix and meet the same rule.
-    const outcome = DECLINED.test(messageOf(error)) ? 'handback' : 'error';
-    return { ...result, outcome, detail: redactor(host.env).message(messageOf(error)) };
-  });
+    const detail = redactor(host.env).message(messageOf(error));
+    // After an error the service starts another job. That is free only where it finds the fix on the branch.
+    const wouldBeLost = change.patch && !delivery.result.headAfter && !(error instanceof Outdated) && !isNotOurs(error);
+    if (!wouldBeLost) return ended(delivery.result, 'error', detail);
+    await unpushed.keep(change);
+    return ended(delivery.result, 'handback', `The fix could not be pushed. ${detail}`);
+  }
 }

@@ -1,39 +1,41 @@
 import type { Assignment } from '../../protocol/answers.ts';
-import type { JobResult } from '../../protocol/requests.ts';
+import type { Culprit, JobResult } from '../../protocol/requests.ts';
 import { block, code, inline } from '../../util/markdown.ts';
-import { clip, dollars, firstLine } from '../../util/text.ts';
-import { listed } from '../brief.ts';
+import { clip, dollars, firstLine, listed } from '../../util/text.ts';
+import { subjectOf } from '../goals/debt.ts';
 import type { Change } from '../handover.ts';
 
-const costInWords = (usd?: number): string => {
-  if (usd === undefined) return 'not reported';
-  return usd > 0 && usd < 0.01 ? 'under $0.01' : dollars(usd);
-};
+/** GitHub makes a link of a bare SHA. */
+const culpritInMarkdown = ({ sha, since, subject, author }: Culprit): string =>
+  since ? `A commit after ${since}, up to ${sha}.` : `${sha} by ${inline(author)}: ${code(subject)}`;
 
-export function pullRequestBody(job: Assignment, result: JobResult, change: Change, notices: string[]): string {
-  const failures = job.failures.map(({ kind, name, message = '' }) =>
-    clip([name ?? kind, firstLine(message)].filter(Boolean).join(': '), 300),
-  );
-  const rows = change.runs.map(({ check, before, after }) => `| ${[check, before, after].map(inline).join(' | ')} |`);
+export function pullRequestBody(job: Assignment, result: JobResult, change: Change): string {
+  const { repairs: files = job.files, culprit, proof, engine, costUsd } = result;
+  const failures = job.failures
+    .filter(({ file }) => files.includes(file))
+    .map(({ kind, file, name, message = '' }) =>
+      clip([files.length > 1 && file, name ?? kind, firstLine(message)].filter(Boolean).join(': '), 300),
+    );
+  const rows = (proof?.steps ?? []).map(({ step, result: found }) => `| ${inline(step)} | ${inline(found)} |`);
+  const cost = costUsd === undefined ? 'not reported' : dollars(costUsd);
   const sections = [
-    notices.length > 0 && [
-      '> [!IMPORTANT]\n> This fix changes what is expected. Check that the new values are right.',
-      block(listed(notices)),
+    proof?.question && [
+      `> [!IMPORTANT]\n> ${inline(proof.question)}\n>\n> To accept this fix, mark it ready for review. To send it back: \`master-debt retry FILE --note TEXT\`.`,
+      block(listed(proof.doubts.map(({ message }) => message))),
     ],
     [
       '### The debt',
-      `${code(job.file)} fails on ${code(job.defaultBranch)}, through no branch's fault.`,
+      `${code(subjectOf({ files }))} ${files.length > 1 ? 'fail' : 'fails'} on ${code(job.defaultBranch)}, through no branch's fault.`,
       block(listed(failures)),
     ],
+    culprit && ['### The culprit', culpritInMarkdown(culprit)],
     change.cause && ['### The cause, in the words of the agent', block(change.cause)],
     [
-      '### Before and after',
-      ['| Check | Before | After |', '|-|-|-|', ...rows].join('\n'),
-      `Each ran in a fresh checkout, on top of ${change.base}. The guard found no weakened check.`,
+      '### The proof',
+      ['| Step | Result |', '|-|-|', ...rows].join('\n'),
+      `The checks ran in a fresh checkout, on top of ${change.base}.`,
     ],
-    [
-      `Engine: ${result.engine ? code(result.engine) : 'none'} · Cost: ${costInWords(result.costUsd)} · Job: ${code(job.job)}`,
-    ],
+    [`Engine: ${engine ? code(engine) : 'none'} · Cost: ${cost} · Job: ${code(job.job)}`],
   ];
   return `${sections.flatMap((section) => section || []).join('\n\n')}\n`;
 }

@@ -8,6 +8,7 @@ import { assignmentSchema } from '../../protocol/answers.ts';
 import type { JobResult } from '../../protocol/requests.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
 import { readSettings } from '../../util/settings-file.ts';
+import { subjectOf } from '../goals/debt.ts';
 import { type Handover, handoverSchema } from '../handover.ts';
 import { withGitConfig } from '../workspace/repository.ts';
 import type { Host } from './host.ts';
@@ -23,7 +24,7 @@ export async function runWhole(host: Host): Promise<JobResult> {
   const { cwd, env } = host;
   const client = jobClient(env, required(env, 'MASTER_DEBT_JOB_TOKEN'), randomUUID());
   const job = await client.take();
-  host.say(`Took job ${job.job}: ${job.file}, round ${job.round}`);
+  host.say(`Took job ${job.job}: ${subjectOf(job)}, round ${job.round}`);
   const origin = await gitHubOrigin(cwd, env);
   const token = tokenFrom(env);
   const handover: Handover =
@@ -54,7 +55,7 @@ export async function runTake({ env, say }: Host, dir: string): Promise<undefine
   const { token } = await signIn(env, false);
   const job = await jobClient(env, token, workerOf(env, required(env, 'GITHUB_RUN_ATTEMPT'))).take();
   await save(dir, ASSIGNMENT, job);
-  say(`Took job ${job.job}: ${job.file}, round ${job.round}`);
+  say(`Took job ${job.job}: ${subjectOf(job)}, round ${job.round}`);
 }
 
 export async function runWork(host: Host, dir: string): Promise<undefined> {

@@ -23,9 +23,12 @@ export interface Command {
   onLine?: (line: string) => string | undefined;
 }
 
+export class CannotRun extends InputError {}
+
 export interface Ended {
   /** How it went wrong, such as "exited with code 1". Missing where it succeeded. */
   failed?: string;
+  exitCode?: number;
   /** It was ended for breaking a limit. */
   stopped: boolean;
   stdout: Buffer;
@@ -38,10 +41,6 @@ export const tailOf = (...outputs: Buffer[]): string =>
     .filter(Boolean)
     .join('\n');
 
-/** Puts each value in for its `{name}`, in one pass, so that a value may itself hold braces. */
-export const fillIn = (argv: string[], values: Record<string, string>): string[] =>
-  argv.map((word) => word.replace(/\{([a-z]+)\}/g, (whole, name) => values[name] ?? whole));
-
 /** Runs a command in a process group of its own, and ends whatever it leaves running there. */
 export async function runCommand(scratch: Scratch, command: Command): Promise<Ended> {
   scratch.signal.throwIfAborted();
@@ -51,7 +50,7 @@ export async function runCommand(scratch: Scratch, command: Command): Promise<En
   const group = child.pid;
   if (!group) {
     const [error] = await once(child, 'error');
-    throw new InputError(`Cannot run ${program}: ${error.code === 'ENOENT' ? 'it was not found' : messageOf(error)}.`);
+    throw new CannotRun(`Cannot run ${program}: ${error.code === 'ENOENT' ? 'it was not found' : messageOf(error)}.`);
   }
   scratch.watch(group);
 
@@ -98,6 +97,7 @@ export async function runCommand(scratch: Scratch, command: Command): Promise<En
   const ending = signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`;
   return {
     failed: stoppedFor ?? (exitCode === 0 ? undefined : ending),
+    exitCode: exitCode ?? undefined,
     stopped: stoppedFor !== undefined,
     stdout: Buffer.concat(stdout),
     stderr: Buffer.concat(stderr),

@@ -1,4 +1,4 @@
-import { SHORTEST_KEY, withoutVariables } from '../../util/environment.ts';
+import { withoutVariables } from '../../util/environment.ts';
 import { SECRET_NAME } from '../../util/secrets.ts';
 
 /** The job's token, ways to push, and ways to steer git or a later step of the workflow. No setting lets these pass. */
@@ -15,9 +15,3 @@ export const withoutSecrets = (env: NodeJS.ProcessEnv, passEnv: string[]): NodeJ
   pick(env, (name) => passEnv.includes(name) || !SECRET_NAME.test(name));
 
 export const apiKeysOf = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv => pick(env, (name) => name.endsWith('_API_KEY'));
-
-/** The names of the API keys whose values are in `text`. */
-export const keysIn = (text: string, env: NodeJS.ProcessEnv): string[] =>
-  Object.entries(apiKeysOf(env)).flatMap(([name, key = '']) =>
-    key.trim().length >= SHORTEST_KEY && text.includes(key.trim()) ? name : [],
-  );

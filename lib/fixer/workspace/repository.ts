@@ -1,5 +1,8 @@
+import { cp, mkdtemp, rm } from 'node:fs/promises';
+import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type * as ports from '../../proof/ports.ts';
 import { REPO_SETTINGS_FILE, type RepoSettings, repoSettingsSchema } from '../../protocol/repo-settings.ts';
 import { InputError } from '../../util/errors.ts';
 import { GitError, type GitOptions, git, gitBytes, gitMaybe } from '../../util/git.ts';
@@ -13,6 +16,8 @@ const OVERRIDES = {
   'core.sparseCheckout': 'false',
   'core.splitIndex': 'false',
   'core.ignoreStat': 'false',
+  'core.checkStat': 'default',
+  'core.trustctime': 'true',
   'submodule.recurse': 'false',
   'maintenance.auto': 'false',
 };
@@ -20,9 +25,8 @@ const OVERRIDES = {
 /** A remote that hangs must not hold a slot. */
 const GIT_TIMEOUT_MS = 15 * 60_000;
 
-/** Git's exit code where it cannot reach a remote, or sign in to it. A push that is turned down ends in 1. */
-const CANNOT_CONNECT = 128;
-const RETRY_AFTER_MS = [200, 2000];
+/** How `push --porcelain` marks a branch that origin turned down. Trying again would change nothing. */
+const TURNED_DOWN = /^!\t/m;
 
 export const FALLBACK_IDENTITY = { name: 'master-debt', email: 'master-debt@noreply.invalid' };
 
@@ -39,15 +43,22 @@ export function withGitConfig(env: NodeJS.ProcessEnv, config: Record<string, str
 
 export const fields = (output: string): string[] => output.split('\0').filter(Boolean);
 
+export const nulEnded = (names: string[]): string => names.map((name) => `${name}\0`).join('');
+
+/** A file's name as a pathspec, so that no character of it is a pattern. */
+export const literally = (file: string): string => `:(literal)${file}`;
+
 /**
  * The checkout that the fixer was started in. Only objects are added to it: its files, index, branches and settings
  * stay as they are, so people and any number of fixers can share it.
  */
-export class Repository {
+export class Repository implements ports.Repository {
   readonly dir: string;
   readonly gitDir: string;
   /** Where the objects are. It differs from `gitDir` in a linked worktree. */
   readonly commonDir: string;
+  /** How long a call to origin is tried again where the connection fails. */
+  patienceMs = 2500;
   private readonly env: NodeJS.ProcessEnv;
 
   private constructor(dir: string, gitDir: string, commonDir: string, env: NodeJS.ProcessEnv) {
@@ -90,6 +101,7 @@ export class Repository {
 
   /** The same as of the checkout's last fetch, for a stage that has no credentials. */
   async knownHeads(branches: string[]): Promise<(string | undefined)[]> {
+    if (!branches.length) return [];
     const refs = branches.map((branch) => `refs/remotes/origin/${branch}`);
     const listed = await this.git(['for-each-ref', '--format=%(objectname)%09%(refname)', ...refs]);
     return refs.map((ref) => shaOf(ref, listed));
@@ -97,25 +109,41 @@ export class Repository {
 
   /** Never forced: git refuses it if a person got there first. */
   async push(commit: string, branch: string, ...options: string[]): Promise<void> {
-    await this.remote(['push', '--no-follow-tags', ...options, 'origin', `${commit}:refs/heads/${branch}`]);
+    await this.remote([
+      'push',
+      '--porcelain',
+      '--no-follow-tags',
+      ...options,
+      'origin',
+      `${commit}:refs/heads/${branch}`,
+    ]);
   }
 
   /** A fix that was paid for must not be lost to a dropped connection. Each call here is safe to repeat. */
   private async remote(args: string[]): Promise<string> {
-    for (const waitMs of RETRY_AFTER_MS) {
+    const deadline = Date.now() + this.patienceMs;
+    for (let waitMs = 200; ; waitMs = Math.min(4 * waitMs, 10_000)) {
       try {
         return await this.git(args);
       } catch (error) {
-        if (!(error instanceof GitError) || error.exitCode !== CANNOT_CONNECT) throw error;
+        if (!(error instanceof GitError)) throw error;
+        const turnedDown = error.stdout.split('\n').find((line) => TURNED_DOWN.test(line));
+        if (turnedDown) error.message += `\n${turnedDown.split('\t').at(-1)}`;
+        if (turnedDown || Date.now() + waitMs > deadline) throw error;
         await sleep(waitMs);
       }
     }
-    return this.git(args);
+  }
+
+  read(commit: string, file: string): Promise<string | undefined> {
+    return this.bytes(['cat-file', 'blob', `${commit}:${file}`]).then(String, () => undefined);
   }
 
   async settingsAt(commit: string): Promise<RepoSettings> {
     const bytes = await this.bytes(['cat-file', 'blob', `${commit}:${REPO_SETTINGS_FILE}`]).catch(() => {
-      throw new InputError(`The default branch has no ${REPO_SETTINGS_FILE}. \`master-debt init\` writes one.`);
+      throw new InputError(
+        `There is no ${REPO_SETTINGS_FILE} at ${commit.slice(0, 7)}. \`master-debt init\` writes one.`,
+      );
     });
     return parseSettings(repoSettingsSchema, bytes, REPO_SETTINGS_FILE);
   }
@@ -130,6 +158,49 @@ export class Repository {
 
   patch(from: string, to: string): Promise<Buffer> {
     return this.bytes(['diff-tree', '-r', '--patch', '--binary', '--full-index', from, to]);
+  }
+
+  /** The tree that `fill` leaves in an index of its own. */
+  private async withIndex(fill: (env: { GIT_INDEX_FILE: string }) => Promise<void>): Promise<string> {
+    const folder = await mkdtemp(path.join(os.tmpdir(), 'master-debt-index-'));
+    const env = { GIT_INDEX_FILE: path.join(folder, 'index') };
+    try {
+      await fill(env);
+      return await this.git(['write-tree'], { env });
+    } finally {
+      await rm(folder, { recursive: true });
+    }
+  }
+
+  private treeAfter(commit: string, args: string[], input: string | Buffer): Promise<string> {
+    return this.withIndex(async (env) => {
+      await this.git(['read-tree', commit], { env });
+      await this.git(args, { env, input });
+    });
+  }
+
+  treeWithPatch(commit: string, patch: Buffer): Promise<string> {
+    if (!patch.length) return this.treeOf(commit);
+    return this.treeAfter(commit, ['apply', '--cached', '--whitespace=nowarn'], patch);
+  }
+
+  treeWithFiles(commit: string, files: string[], other: string): Promise<string> {
+    const restore = ['restore', '--staged', `--source=${other}`, '--pathspec-from-file=-', '--pathspec-file-nul'];
+    return this.treeAfter(commit, restore, nulEnded(files.map(literally)));
+  }
+
+  /** The checkout's files as they are now, with new ones and without ignored ones. */
+  async snapshot(): Promise<string> {
+    const index = path.join(this.gitDir, 'index');
+    return this.withIndex(async (env) => {
+      // The copy knows what is staged, what a sparse checkout leaves out, and which files need no reading.
+      await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
+      await this.git(['add', '--all'], { env });
+    });
+  }
+
+  treeOf(commit: string): Promise<string> {
+    return this.git(['rev-parse', `${commit}^{tree}`]);
   }
 
   commit(tree: string, parents: string[], message: string): Promise<string> {

@@ -28,6 +28,20 @@ export interface Scratch {
   watch(group?: number): void;
 }
 
+/** Longer than the clean-up takes. Only a call to git or the service can still be waiting then. */
+const EXIT_AFTER_MS = 4000;
+
+/** Aborts when the process is told to end, which leaves time to clean up. */
+export function cancelledBySignals(): AbortSignal {
+  const cancel = new AbortController();
+  for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const)
+    process.on(name, () => {
+      cancel.abort(new Error(`Cancelled by ${name}.`));
+      setTimeout(() => process.exit(128 + os.constants.signals[name]), EXIT_AFTER_MS).unref();
+    });
+  return cancel.signal;
+}
+
 export async function withScratch<T>(signal: AbortSignal, use: (scratch: Scratch) => Promise<T>): Promise<T> {
   signal.throwIfAborted();
   const dir = await realpath(await mkdtemp(path.join(os.tmpdir(), 'master-debt-fix-')));

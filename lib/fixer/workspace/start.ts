@@ -1,7 +1,5 @@
-import type { Assignment } from '../../protocol/answers.ts';
-import { jobTrailer } from '../../protocol/fix-branch.ts';
+import { hasJobTrailer } from '../../protocol/fix-branch.ts';
 import { GitError } from '../../util/git.ts';
-import { defuse } from '../../util/markdown.ts';
 import { fields, type Repository } from './repository.ts';
 
 /** What a round builds on: the default branch, merged into the fix's branch if there is one. */
@@ -13,20 +11,24 @@ export interface Start {
   /** Holds both. Where they conflict, its files hold conflict markers, and it is never pushed. */
   commit: string;
   conflicts: string[];
+  /** A person has committed to the branch. */
+  isShared: boolean;
 }
 
-export const titleOf = (job: Assignment): string => `Fix master-branch debt in ${job.file}`;
-
-/** The agent's words stay out of commits, where nothing can be quoted. */
-export const commitMessage = (job: Assignment, subject: string): string =>
-  `${defuse(subject)}\n\n${jobTrailer(job.job)}\n`;
-
-export const mergeMessage = (job: Assignment): string =>
-  commitMessage(job, `Merge ${job.defaultBranch} into ${job.branch}`);
-
-export async function startFrom(repository: Repository, job: Assignment, base: string, head?: string): Promise<Start> {
-  if (!head || (await repository.contains(base, head))) return { base, head, commit: base, conflicts: [] };
-  if (await repository.contains(head, base)) return { base, head, commit: head, conflicts: [] };
+/** `message` is for the merge commit, where one is needed. */
+export async function startFrom(
+  repository: Repository,
+  base: string,
+  head: string | undefined,
+  message: string,
+): Promise<Start> {
+  if (!head || (await repository.contains(base, head)))
+    return { base, head, commit: base, conflicts: [], isShared: false };
+  const messages = fields(
+    await repository.git(['log', '-z', '--no-show-signature', '--format=%B', `${base}..${head}`]),
+  );
+  const isShared = !messages.every(hasJobTrailer);
+  if (await repository.contains(head, base)) return { base, head, commit: head, conflicts: [], isShared };
   // A conflict is exit code 1 with the usual output.
   const merged = await repository
     .git(['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', head, base])
@@ -34,5 +36,5 @@ export async function startFrom(repository: Repository, job: Assignment, base: s
       error instanceof GitError && error.exitCode === 1 && error.stdout ? error.stdout : Promise.reject(error),
     );
   const [tree = '', ...conflicts] = fields(merged);
-  return { base, head, commit: await repository.commit(tree, [head, base], mergeMessage(job)), conflicts };
+  return { base, head, commit: await repository.commit(tree, [head, base], message), conflicts, isShared };
 }

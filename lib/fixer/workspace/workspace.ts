@@ -1,83 +1,141 @@
+import { readFile, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Assignment } from '../../protocol/answers.ts';
+import type { CheckRun } from '../../proof/checks/check-run.ts';
+import type { Target } from '../../proof/checks/targets.ts';
+import type * as ports from '../../proof/ports.ts';
+import type { Failure } from '../../protocol/failure.ts';
 import type { RepoSettings } from '../../protocol/repo-settings.ts';
 import { type Command, type Ended, runCommand, tailOf } from './command.ts';
 import { withoutSecrets } from './environment.ts';
 import type { Repository } from './repository.ts';
+import { runCheck } from './run-check.ts';
 import type { Scratch } from './scratch.ts';
-import type { Start } from './start.ts';
 import { Worktree } from './worktree.ts';
 
-/** All that stays the same through one job's work. */
-export interface Context {
-  job: Assignment;
+export interface WorkspaceOptions {
   repository: Repository;
   settings: RepoSettings;
-  start: Start;
   scratch: Scratch;
+  /** The fixer's own, with its secrets. */
   env: NodeJS.ProcessEnv;
+  /** Failures that may go on. */
+  spared: Failure[];
   say(line: string): void;
 }
 
-/** Where the repository's code runs: one fresh worktree at a time, and no secrets. */
-export class Workspace {
-  readonly context: Context;
-  worktree: Worktree;
-  private setup?: Promise<string | undefined>;
-  /** Files and folders that setup or a check made, in any worktree so far. */
+/** Where the repository's code runs: one commit at a time, and no secrets. */
+export class Workspace implements ports.Workspace {
+  readonly repository: Repository;
+  readonly settings: RepoSettings;
+  readonly scratch: Scratch;
+  readonly env: NodeJS.ProcessEnv;
+  readonly say: (line: string) => void;
+  runCount = 0;
+  private readonly spared: Failure[];
+  private current?: Worktree;
+  /** Missing once the files have been edited. */
+  private checkout?: { commit: string; failedSetup?: string };
+  /** Files and folders that setup or a check made before the first edit. */
   private readonly generated = new Set<string>();
+  private hasEdited = false;
+  private lastWrite = 0;
 
-  private constructor(context: Context, worktree: Worktree) {
-    this.context = context;
-    this.worktree = worktree;
+  constructor({ repository, settings, scratch, env, spared, say }: WorkspaceOptions) {
+    this.repository = repository;
+    this.settings = settings;
+    this.scratch = scratch;
+    this.env = env;
+    this.spared = spared;
+    this.say = say;
   }
 
-  static async at(context: Context, commit: string): Promise<Workspace> {
-    return new Workspace(context, await Worktree.create(context.repository, context.scratch, commit));
+  get worktree(): Worktree {
+    if (!this.current) throw new Error('Nothing is checked out.');
+    return this.current;
   }
 
-  /** Starts afresh, so that nothing outside `commit`, such as an edit to an installed package, can sway a check. */
-  async checkOut(commit: string): Promise<void> {
-    const { repository, scratch } = this.context;
-    [this.worktree] = await Promise.all([Worktree.create(repository, scratch, commit), this.worktree.remove()]);
-    this.setup = undefined;
+  /** Nothing outside `commit`, such as an agent's edit to an installed package, is left to sway a check. */
+  async checkOut(commit: string): Promise<string | undefined> {
+    if (this.checkout?.commit === commit) return this.checkout.failedSetup;
+    const { repository, scratch, settings, current } = this;
+    scratch.signal.throwIfAborted();
+    if (current && !this.hasEdited) await this.noteGenerated();
+    if (!(await current?.moveTo(commit)))
+      [this.current] = await Promise.all([Worktree.create(repository, scratch, commit), current?.remove()]);
+    const argv = settings.setup;
+    const ended = argv && (await this.run({ argv, timeoutMs: settings.timeouts.setup }));
+    const failedSetup =
+      ended?.failed && `Setup (${argv?.join(' ')}) ${ended.failed}.\n${tailOf(ended.stdout, ended.stderr)}`;
+    this.checkout = { commit, failedSetup };
+    return failedSetup;
   }
 
   run({ cwd = '.', env, ...command }: Omit<Command, 'cwd' | 'env'> & Partial<Command>): Promise<Ended> {
-    const { scratch, settings, env: own } = this.context;
     const { dir, outer, gitConfig } = this.worktree;
     const noLogins = { GIT_CONFIG_GLOBAL: gitConfig, GIT_CONFIG_NOSYSTEM: '1', GH_CONFIG_DIR: outer };
-    return runCommand(scratch, {
+    return runCommand(this.scratch, {
       ...command,
       cwd: path.resolve(dir, cwd),
-      env: { ...withoutSecrets(own, settings.passEnv), ...noLogins, ...env },
+      env: { ...withoutSecrets(this.env, this.settings.passEnv), ...noLogins, ...env },
     });
   }
 
-  /** Runs setup, once per worktree. Says what went wrong, if anything did. */
-  setUp(): Promise<string | undefined> {
-    const { setup: argv, timeouts } = this.context.settings;
-    if (argv)
-      this.setup ??= this.run({ argv, timeoutMs: timeouts.setup }).then(
-        ({ failed, stdout, stderr }) => failed && `Setup (${argv.join(' ')}) ${failed}.\n${tailOf(stdout, stderr)}`,
-      );
-    return this.setup ?? Promise.resolve(undefined);
+  async runCheck(target: Target, texts = new Map<string, string>()): Promise<CheckRun> {
+    const { worktree, env, spared, settings } = this;
+    const originals = new Map<string, Buffer>();
+    for (const [name, text] of texts) {
+      const file = path.join(worktree.dir, name);
+      originals.set(file, await readFile(file));
+      await this.write(file, text);
+    }
+    this.runCount++;
+    const run = (argv: string[]) => this.run({ argv, cwd: target.check.cwd, timeoutMs: settings.timeouts.check });
+    const result = await runCheck(target, { worktree, env, spared, run });
+    for (const [file, bytes] of originals) await this.write(file, bytes);
+    return result;
   }
 
-  /** Lets `change` loose on the files, and returns the tree that it leaves, without what setup and the checks made. */
-  async edit<T>(change: () => Promise<T>): Promise<[tree: string, outcome: T]> {
+  /** Python's cache, among others, takes a file of the same size and second for unchanged. So no two writes share one. */
+  private async write(file: string, content: string | Buffer): Promise<void> {
+    this.lastWrite = Math.max(this.lastWrite, Date.now() / 1000) + 1;
+    await writeFile(file, content);
+    await utimes(file, this.lastWrite, this.lastWrite);
+  }
+
+  async rewrittenOf(files: string[]): Promise<string[]> {
+    const { worktree, repository, checkout } = this;
+    const rewritten: string[] = [];
+    for (const file of files.length ? await worktree.modified(files) : []) {
+      // Git also calls a file modified where it would only change its line ends.
+      const sides = await Promise.all([worktree.read(file), checkout && repository.read(checkout.commit, file)]);
+      const [now, committed] = sides.map((text) => text?.replaceAll('\r', ''));
+      if (now !== committed) rewritten.push(file);
+    }
+    return rewritten;
+  }
+
+  /** Lets `change` loose on the files of `commit`, and returns the tree that it leaves, without what setup and the checks made. */
+  async edit<T>(commit: string, change: () => Promise<T>): Promise<[tree: string, outcome: T]> {
+    // With conflict markers in its files, setup may well fail. An agent can run it again.
+    await this.checkOut(commit);
+    await this.noteGenerated();
     const { worktree } = this;
-    for (const entry of await worktree.untracked()) this.generated.add(entry);
     const touched = new Map<string, string>();
     for (const file of await worktree.modified()) touched.set(file, await worktree.digest(file));
 
+    this.checkout = undefined;
+    this.hasEdited = true;
     const outcome = await change();
 
-    const files: string[] = [];
-    for (const file of await worktree.modified())
+    const [modified, added] = await Promise.all([worktree.modified(), worktree.added()]);
+    const files = added.filter((file) => !this.isGenerated(file));
+    for (const file of modified)
       if (!touched.has(file) || touched.get(file) !== (await worktree.digest(file))) files.push(file);
-    const added = (await worktree.added()).filter((file) => !this.isGenerated(file));
-    return [await worktree.treeWith([...files, ...added]), outcome];
+    return [await worktree.treeWith(files), outcome];
+  }
+
+  private async noteGenerated(): Promise<void> {
+    for (const entry of await this.worktree.untracked()) this.generated.add(entry);
   }
 
   private isGenerated(file: string): boolean {

@@ -1,14 +1,15 @@
-import { copyFile, lstat, mkdir, mkdtemp, readFile, readlink, rm, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { copyFile, lstat, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import pMap from 'p-map';
 import { sha1 } from '../../util/text.ts';
-import { FALLBACK_IDENTITY, fields, type Repository } from './repository.ts';
+import { FALLBACK_IDENTITY, fields, literally, nulEnded, type Repository } from './repository.ts';
 import type { Scratch } from './scratch.ts';
 
-const nulEnded = (names: string[]): string => names.map((name) => `${name}\0`).join('');
+const remove = (file: string): Promise<void> => rm(file, { recursive: true, force: true });
 
 /**
- * The files of one commit in a new folder. The `.git` in it is a decoy with history and no remote, for the agent and
+ * The files of one commit, in a folder of the fixer's own. The `.git` in it is a decoy with history and no remote, for the agent and
  * the repository's tools. The fixer reads the files through the checkout, so no commit, hook or setting made in the
  * decoy has any effect.
  */
@@ -18,6 +19,7 @@ export class Worktree {
   readonly outer: string;
   private readonly repository: Repository;
   private checkedOutAt = 0;
+  private hasSubmodules = false;
   private files?: Promise<string[]>;
 
   private constructor(repository: Repository, outer: string) {
@@ -26,15 +28,36 @@ export class Worktree {
     this.dir = path.join(outer, path.basename(repository.dir) || 'repository');
   }
 
-  /** With `only`, the checkout is sparse: no other file is written. */
-  static async create(repository: Repository, scratch: Scratch, commit: string, only?: string[]): Promise<Worktree> {
-    scratch.signal.throwIfAborted();
+  static async create(repository: Repository, scratch: Scratch, commit: string): Promise<Worktree> {
     const worktree = new Worktree(repository, await mkdtemp(`${scratch.dir}/`));
     await mkdir(worktree.dir);
-    await (only ? worktree.checkOutOnly(commit, new Set(only)) : worktree.git(['read-tree', '--reset', '-u', commit]));
-    await worktree.addDecoy(commit);
-    worktree.checkedOutAt = (await lstat(worktree.gitConfig)).mtimeMs;
+    await worktree.fill(commit);
     return worktree;
+  }
+
+  /**
+   * Leaves the folder as `create` would for `commit`, and writes only the files that differ. Returns false where that
+   * cannot be done: git does not clean inside a submodule, and a read-only cache cannot be removed.
+   */
+  async moveTo(commit: string): Promise<boolean> {
+    if (this.hasSubmodules) return false;
+    try {
+      const beside = (await readdir(this.outer)).map((name) => path.join(this.outer, name));
+      await Promise.all([...beside.filter((entry) => entry !== this.dir), path.join(this.dir, '.git')].map(remove));
+      await this.git(['clean', '-ffdxq']);
+    } catch {
+      return false;
+    }
+    await this.fill(commit);
+    return true;
+  }
+
+  private async fill(commit: string): Promise<void> {
+    await this.git(['read-tree', '--reset', '-u', commit]);
+    await this.addDecoy(commit);
+    this.hasSubmodules = existsSync(path.join(this.dir, '.gitmodules'));
+    this.checkedOutAt = (await lstat(this.gitConfig)).mtimeMs;
+    this.files = undefined;
   }
 
   /** Takes the place of the user's own git settings, which may name credentials. */
@@ -43,21 +66,12 @@ export class Worktree {
   }
 
   private get index(): string {
-    return path.join(this.outer, '.index');
+    return `${this.outer}.index`;
   }
 
   private git(args: string[], input?: string | Buffer): Promise<string> {
     const env = { GIT_DIR: this.repository.gitDir, GIT_WORK_TREE: this.dir, GIT_INDEX_FILE: this.index };
     return this.repository.git(args, { cwd: this.dir, env, input });
-  }
-
-  private async checkOutOnly(commit: string, files: Set<string>): Promise<void> {
-    await this.git(['read-tree', commit]);
-    // Latin-1 keeps the bytes of a name that is not UTF-8.
-    const all = await this.repository.bytes(['ls-tree', '-r', '-z', '--name-only', '--full-tree', commit]);
-    const others = fields(all.toString('latin1')).filter((name) => !files.has(Buffer.from(name, 'latin1').toString()));
-    await this.git(['update-index', '--skip-worktree', '-z', '--stdin'], Buffer.from(nulEnded(others), 'latin1'));
-    await this.git(['checkout-index', '--all']);
   }
 
   private async addDecoy(commit: string): Promise<void> {
@@ -92,8 +106,8 @@ export class Worktree {
     return this.files;
   }
 
-  /** Tracked files that were changed or deleted. */
-  modified = (): Promise<string[]> => this.list('--modified');
+  /** Tracked files that were changed or deleted: all, or those `among` some. */
+  modified = (among: string[] = []): Promise<string[]> => this.list('--modified', '--', ...among.map(literally));
 
   /** What git does not track, ignored or not. A wholly new folder is listed once, with a slash at its end. */
   untracked = (): Promise<string[]> => this.list('--others', '--directory', '--no-empty-directory');
@@ -105,12 +119,6 @@ export class Worktree {
   /** A file's text, or nothing where it is missing. */
   read = (file: string): Promise<string | undefined> =>
     readFile(path.join(this.dir, file), 'utf8').catch(() => undefined);
-
-  /** Whether `file` is a link to something outside the repository. */
-  async linksOut(file: string): Promise<boolean> {
-    const target = await readlink(path.join(this.dir, file)).catch(() => undefined);
-    return target !== undefined && (path.isAbsolute(target) || /^\.\.(\/|$)/.test(path.join(file, '..', target)));
-  }
 
   digest = async (file: string): Promise<string> => sha1(JSON.stringify([await this.read(file)]));
 
@@ -126,16 +134,6 @@ export class Worktree {
     return this.git(['write-tree']);
   }
 
-  /** The tree of the commit, with `files` as they are in `other`. */
-  async treeWithout(files: string[], other: string): Promise<string> {
-    const literal = nulEnded(files.map((file) => `:(literal)${file}`));
-    await this.git(
-      ['restore', '--staged', `--source=${other}`, '--pathspec-from-file=-', '--pathspec-file-nul'],
-      literal,
-    );
-    return this.git(['write-tree']);
-  }
-
   /** What cannot go now, such as a read-only cache, goes with the scratch folder. */
-  remove = (): Promise<void> => rm(this.outer, { recursive: true, force: true }).catch(() => {});
+  remove = (): Promise<void> => remove(this.outer).catch(() => {});
 }

@@ -64,13 +64,13 @@ export function restRoutes(hub, repository) {
     ],
     'pulls/create': [
       'pull_requests:write',
-      (_, { head, base, title, body }) => {
+      (_, { head, base, title, body, draft }) => {
         const invalid = (message) => [422, { message: 'Validation Failed', errors: [{ code: 'custom', message }] }];
         if (pulls.some(({ branch, state, fork }) => branch === head && state === 'open' && !fork))
           return invalid(`A pull request already exists for ${head}.`);
         if (!commits(`${base}..${head}`)?.length) return invalid(`No commits between ${base} and ${head}`);
         if (title.length > 256 || body.length > 65_536) return invalid('The title or the body is too long');
-        return [201, pullView(repository.actions.open({ branch: head, base, title, body }))];
+        return [201, pullView(repository.actions.open({ branch: head, base, title, body, draft }))];
       },
     ],
     'pulls/update': [

@@ -15,6 +15,7 @@ export interface NewPullRequest {
   title: string;
   /** Markdown, with untrusted text already quoted. */
   body: string;
+  draft?: boolean;
 }
 
 /** Long enough to sit out a secondary rate limit: the work has been paid for by now. */
@@ -31,11 +32,12 @@ export function ensurePullRequest({
   base,
   title,
   body,
+  draft,
 }: NewPullRequest): Promise<string> {
   const client = new GitHubClient({ apiUrl, token: async () => token, patienceMs: 0 });
   const pulls = `/repos/${repository}/pulls`;
   const filter = new URLSearchParams({ state: 'open', head: `${repository.split('/')[0]}:${branch}` });
-  const wanted = { head: branch, base, title: clip(defuse(title), 250), body: fitBody(body) };
+  const wanted = { head: branch, base, title: clip(defuse(title), 250), body: fitBody(body), draft };
   const find = async () => (await client.get(`${pulls}?${filter}`, z.array(linkSchema)))[0];
 
   // Each try looks first, because a request that failed may still have opened it.

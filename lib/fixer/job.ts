@@ -1,0 +1,38 @@
+import type { Scope } from '../proof/inspect.ts';
+import type { ReportedDebt } from '../proof/reproduce.ts';
+import type { Assignment } from '../protocol/answers.ts';
+import type { JobResult } from '../protocol/requests.ts';
+import type { Start } from './workspace/start.ts';
+import type { Workspace } from './workspace/workspace.ts';
+
+/** What a job has spent, kept where an error cannot lose it. A missing cost is unknown. */
+export type Bill = Pick<JobResult, 'engine' | 'costUsd'>;
+
+export const addCost = (usd?: number, more?: number): number | undefined =>
+  usd === undefined || more === undefined ? undefined : usd + more;
+
+/** All that stays the same through one job's work. */
+export interface Round {
+  job: Assignment;
+  start: Start;
+  workspace: Workspace;
+  bill: Bill;
+  /** The heads of branches on origin. Undefined for one that is not there. */
+  headsOf(branches: string[]): Promise<(string | undefined)[]>;
+  /** Throws where this runner may not push, so that it finds that out before it spends. */
+  checkAccess(): Promise<void>;
+}
+
+/** Whether the branch holds a fix that the service knows of. Any other branch was left by a job that died. */
+export const followsUp = (job: Assignment, { head }: Start): boolean =>
+  head !== undefined && (job.drop !== undefined || job.rounds.some(({ outcome }) => /^(fixed|merged)$/.test(outcome)));
+
+export const debtsOf = ({ debts, failures }: Assignment): ReportedDebt[] =>
+  debts.map((debt) => ({ ...debt, failures: failures.filter(({ file }) => file === debt.file) }));
+
+export function scopeOf(job: Assignment, start: Start, place: Pick<Scope, 'repository' | 'settings' | 'env'>): Scope {
+  const { repository, settings, env } = place;
+  const { base, commit, conflicts } = start;
+  const isShared = start.isShared && followsUp(job, start);
+  return { repository, settings, env, base, start: commit, conflicts, isShared, subjects: debtsOf(job) };
+}

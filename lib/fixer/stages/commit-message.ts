@@ -1,0 +1,37 @@
+import { culpritInWords } from '../../proof/culprit.ts';
+import type { Assignment } from '../../protocol/answers.ts';
+import { jobTrailer } from '../../protocol/fix-branch.ts';
+import type { JobResult } from '../../protocol/requests.ts';
+import { defuse } from '../../util/markdown.ts';
+
+const VERDICT_TRAILER = 'Master-Debt-Verdict: ';
+
+/** On one line, and after a word of ours, nobody's text can pass for a trailer or a command. */
+const line = (lead: string, text: string): string => lead + defuse(text).replace(/\s+/g, ' ').trim();
+
+export const mergeSubject = (job: Assignment): string => `Merge ${job.defaultBranch} into ${job.branch}`;
+
+export const mergeMessage = (job: Assignment): string => `${line('', mergeSubject(job))}\n\n${jobTrailer(job.job)}\n`;
+
+/** Off GitHub, this is all that a reviewer sees. */
+export function commitMessage(job: Assignment, subject: string, { culprit, proof }: JobResult, cause?: string): string {
+  const { steps = [], doubts = [], question } = proof ?? {};
+  const paragraphs = [
+    [line('', subject)],
+    question ? [line('Needs a decision: ', question), ...doubts.map(({ message }) => line('- ', message))] : [],
+    [
+      ...(cause ? [line('Cause, in the words of the agent: ', cause)] : []),
+      ...(culprit ? [line('Culprit: ', culpritInWords(culprit))] : []),
+    ],
+    steps.length ? ['Proof:', ...steps.map(({ step, result }) => line('- ', `${step}: ${result}`))] : [],
+    [VERDICT_TRAILER + (doubts.length ? 'doubted' : 'proved'), jobTrailer(job.job)],
+  ];
+  return `${paragraphs.flatMap((lines) => (lines.length ? lines.join('\n') : [])).join('\n\n')}\n`;
+}
+
+/** The verdict that a fixer wrote into a commit. */
+export const verdictIn = (message: string): string | undefined =>
+  message
+    .split('\n')
+    .findLast((text) => text.startsWith(VERDICT_TRAILER))
+    ?.slice(VERDICT_TRAILER.length);

@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { maskedMessage, nameOf } from '../../core/evidence/identity.ts';
+import type { CheckRun, Fault, Test } from '../../proof/checks/check-run.ts';
+import { commandOf, type Target } from '../../proof/checks/targets.ts';
+import type { Failure } from '../../protocol/failure.ts';
+import { EmptyReport, type Reading, readReport, UnknownFormat } from '../../report/read.ts';
+import { InputError } from '../../util/errors.ts';
+import { redactor } from '../../util/secrets.ts';
+import { clip, withoutColour } from '../../util/text.ts';
+import { CannotRun, type Ended, tailOf } from './command.ts';
+import type { Worktree } from './worktree.ts';
+
+type Source = Parameters<typeof readReport>[0];
+
+interface Place {
+  worktree: Worktree;
+  env: NodeJS.ProcessEnv;
+  spared: Failure[];
+  run(argv: string[]): Promise<Ended>;
+}
+
+/** The shell's codes for a program that cannot be run or is missing. */
+const NOT_RUNNABLE = [126, 127];
+
+const FILE_AND_LINE = /([\w./\\@-]{1,300}\.\w{1,10})(?::|", line |\()\d/;
+const FOREIGN = /node_modules|site-packages|node:internal|^[/\\]/;
+/** Some runners print the deepest frame first, and some last. */
+const FRAMES_AT_EACH_END = 5;
+
+/** The first of `sources` that is a report. One that is cut off counts against the run. */
+async function firstReport(target: Target, sources: Source[], place: Place): Promise<Reading | InputError | undefined> {
+  const { worktree, env } = place;
+  const options = { repository: worktree.dir, root: target.check.cwd, tracked: await worktree.tracked() };
+  for (const source of sources) {
+    try {
+      return await readReport(source, { ...options, cases: true, env });
+    } catch (error) {
+      if (error instanceof EmptyReport || error instanceof UnknownFormat) continue;
+      if (error instanceof InputError) return error;
+      throw error;
+    }
+  }
+  return undefined;
+}
+
+/** The lines of a trace that point into the repository. */
+function framesIn(trace: string, fileNames: Set<string>): string[] {
+  const frames = trace
+    .split('\n')
+    .map((line) => clip(line.trim(), 300))
+    .filter((line) => {
+      const file = FILE_AND_LINE.exec(line)?.[1];
+      return file && !FOREIGN.test(file) && !FOREIGN.test(line) && fileNames.has(path.posix.basename(file));
+    });
+  return [...new Set([...frames.slice(0, FRAMES_AT_EACH_END), ...frames.slice(-FRAMES_AT_EACH_END)])];
+}
+
+/** A test is spared whatever it says. A rule is spared only where it says the same. */
+const isSame = (fault: Fault, known: Failure, target: Target): boolean =>
+  (fault.file ?? target.file ?? known.file) === known.file &&
+  fault.kind === known.kind &&
+  fault.name === nameOf(known) &&
+  (fault.kind === 'test' || maskedMessage(fault.message) === maskedMessage(known.message));
+
+export async function runCheck(target: Target, place: Place): Promise<CheckRun> {
+  const { dir, outer } = place.worktree;
+  // A new name each time, so that no report can be left over or planted.
+  const report = path.join(outer, `report-${randomUUID()}`);
+  const ended = await place.run(commandOf(target, { report })).catch((error) => {
+    if (error instanceof CannotRun) return error;
+    throw error;
+  });
+  if (ended instanceof CannotRun) {
+    const nothing = { stopped: false, reported: false, faults: [], spared: [], passed: [], skipped: [] };
+    return { ...nothing, target, failed: 'cannot be started', notInstalled: true, output: ended.message };
+  }
+  const { failed, exitCode = 0, stopped, stdout, stderr } = ended;
+
+  const outputs = [stdout, stderr].map((bytes) => ({ name: `The output of ${target.name}`, bytes }));
+  const found = await firstReport(target, existsSync(report) ? [report] : outputs, place);
+  const reading = found instanceof InputError ? undefined : found;
+  const unreadable = found instanceof InputError ? 'left a report that cannot be read' : undefined;
+
+  // The folder is the fixer's own, and means nothing to a reader.
+  const local = (text = '') => text.replaceAll(`file://${dir}/`, '').replaceAll(`${dir}/`, '');
+  const testOf = (test: { file: string | null; name?: string }): Test => {
+    const name = local(nameOf(test));
+    const wholeFile = !name || path.posix.join(target.check.cwd, name) === (test.file ?? target.file);
+    return { file: test.file, name, wholeFile };
+  };
+  const tracked = reading?.traces?.size ? await place.worktree.tracked() : [];
+  const fileNames = new Set(tracked.map((file) => path.posix.basename(file)));
+  const redact = redactor(place.env).message;
+  const faults = (reading?.failures ?? []).map((failure): Fault => {
+    const { kind, message, line } = failure;
+    const frames = framesIn(local(withoutColour(reading?.traces?.get(failure) ?? '')), fileNames).map(redact);
+    return { ...testOf(failure), kind, line, message: local(message), frames };
+  });
+  const isSpared = (fault: Fault) => place.spared.some((known) => isSame(fault, known, target));
+  return {
+    target,
+    failed: failed ?? unreadable ?? (reading?.hidesFailures ? 'reported a failure' : undefined),
+    stopped,
+    notInstalled: !faults.length && NOT_RUNNABLE.includes(exitCode),
+    reported: reading !== undefined,
+    faults: faults.filter((fault) => !isSpared(fault)),
+    spared: faults.filter(isSpared),
+    passed: reading?.cases?.filter(({ status }) => status === 'passed').map(testOf) ?? [],
+    skipped: reading?.skipped.map(testOf) ?? [],
+    output: local(tailOf(stdout, stderr)),
+  };
+}

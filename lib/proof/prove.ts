@@ -1,0 +1,146 @@
+import { isCheckPath } from '../protocol/failure.ts';
+import { type Baseline, filesOf } from './baseline.ts';
+import { ownFaults } from './checks/check-run.ts';
+import { leftovers } from './checks/compare.ts';
+import { type CulpritDetails, findCulprit, sharingCulprit, undoes } from './culprit.ts';
+import { inspect, type Scope } from './inspect.ts';
+import type { Workspace } from './ports.ts';
+import type { Debt } from './reproduce.ts';
+import { RunLog } from './run-log.ts';
+import { type Measurement, tryDebt, tryEverythingElse } from './trials/checks.ts';
+import { belongsToTests, tryOldTests } from './trials/old-tests.ts';
+import { findTells, readProduct } from './trials/tells.ts';
+import { testValuesOf } from './trials/test-values.ts';
+import { variantsOf } from './trials/variations.ts';
+import { tryVariedTests, VARIED_TESTS } from './trials/varied-tests.ts';
+import { combined, type Findings, short, stepResult } from './verdict.ts';
+
+/** All that a change is judged by. */
+export interface Case {
+  workspace: Workspace;
+  scope: Scope;
+  baseline: Baseline;
+}
+
+/** A case whose history has been searched. */
+export interface InvestigatedCase extends Case {
+  culprit?: CulpritDetails;
+  /** How many varied tests a change gets. */
+  variants: number;
+}
+
+/** A change, and how far it has been proved. */
+export interface Candidate extends Measurement {
+  commit: string;
+  /** Missing where it was refused before any check ran. */
+  log?: RunLog;
+}
+
+/** Varied tests take the runs that the other steps leave of this many. */
+const USUAL_RUNS = 25;
+/** For the old tests, and to look again at a variant that differs. */
+const SPARE_RUNS = 3;
+const VARIANTS = { least: 3, most: 8 };
+
+/** Finds the culprit. Unless all files have to be repaired, the case keeps only those that have that culprit. */
+export async function investigate(given: Case, lastGreen?: string): Promise<InvestigatedCase> {
+  const { workspace, baseline } = given;
+  const [first] = baseline.debts;
+  // A test that comes and goes cannot tell a good commit from a bad one.
+  const culprit = first && !first.rate ? await findCulprit(workspace, first, baseline.commit, lastGreen) : undefined;
+  const debts =
+    culprit && !baseline.needsAll ? await sharingCulprit(workspace, baseline.debts, culprit) : baseline.debts;
+  const repeats = new Set(debts.map(({ onBase }) => onBase)).size * workspace.settings.repeats;
+  const left = USUAL_RUNS - workspace.runCount - repeats - baseline.others.length - SPARE_RUNS;
+  const variants = Math.max(VARIANTS.least, Math.min(VARIANTS.most, Math.floor(left / 2)));
+  return { ...given, baseline: { ...baseline, debts }, culprit, variants };
+}
+
+/** The base itself, as the change to start from. */
+export const unchanged = ({ commit, debts }: Baseline): Candidate => ({
+  commit,
+  refusals: debts.flatMap((debt) => leftovers(debt.onBase, debt)).map((message) => ({ rule: 'debt-left', message })),
+  doubts: [],
+  steps: [],
+  repaired: [],
+  left: debts.reduce((sum, debt) => sum + ownFaults(debt.onBase, debt).length, 0),
+});
+
+/** Runs the debt's checks on a fresh checkout of `commit`, and if they are good enough, all the others. */
+export async function measure({ workspace, baseline }: Case, commit: string): Promise<Candidate> {
+  const refused = (rule: string, message: string): Candidate => ({
+    commit,
+    refusals: [{ rule, message }],
+    doubts: [],
+    steps: [],
+    repaired: [],
+    left: Number.POSITIVE_INFINITY,
+  });
+  const failedSetup = await workspace.checkOut(commit);
+  if (failedSetup) return refused('setup-failed', failedSetup);
+  const log = new RunLog(workspace, commit);
+  const debt = await tryDebt(log, baseline);
+  const all = debt.refusals.length ? debt : combined(debt, await tryEverythingElse(log, baseline));
+  // What passed would not be what is pushed.
+  const rewritten = await workspace.rewrittenOf(filesOf(baseline.debts));
+  if (rewritten.length) return refused('debt-rewritten', `Setup or a check rewrote ${rewritten.join(', ')}.`);
+  return { ...debt, ...all, commit, log };
+}
+
+/** The guard and the checks. That is all the proof that an autofix needs. */
+export async function checkChange(given: Case, tree: string): Promise<Candidate> {
+  const { workspace, scope } = given;
+  const commit = await workspace.repository.commit(tree, [scope.start], 'Work in progress');
+  const inspected = await inspect(scope, commit);
+  if (inspected.refusals.length) return { ...inspected, commit, repaired: [], left: Number.POSITIVE_INFINITY };
+  const measured = await measure(given, commit);
+  workspace.say(`Ran the checks on a fresh copy: ${measured.refusals.length ? 'not good enough' : 'green'}`);
+  return { ...measured, ...combined(inspected, measured) };
+}
+
+async function tryProductCode(
+  given: InvestigatedCase,
+  debt: Debt,
+  files: string[],
+  fix: string,
+  withOldTests?: string,
+) {
+  const { workspace, baseline, culprit } = given;
+  const { repository } = workspace;
+  const base = baseline.commit;
+  const values = await testValuesOf(repository, base, debt);
+  const product = await readProduct(repository, files, fix, culprit ? [base, culprit.green] : [base]);
+  const tells = findTells(product, values);
+  const notVaried = (why: string) => combined(stepResult(VARIED_TESTS, why), tells);
+
+  if (!culprit) return notVaried('not run: there is no green commit');
+  if (!withOldTests) return notVaried('not run: the old tests fail');
+  const unlikeGreen = await repository.changedFiles(culprit.green, fix);
+  if (!files.some((file) => unlikeGreen.includes(file)))
+    return notVaried(`not needed: the fix restores its files as they were at ${short(culprit.green)}`);
+  const inFix = new Set(product.flatMap(({ added }) => added.map(({ value }) => value)));
+  const variants = isCheckPath(debt.file) ? [] : variantsOf(values, inFix, given.variants);
+  if (!variants.length) return notVaried('not run: there is no literal to vary');
+  const sides = { green: culprit.green, broken: base, fixed: withOldTests };
+  return combined(await tryVariedTests(workspace, debt, variants, sides), tells);
+}
+
+/** The steps that tell a repair from a cheat, for a change that has passed the guard and the checks. */
+export async function tryChange(given: InvestigatedCase, candidate: Candidate): Promise<Candidate> {
+  const { workspace, baseline, culprit } = given;
+  const { repository } = workspace;
+  const [base, fix] = [baseline.commit, candidate.commit];
+  const extended = (...more: Findings[]) => ({ ...candidate, ...combined(candidate, ...more) });
+  if (culprit && (await undoes(repository, culprit, base, fix))) {
+    const undone = stepResult('Undo', `the fix takes back all of ${short(culprit.sha)}, and does nothing else`);
+    return { ...extended(undone), doubts: [] };
+  }
+  const debts = baseline.debts.filter(({ file, isTest }) => isTest && candidate.repaired.includes(file));
+  const [first] = debts;
+  if (!first) return candidate;
+
+  const oldTests = await tryOldTests(workspace, debts, base, fix);
+  const files = (await repository.changedFiles(base, fix)).filter((file) => !belongsToTests(file));
+  if (!files.length) return extended(oldTests);
+  return extended(oldTests, await tryProductCode(given, first, files, fix, oldTests.commit));
+}

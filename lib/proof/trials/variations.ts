@@ -1,0 +1,104 @@
+import { groupBy } from '../../util/lists.ts';
+import { clip } from '../../util/text.ts';
+import type { TestValues, Value } from './test-values.ts';
+
+/** The tests with one literal of each failing test changed. */
+export interface Variant {
+  texts: Map<string, string>;
+  edits: Edit[];
+}
+
+export interface Edit {
+  value: Value;
+  /** What takes the place of the literal's text, inside any quotes. */
+  to: string;
+}
+
+const OPPOSITE: Record<string, string> = { true: 'false', false: 'true', True: 'False', False: 'True' };
+
+/** Keeps the width, so that 09 is still a month. */
+const add = (digits: string, amount: bigint): string => String(BigInt(digits) + amount).padStart(digits.length, '0');
+
+const nextLetter = (letter: string): string =>
+  ({ z: 'a', Z: 'A' })[letter] ?? String.fromCharCode(letter.charCodeAt(0) + 1);
+
+function replaced(text: string, match: RegExpExecArray | undefined, change: (found: string) => string): string {
+  return match ? text.slice(0, match.index) + change(match[0]) + text.slice(match.index + match[0].length) : text;
+}
+
+/** Other values near a literal's. Near, because they must still meet the bug. The nearest comes first. */
+export function neighboursOf({ kind, value }: Pick<Value, 'kind' | 'value'>): string[] {
+  if (kind === 'boolean') return [OPPOSITE[value] ?? value];
+  // Escapes and placeholders are left whole.
+  const plain = value.replace(/\\(?:[uxU]\{?[\da-fA-F]+\}?|.)|\$?\{[^{}\s]*\}|%[a-z]/g, (part) =>
+    '#'.repeat(part.length),
+  );
+  const digits = [...plain.matchAll(/\d+/g)];
+  const wordEnds = kind === 'string' ? [...plain.matchAll(/[a-zA-Z](?![a-zA-Z])/g)] : [];
+  const up = replaced(value, digits.at(-1), (found) => add(found, 1n));
+  // 2300 becomes 3300, and 8 becomes 15.
+  const far = replaced(value, digits[0], (found) =>
+    add(found, found.length > 1 ? 10n ** BigInt(found.length - 1) : 7n),
+  );
+  const down = replaced(value, digits.at(-1), (found) => (BigInt(found) ? add(found, -1n) : found));
+  const twice = value + (/\S\s+\S/.test(value) ? ' ' : '') + value;
+  const [last, first] = [wordEnds.at(-1), wordEnds[0]].map((match) => replaced(value, match, nextLetter));
+  const all = kind === 'number' ? [up, far, down] : digits.length ? [up, last, far, twice] : [last, twice, first];
+  return [...new Set(all)].filter((other): other is string => other !== undefined && other !== value);
+}
+
+/** The edits to one test, the most telling first. `inFix` are the literals that the fix adds to the product. */
+function editsFor({ fault, own, shared }: TestValues['tests'][number], inFix: Set<string>): Edit[] {
+  const isOwn = new Set(own);
+  const failedAt = fault?.line ?? own.at(-1)?.line ?? 0;
+  const worth = (value: Value) =>
+    (inFix.has(value.value) ? 4 : 0) +
+    (isOwn.has(value) ? 3 : 0) +
+    (value.value.length > 1 && fault?.name.includes(value.value) ? 1 : 0) -
+    // Another answer fails both sides alike. An edit far above may end the test before it reaches the failure.
+    (value.isExpected ? 12 : 0) -
+    (value.kind === 'boolean' ? 2 : 0) -
+    (isOwn.has(value) ? Math.min(1.5, Math.abs(value.line - failedAt) / 4) : 0);
+  return [...own, ...shared]
+    .flatMap((value) => neighboursOf(value).map((to, rank) => ({ value, to, worth: worth(value) - 2 * rank })))
+    .sort((one, other) => other.worth - one.worth);
+}
+
+function applied(text: string, edits: Edit[]): string {
+  let result = text;
+  for (const { value, to } of edits.toSorted((one, other) => other.value.start - one.value.start)) {
+    const written = text.slice(value.start, value.end);
+    const at = written.lastIndexOf(value.value, value.kind === 'string' ? written.length - value.value.length - 1 : 0);
+    if (at >= 0) result = result.slice(0, value.start + at) + to + result.slice(value.start + at + value.value.length);
+  }
+  return result;
+}
+
+/** Up to `count` variants. Tests pass and fail on their own, so one run can try an edit to each. */
+export function variantsOf({ texts, tests }: TestValues, inFix: Set<string>, count: number): Variant[] {
+  const queues = tests.map((test) => editsFor(test, inFix));
+  const used = new Set<string>();
+  const variants: Variant[] = [];
+  while (variants.length < count) {
+    const edits: Edit[] = [];
+    const isShared = (value: Value) => tests.some(({ shared }) => shared.includes(value));
+    const idOf = ({ value, to }: Edit) => `${value.file}:${value.start}:${to}`;
+    // Two edits to shared data would reach one test together.
+    const fits = (edit: Edit) =>
+      !used.has(idOf(edit)) &&
+      !edits.some(({ value }) => value === edit.value || (isShared(value) && isShared(edit.value)));
+    for (const queue of queues) {
+      const edit = queue.find(fits);
+      if (!edit) continue;
+      edits.push(edit);
+      used.add(idOf(edit));
+    }
+    if (!edits.length) break;
+    const byFile = [...groupBy(edits, ({ value }) => value.file)];
+    variants.push({ edits, texts: new Map(byFile.map(([file, its]) => [file, applied(texts.get(file) ?? '', its)])) });
+  }
+  return variants;
+}
+
+export const editInWords = ({ value, to }: Edit): string =>
+  `${clip(value.value, 40)} changed to ${clip(to, 40)} at ${value.file}:${value.line}`;
