@@ -89,20 +89,24 @@ jobs:
           path: ${{ runner.temp }}/job/handover.json
           retention-days: 1
 
-  # This job gets a token that can push. Run none of the repository's code here, and restore no cache.
+  # This job gets a token that can push. Run none of the repository's code here, and restore no cache. The reviewer
+  # is a model with no tools.
   publish:
     needs: [take, work]
     if: ${{ !cancelled() && needs.take.outputs.attempt }}
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 40
     permissions:
       contents: read
       id-token: write
     steps:
-      - name: Install master-debt
+      - name: Install master-debt and the reviewer
         working-directory: ${{ runner.temp }}
+        env:
+          CODEX: ${{ secrets.CODEX_API_KEY && '@openai/codex@0.177' || '' }}
         run: |
-          npm install --prefix tools "${MASTER_DEBT_PACKAGE:-${MASTER_DEBT_URL%/}/master-debt/cli.tgz}"
+          npm install --prefix tools "${MASTER_DEBT_PACKAGE:-${MASTER_DEBT_URL%/}/master-debt/cli.tgz}" \
+            @anthropic-ai/claude-code@2.1.358 ${CODEX:+"$CODEX"}
           echo "$PWD/tools/node_modules/.bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v6
         with:
@@ -114,7 +118,10 @@ jobs:
         with:
           name: handover
           path: ${{ runner.temp }}/job
-      - name: Guard, push and report
+      - name: Guard, review, push and report
         env:
           MASTER_DEBT_TAKEN_IN: ${{ needs.take.outputs.attempt }}
+          DEEPSEEK_API_KEY: ${{ secrets.DEEPSEEK_API_KEY }}
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          CODEX_API_KEY: ${{ secrets.CODEX_API_KEY }}
         run: master-debt fix --stage publish --dir "$RUNNER_TEMP/job"
