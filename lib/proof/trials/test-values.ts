@@ -8,8 +8,6 @@ import type { Debt } from '../reproduce.ts';
 export interface Value extends Literal {
   file: string;
   line: number;
-  /** It looks like the answer that the test wants, and not like an input. */
-  isExpected: boolean;
 }
 
 /** The values that a failing file's tests work with. */
@@ -24,9 +22,8 @@ const MAX_CHARACTERS = 500_000;
 const MAX_TESTS = 10;
 
 const QUOTED_OR_NUMBER = /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|(?<![\w.])\d+(?:\.\d+)?/g;
+/** Names of files that hold nothing but expected values. */
 const ANSWERS = /expect|golden|snap|approved/i;
-const BEFORE_AN_ANSWER =
-  /(?:[!=]==?|\.to[A-Z.][\w.]*\(|\b(?:assert[.\w]*[eE]quals?|t\.(?:is|deepEqual))\(.*[)\]\w]\s*,|\b(?:expected|want)\w*\s*:?=|\bmatch=)[^()]*(?:[\w.]+\([^()]*)?$/;
 
 /** Data, and code in a language that the guard cannot parse, are searched for what looks like a literal. */
 export async function anyLiteralsIn(file: string, text: string): Promise<Literal[]> {
@@ -36,7 +33,7 @@ export async function anyLiteralsIn(file: string, text: string): Promise<Literal
   return Array.from(text.matchAll(QUOTED_OR_NUMBER), ({ 0: token, 1: double, 2: single, index: start }): Literal => {
     const value = double ?? single;
     const kind = value === undefined ? 'number' : 'string';
-    return { kind, start, end: start + token.length, value: value ?? token, isAsserted: false };
+    return { kind, start, end: start + token.length, value: value ?? token, isAsserted: false, isExpected: false };
   }).filter(({ end }) => !file.endsWith('.json') || text[end] !== ':');
 }
 
@@ -45,8 +42,7 @@ async function valuesIn(file: string, text: string): Promise<Value[]> {
   return (await anyLiteralsIn(file, text)).map((literal) => {
     line += text.slice(counted, literal.start).split('\n').length - 1;
     counted = literal.start;
-    const before = text.slice(Math.max(0, literal.start - 200), literal.start).split('\n');
-    const isExpected = ANSWERS.test(path.posix.basename(file)) || BEFORE_AN_ANSWER.test(before.at(-1) ?? '');
+    const isExpected = literal.isExpected || ANSWERS.test(path.posix.basename(file));
     return { ...literal, file, line, isExpected };
   });
 }
