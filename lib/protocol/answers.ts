@@ -88,6 +88,12 @@ export type Overview = z.output<typeof overviewSchema>;
 
 export type TrackerFormat = 'html' | 'md' | 'json';
 
+const gapsSchema = z.object({
+  missingTestFiles: z.array(z.string()).describe("Those of the default branch's `testFiles` that this run lacks."),
+  usualExitCode: z.int().optional().describe('What the tool exited with where the default branch was red.'),
+});
+export type Gaps = z.output<typeof gapsSchema>;
+
 export const triageAnswerSchema = z.object({
   skipped: z.string().optional().describe('Why nothing was stored.'),
   files: z
@@ -95,6 +101,7 @@ export const triageAnswerSchema = z.object({
     .optional(),
   new: z.array(failureSchema).optional(),
   preExisting: z.array(failureSchema).optional(),
+  gaps: gapsSchema.optional().describe("For a branch's `outline`, where every failure is pre-existing."),
 });
 export type TriageAnswer = z.output<typeof triageAnswerSchema>;
 

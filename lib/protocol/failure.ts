@@ -13,6 +13,7 @@ export interface Failure {
 }
 
 export const MAX_FAILURES_PER_REQUEST = 200;
+export const MAX_TEST_FILES = 50_000;
 export const MAX_BODY_BYTES = 1024 * 1024;
 
 const CHECK_PATH_PREFIX = '(check)/';

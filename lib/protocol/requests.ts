@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { KINDS, MAX_FAILURES_PER_REQUEST } from './failure.ts';
+import { KINDS, MAX_FAILURES_PER_REQUEST, MAX_TEST_FILES } from './failure.ts';
 
 const stepsOf = (path: string): string[] => path.split(/[\\/]/).filter((step) => step !== '' && step !== '.');
 
@@ -43,6 +43,14 @@ export const failureSchema = z.strictObject({
   line: z.int().min(0).optional(),
 });
 
+export const outlineSchema = z.strictObject({
+  exitCode: z.int().optional().describe("The tool's, where the run lists failures."),
+  testFiles: listOf(z.string().regex(/^[0-9a-f]{8}$/), MAX_TEST_FILES)
+    .optional()
+    .describe('The test files of a whole run, each as the first 8 hex digits of the SHA-1 of its path.'),
+});
+export type Outline = z.output<typeof outlineSchema>;
+
 export const reportSchema = z.strictObject({
   v: z.literal(1),
   failures: listOf(failureSchema, MAX_FAILURES_PER_REQUEST),
@@ -74,6 +82,10 @@ export const reportSchema = z.strictObject({
     )
     .default([])
     .describe('Tests that omission does not clear. Without a name, a whole file; without a file, that name in any.'),
+  passedOnRetry: listOf(failureSchema, MAX_FAILURES_PER_REQUEST)
+    .optional()
+    .describe('Tests that both failed and passed in this run, each as it failed. Some tools keep no message.'),
+  outline: outlineSchema.optional().describe("Lets a branch's run be compared with the default branch's as a whole."),
 });
 export type Report = z.output<typeof reportSchema>;
 export type ReportBody = Pick<Report, 'v' | 'failures'> & Partial<Report>;

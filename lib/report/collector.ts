@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Failure } from '../protocol/failure.ts';
+import { mayHoldTests } from '../util/test-files.ts';
 import type { Check, Clues, Sink, Status } from './format.ts';
 import type { Locator } from './locate/locator.ts';
 import { lineIn } from './locate/traces.ts';
@@ -21,6 +22,11 @@ export interface Reading {
   skipped: Omit<TestCase, 'status'>[];
   /** Files in which something passed and nothing failed. */
   passed: string[];
+  /** Tests that both failed and passed, each as it failed. */
+  passedOnRetry: Finding[];
+  /** The test files that it shows to have run. */
+  testFiles: string[];
+  warnings: number;
   /** Why a file's absence from this report proves nothing. */
   incomplete?: string;
   /** The run failed in a way that is not among `failures`. `incomplete` says how. */
@@ -33,71 +39,65 @@ export interface Reading {
 export const NO_TEST_RAN = 'no test ran';
 
 /** Places each check as it arrives and keeps little of it, so that memory follows the failures, not the report. */
-export class Collector implements Sink {
-  readonly listsCases: boolean;
+export class Collector {
+  readonly sink: Sink;
   readonly #locator: Locator;
   readonly #tidy: Tidier;
-  readonly #kept = new Map<string | number, { status: Status; finding: Finding }>();
+  readonly #kept = new Map<string | number, { status: Status; finding: Finding; aside?: boolean }>();
+  readonly #retried = new Map<string, Finding>();
   readonly #passedFiles = new Set<string>();
   readonly #crashedFolders = new Set<string | null>();
   readonly #traces = new Map<Finding, string>();
   #lastPassed: Clues | undefined;
   #count = 0;
+  #warnings = 0;
   #anyRan = false;
+  #unplacedPass = false;
   #saysFailed = false;
   #unlisted: string | undefined;
   #stoppedEarly: string | undefined;
 
-  constructor(locator: Locator, tidy: Tidier, listsCases: boolean) {
+  constructor(locator: Locator, tidy: Tidier, { cases = false, exitCode }: { cases?: boolean; exitCode?: number }) {
     this.#locator = locator;
     this.#tidy = tidy;
-    this.listsCases = listsCases;
-  }
-
-  add(check: Check): void {
-    const { status, clues, attemptOf } = check;
-    if (status !== 'skipped' && !check.wholeFile) this.#anyRan = true;
-    if (status === 'passed' && clues !== this.#lastPassed) {
-      this.#lastPassed = clues;
-      const file = this.#locator.locate(clues);
-      if (file) this.#passedFiles.add(file);
-    }
-    if (status !== 'passed' || (this.listsCases && check.kind === 'test')) this.#keep(check);
-    else if (attemptOf && this.#kept.size) this.#kept.delete(attemptOf);
-  }
-
-  stoppedEarly(reason: string): void {
-    this.#stoppedEarly ??= reason;
-  }
-
-  saysFailed(): void {
-    this.#saysFailed = true;
-  }
-
-  failedUnlisted(reason: string): void {
-    this.#unlisted ??= reason;
+    this.sink = {
+      listsCases: cases,
+      succeeded: exitCode === 0,
+      isTracked: (path, folder) => locator.locate({ paths: [path], folder }) !== null,
+      add: (check) => this.#add(check),
+      warned: () => this.#warnings++,
+      crashesWith: (...codes) => {
+        if (codes.includes(exitCode ?? 0)) this.#unlisted ??= `the tool broke down (exit code ${exitCode})`;
+      },
+      stoppedEarly: (reason) => (this.#stoppedEarly ??= reason),
+      saysFailed: () => (this.#saysFailed = true),
+      failedUnlisted: (reason) => (this.#unlisted ??= reason),
+    };
   }
 
   finish(format: { name: string; listsTests: boolean }): Reading {
-    const kept = [...this.#kept.values()];
+    const kept = withoutEchoes([...this.#kept.values()]);
     const having = (status: Status) => kept.filter((entry) => entry.status === status).map(({ finding }) => finding);
     const failures = having('failed');
     const failing = new Set(failures.map(({ file }) => file));
     const crashed = this.#crashedFolders;
     if (this.#saysFailed && !failures.length)
-      this.failedUnlisted(this.#stoppedEarly ?? 'a report says that the run failed, but lists no failure');
+      this.sink.failedUnlisted(this.#stoppedEarly ?? 'a report says that the run failed, but lists no failure');
     const hidesFailures = this.#unlisted !== undefined;
-    if (format.listsTests && !this.#anyRan) this.stoppedEarly(NO_TEST_RAN);
+    if (format.listsTests && !this.#anyRan) this.sink.stoppedEarly(NO_TEST_RAN);
     const trusted = hidesFailures || crashed.has(null) ? [] : [...this.#passedFiles];
     return {
       format: format.name,
       failures,
       skipped: having('skipped').map(({ file, name }) => ({ file, name })),
       passed: trusted.filter((file) => !failing.has(file) && !crashed.has(posix.dirname(file))),
+      passedOnRetry: [...this.#retried.values()],
+      testFiles: format.listsTests ? this.#testFiles(kept.map(({ finding }) => finding)) : [],
+      warnings: this.#warnings,
       incomplete: this.#unlisted ?? this.#stoppedEarly,
       hidesFailures,
       traces: this.#traces,
-      cases: this.listsCases
+      cases: this.sink.listsCases
         ? kept
             .filter(({ finding }) => finding.kind === 'test')
             .map(({ status, finding: { file, name } }) => ({ file, name, status }))
@@ -105,9 +105,35 @@ export class Collector implements Sink {
     };
   }
 
-  #keep({ kind, status, clues, attemptOf, ...check }: Check): void {
+  /** Where only failures can be placed, a file that was repaired would seem to have vanished, so those are left out. */
+  #testFiles(others: Finding[]): string[] {
+    const placed = this.#unplacedPass ? [] : others.flatMap(({ kind, file }) => (kind === 'test' && file) || []);
+    return [...new Set([...this.#passedFiles, ...placed])].filter(mayHoldTests);
+  }
+
+  #add(check: Check): void {
+    const { status, clues, attemptOf } = check;
+    if (status !== 'skipped' && !check.wholeFile && !check.aside) this.#anyRan = true;
+    if (status === 'passed' && clues !== this.#lastPassed) {
+      this.#lastPassed = clues;
+      const file = this.#locator.locate(clues);
+      if (file) this.#passedFiles.add(file);
+      else this.#unplacedPass = true;
+    }
+    const earlier = attemptOf && this.#kept.size ? this.#kept.get(attemptOf) : undefined;
+    if (earlier?.status === 'failed' && status === 'passed') this.#noteRetry(earlier.finding);
+    else if (check.retried) this.#noteRetry(this.#findingOf({ ...check, status: 'failed' }));
     // pytest follows a failure with a second case for an error in its teardown.
-    if (attemptOf && status === 'failed' && this.#kept.get(attemptOf)?.status === 'failed') return;
+    if (earlier?.status === 'failed' && status === 'failed') return;
+    if (status !== 'passed' || (this.sink.listsCases && check.kind === 'test')) this.#keep(check);
+    else if (attemptOf && earlier) this.#kept.delete(attemptOf);
+  }
+
+  #noteRetry(finding: Finding): void {
+    this.#retried.set(`${finding.file}\n${finding.name}`, finding);
+  }
+
+  #findingOf({ kind, status, clues, ...check }: Check): Finding {
     const file = this.#locator.locate(clues, kind === 'test' && status === 'failed' ? check.name : undefined);
     const finding: Finding = { kind, file, name: file && check.wholeFile ? undefined : this.#tidy.name(check.name) };
     if (status === 'failed') {
@@ -115,12 +141,26 @@ export class Collector implements Sink {
       const stated = file ? undefined : clues.paths?.find(Boolean);
       finding.message = this.#tidy.message(stated ? `${stated}: ${check.message ?? ''}` : check.message);
       finding.line = (file && clues.trace ? lineIn(clues.trace, file) : undefined) ?? check.line;
-      if (this.listsCases && clues.trace) this.#traces.set(finding, clues.trace);
+      if (this.sink.listsCases && clues.trace) this.#traces.set(finding, clues.trace);
     }
-    if (check.crashed) {
-      this.#crashedFolders.add(file && posix.dirname(file));
-      this.stoppedEarly('a package crashed or did not build');
-    }
-    this.#kept.set(attemptOf ? copyOf(attemptOf) : this.#count++, { status, finding });
+    return finding;
   }
+
+  #keep(check: Check): void {
+    const { status, attemptOf, aside } = check;
+    const finding = this.#findingOf(check);
+    if (check.crashed) {
+      this.#crashedFolders.add(finding.file && posix.dirname(finding.file));
+      this.sink.stoppedEarly('a package crashed or did not build');
+    }
+    this.#kept.set(attemptOf ? copyOf(attemptOf) : this.#count++, { status, finding, aside });
+  }
+}
+
+/** Some tools print their findings as lines and as a report, into one stream. */
+function withoutEchoes<T extends { finding: Finding; aside?: boolean }>(entries: T[]): T[] {
+  if (!entries.some(({ aside }) => aside)) return entries;
+  const placeOf = ({ finding }: T) => `${finding.file}:${finding.line}`;
+  const listed = new Set(entries.filter(({ aside }) => !aside).map(placeOf));
+  return entries.filter((entry) => !entry.aside || !listed.has(placeOf(entry)));
 }

@@ -1,65 +1,57 @@
 import { InputError } from '../util/errors.ts';
 import type { Format, Sink } from './format.ts';
 import { JSON_FORMATS, LINE_FORMATS, XML_FORMATS } from './formats/index.ts';
+import type { Packages } from './locate/packages.ts';
+import { Log } from './log/index.ts';
 import { readJson } from './syntax/json.ts';
-import { eachLine, plainLine } from './syntax/lines.ts';
-import { decode, SCRIPT_BANNER, withoutBanner } from './syntax/text.ts';
+import { readLines } from './syntax/lines.ts';
+import type { Text } from './syntax/text.ts';
 import { readXml } from './syntax/xml.ts';
 
 export class EmptyReport extends InputError {}
 export class UnknownFormat extends InputError {}
+/** Plain text with no finding in it, as the log of a green run is. */
+export class UnknownText extends UnknownFormat {}
 
-type Known = Format<never, unknown>;
+type Known = Pick<Format<never, unknown>, 'name' | 'listsTests'>;
 
-const XML_START = /^\s*<(?:\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]*[\s/>])/;
-const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{\]]|[[{]\s*$)/;
+/** How any document starts. That is enough where nothing has come before it. */
+const DOCUMENT = /^[ \t]*(?:<(?:\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]*[\s/>])|\{\s*["}]|\[\s*[{\]]|[[{]\s*$)/;
+/** How reports start, which tells them from whatever else a log may quote. */
+const REPORT =
+  /^\ufeff?(?:(?:<\?xml[^>]*>\s*)?<(?:testsuites?|checkstyle|TestRun)[\s/>]|(?:\[\s*)?\{\s*"(?:num\w+TestSuites|testResults|filePath|source|\$schema|version|runs|results|reportFormat|config)")/;
 
-/** Tells the format from the content, reads the report into `sink`, and returns the format. */
-export async function detectAndRead(
-  name: string,
-  bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
-  sink: Sink,
-): Promise<Known> {
-  const rest = decode(bytes);
-  const start = withoutBanner((await rest.next()).value ?? '');
-  const text = (async function* () {
-    yield start;
-    yield* rest;
-  })();
-
+/** Reads every report in `text` into `sink`, telling formats from the content. Returns the format of the first. */
+export async function detectAndRead(name: string, text: Text, sink: Sink, packages: Packages): Promise<Known> {
+  const log = new Log(sink, packages);
+  const unknown = `${name} is in no format that master-debt reads. See: report --help`;
   let found: Known | undefined;
-  const unknown = () => new UnknownFormat(`${name} is in no format that master-debt reads. See: report --help`);
+  let documents = 0;
   const open = <Sample, Reader>(formats: Format<Sample, Reader>[], sample: Sample): Reader | undefined => {
     const format = formats.find((candidate) => candidate.claims(sample));
-    found = format;
-    return format?.open(sink);
+    found ??= format;
+    return format?.open(log.sinkForDocument());
   };
 
-  try {
-    const firstLines = start.split('\n', 1000).map(plainLine);
-    const claimed = LINE_FORMATS.find((format) => firstLines.some(format.claims));
-    if (XML_START.test(start)) {
-      await readXml(text, (root) => open(XML_FORMATS, root) ?? raise(unknown()));
-    } else if (JSON_START.test(start) && !(claimed?.jsonLines && claimed.claims(firstLines[0] ?? ''))) {
+  let isXml = false;
+  const startsDocument = (start: string) => {
+    if (log.inStream || !(log.blank && !documents ? DOCUMENT : REPORT).test(start)) return false;
+    isXml = start.trimStart().startsWith('<');
+    return isXml || !LINE_FORMATS.some((format) => format.claims(start));
+  };
+  while ((await readLines(text, (line) => log.line(line), startsDocument)) === 'stopped') {
+    documents++;
+    if (isXml) await readXml(text, (root) => open(XML_FORMATS, root) ?? raise(new UnknownFormat(unknown)));
+    else {
       const entries = JSON_FORMATS.flatMap((format) => format.entries);
       await readJson(text, entries, (document) => open(JSON_FORMATS, document));
-    } else {
-      // A compiler's errors may come before a test runner's first line, so the surer formats get the first look.
-      found = claimed;
-      let reader = claimed?.open(sink);
-      let blank = true;
-      await eachLine(text, (line) => {
-        blank &&= SCRIPT_BANNER.test(line);
-        reader ??= open(LINE_FORMATS, line);
-        reader?.line(line);
-      });
-      if (blank) throw new EmptyReport(`${name} is empty`);
-      reader?.end?.();
     }
-  } finally {
-    await rest.return();
   }
-  return found ?? raise(unknown());
+  const logFormat = log.end(found !== undefined);
+  found ??= logFormat;
+  if (found) return found;
+  if (!log.blank) throw new UnknownText(unknown);
+  throw documents ? new UnknownFormat(unknown) : new EmptyReport(`${name} is empty`);
 }
 
 function raise(error: Error): never {

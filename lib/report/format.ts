@@ -9,8 +9,11 @@ export interface Clues {
   /** Class, suite and test names, which may spell out a file. */
   names?: (string | undefined)[];
   go?: { importPath: string; test?: string };
+  rust?: { binary: string; test: string };
   /** A stack trace, or other text that mentions files. */
   trace?: string;
+  /** The package that the tool ran in, where a task runner says so. */
+  folder?: string;
 }
 
 /** A test case, or a finding of a linter or compiler. */
@@ -27,13 +30,25 @@ export interface Check {
   attemptOf?: string;
   /** It took down the other tests in its folder, so their absence proves nothing. */
   crashed?: boolean;
+  /** It both failed and passed in this run. `message` is that of a failed attempt, where the report has one. */
+  retried?: boolean;
+  /** It was printed beside a report, which may list it too. */
+  aside?: boolean;
 }
 
 /** Where a format puts what it reads. */
 export interface Sink {
   /** False when the names of passing tests are not needed. */
   readonly listsCases: boolean;
+  /** The tool is known to have exited with 0. */
+  readonly succeeded: boolean;
+  /** Whether a path means a file of the repository. */
+  isTracked(path: string, folder?: string): boolean;
   add(check: Check): void;
+  /** Counts a warning, which matters only to a command that allows no more than so many. */
+  warned(): void;
+  /** With these exit codes the tool says that it broke down, not that it found something. */
+  crashesWith(...exitCodes: number[]): void;
   /** The tool did not check everything. */
   stoppedEarly(reason: string): void;
   /** The report says that the run failed. That matters when it lists no failure. */

@@ -6,10 +6,13 @@ import { Collector, type Reading } from './collector.ts';
 import { detectAndRead } from './detect.ts';
 import { Damaged } from './format.ts';
 import { Locator } from './locate/locator.ts';
+import { Packages } from './locate/packages.ts';
+import { Tree } from './locate/tree.ts';
+import { Text } from './syntax/text.ts';
 import { tidier } from './tidy.ts';
 
 export type { Finding, Reading, TestCase } from './collector.ts';
-export { EmptyReport, UnknownFormat } from './detect.ts';
+export { EmptyReport, UnknownFormat, UnknownText } from './detect.ts';
 
 /** A file's path, or its content and what to call it. */
 export type Source = string | { name: string; bytes: Uint8Array | AsyncIterable<Uint8Array> };
@@ -23,6 +26,8 @@ export interface ReadOptions {
   tracked: readonly string[];
   /** Also list every test case. */
   cases?: boolean;
+  /** The tool's own. With 0, a failure that is followed by a pass was retried, and a line with no severity is a warning. */
+  exitCode?: number;
   /** The environment whose secrets are redacted. */
   env?: NodeJS.ProcessEnv;
 }
@@ -44,20 +49,20 @@ function* piecesOf(file: string): Generator<Uint8Array> {
 
 /** Reads one report of any known format, and finds the file of each check in it. */
 export async function readReport(source: Source, options: ReadOptions): Promise<Reading> {
-  const { repository, root = '', tracked, cases = false, env = process.env } = options;
+  const { repository, root = '', tracked, env = process.env } = options;
   const { name, bytes } = typeof source === 'string' ? { name: source, bytes: piecesOf(source) } : source;
   const inRepository = (folder: string) => path.relative(repository, folder).replaceAll(path.sep, '/');
-  const locator = new Locator(tracked, {
-    repository,
-    root: inRepository(path.resolve(repository, root)),
-    reportFolder: typeof source === 'string' ? inRepository(path.dirname(source)) : '',
-  });
-  const collector = new Collector(locator, tidier(repository, env), cases);
+  const place = { repository, root: inRepository(path.resolve(repository, root)), tree: Tree.of(tracked) };
+  const locator = new Locator(place, typeof source === 'string' ? inRepository(path.dirname(source)) : '');
+  const collector = new Collector(locator, tidier(repository, env), options);
+  const text = new Text(bytes instanceof Uint8Array ? [bytes] : bytes);
   try {
-    return collector.finish(await detectAndRead(name, bytes instanceof Uint8Array ? [bytes] : bytes, collector));
+    return collector.finish(await detectAndRead(name, text, collector.sink, new Packages(place)));
   } catch (error) {
     if (error instanceof Damaged) throw new InputError(`${name} ${error.message}`);
     if (error instanceof Error && 'syscall' in error) throw new InputError(`Cannot read ${name}: ${messageOf(error)}`);
     throw error;
+  } finally {
+    await text.close();
   }
 }

@@ -6,10 +6,13 @@ import { copyOf } from './syntax/text.ts';
 export interface Tidier {
   name(text: string | undefined): string | undefined;
   message(text: string | undefined): string | undefined;
+  /** Keeps the end, where a log says what went wrong. */
+  log(text: string): string;
 }
 
 const MAX_NAME_LENGTH = 1000;
 const MAX_MESSAGE_LENGTH = 1000;
+const MAX_LOG_LENGTH = 1300;
 
 /** Redaction looks this far past the cut, so that no secret survives by being cut in two. */
 const MARGIN = 4000;
@@ -36,6 +39,10 @@ export function tidier(repository: string, env: NodeJS.ProcessEnv): Tidier {
   return {
     name: (text = '') =>
       copy(clip(redact.name(plain(text.slice(0, MAX_NAME_LENGTH + MARGIN))).trim(), MAX_NAME_LENGTH)),
+    log(text) {
+      const safe = redact.message(plain(text)).trim();
+      return copyOf(safe.length > MAX_LOG_LENGTH ? safe.slice(-MAX_LOG_LENGTH).replace(/^.*\n/, '') : safe);
+    },
     message(text = '') {
       const safe = redact.message(plain(text.trimStart().slice(0, MAX_MESSAGE_LENGTH + MARGIN)));
       const [first = '', ...rest] = safe.trim().split('\n');

@@ -35,8 +35,38 @@ const SHAPES = [
 /** "token" alone is also a parser's word, so it counts only as a key or before an equals sign. */
 const LABEL = `(?:passw(?:or)?d|passphrase|secret|(?:api|access|secret|private)[_-]?key|(?:[_"'-]|access|auth|refresh)token)`;
 
+const SECRET_FLAG = `--?(?:[a-z]{1,20}-){0,3}(?:pass(?:w(?:or)?d|phrase)?|pwd|secret|token|auth|(?:api|access|secret|private|license)-?key|storepass|keypass)`;
+/** A variable's name, such as DB_PASS or SIGNING_KEY. */
+const SECRET_VARIABLE = String.raw`\b(?:[A-Z][A-Z\d_]{0,60})?(?:_(?:PASS|PWD?|PAT|AUTH|KEY|KEY_BASE|SALT|DSN)|TOKEN|SECRET|PASSW(?:OR)?D|CREDENTIALS?)(?<!(?:STEP|GROUP|CACHE|PUBLIC|PROJECT|PRIMARY|FOREIGN|SORT)_KEY)`;
+/** What parts two words of a command: a space, or the quotes and comma of a list. */
+const NEXT_WORD = String.raw`(?: {1,3}|\\?["'], ?\\?["'])`;
+/** In quotes, or up to a space. An option, a placeholder or a variable is no value. */
+const VALUE = String.raw`(?:"[^"\n]{1,500}"|'[^'\n]{1,500}'|(?![-<$])[^\s"'\\]{1,500})`;
+const PROSE = '(?:is|was|and|or|to|must|option|flag|argument|requires?|required|needs|cannot|not|with(?:out)?)\\b';
+
+/** Secrets on a command line. */
+const ARGUMENTS = [
+  String.raw`((?<![\w-])${SECRET_FLAG}(?:=|${NEXT_WORD}(?!${PROSE})))${VALUE}`,
+  // curl -u user:secret
+  String.raw`((?<![\w-])(?:-[uUa]|--(?:proxy-)?user)(?:=|${NEXT_WORD})?["']?[\w.@+-]{0,100}:)(?!\d+\b|//)[^\s"'\\]{1,500}`,
+  // Programs whose -p or -a is a password, and not a port
+  String.raw`(\b(?:mysql\w*|mariadb)\b[^\n]{0,300}?[ "']-p)${VALUE}`,
+  String.raw`(\b(?:(?:sshpass|login|mongo\w*)\b[^\n]{0,300}?[ "']-p|redis-cli\b[^\n]{0,300}?[ "']-a|sqlcmd\b[^\n]{0,300}?[ "']-P)${NEXT_WORD})${VALUE}`,
+];
+/** A test may well be called "accepts --token value", so in a name the value must look made up. */
+const ARGUMENTS_IN_NAMES = ARGUMENTS.map(
+  (source) => new RegExp(String.raw`${source}(?<=\d\S{0,40})(?<=\S{8})(?![^\s"'])`, 'g'),
+);
+
 /** Known only by what stands before them. In a test's name they are parameters, which tell it from its siblings. */
 const LABELLED = [
+  new RegExp(
+    String.raw`(${SECRET_VARIABLE}(?:=(?![=>])|\\?["']?: (?=\\?["']|\S{0,40}\d)|\\?["']: ))(?:\\"[^"\\\n]{1,500}\\"|${VALUE})`,
+    'g',
+  ),
+  /((?:[_.]pass|_pwd|:_auth|[^\s&?]_auth)=)(?![=>])[^\s;&"',)\\]+/gi,
+  /(<(?:\w{0,30}(?:password|secret|token|apikey))>)[^<\n]+(?=<\/)/gi,
+  ...ARGUMENTS.map((source) => new RegExp(source, 'g')),
   new RegExp(String.raw`(${LABEL}\\?["']? {0,3}(?:[:=]|=>) {0,3}\\?["'])[^"'\\\n]+`, 'gi'),
   new RegExp(String.raw`((?:${LABEL}|token)=(?![=>])|${LABEL}: (?=[\w+/-]{0,40}\d)(?=\S{6}))[^\s;&"',)\\]+`, 'gi'),
   /(\bcookie["']?: ["']?[\w.-]{1,100}=)[^\n"']+/gi,
@@ -64,10 +94,17 @@ function secretsIn(env: NodeJS.ProcessEnv): string[] {
   return [...new Set(spellings)].sort((a, b) => b.length - a.length);
 }
 
+/** Keeps the quotes around a value. Text that was redacted by the client stays as it is when the service does it again. */
+function hide(found: string, kept: string): string {
+  const secret = found.slice(kept.length);
+  const quote = /^\\?["']/.exec(secret)?.[0] ?? '';
+  return secret.startsWith(MARK, quote.length) ? found : kept + quote + MARK + quote;
+}
+
 const hiding = (secrets: string[], shapes: RegExp[]) => (text: string) => {
   let safe = text;
   for (const secret of secrets) safe = safe.replaceAll(secret, MARK);
-  for (const shape of shapes) safe = safe.replace(shape, `$1${MARK}`);
+  for (const shape of shapes) safe = safe.replace(shape, hide);
   return safe;
 };
 
@@ -76,5 +113,8 @@ export function redactor(env: NodeJS.ProcessEnv): Record<'name' | 'message', (te
   const secrets = secretsIn(env);
   // With POSTGRES_PASSWORD=postgres, "connects to postgres" must stay the name that the fixer looks for.
   const notWords = secrets.filter((secret) => !/^[a-z]{1,10}$/.test(secret));
-  return { name: hiding(notWords, SHAPES), message: hiding(secrets, [...SHAPES, ...LABELLED]) };
+  return {
+    name: hiding(notWords, [...SHAPES, ...ARGUMENTS_IN_NAMES]),
+    message: hiding(secrets, [...SHAPES, ...LABELLED]),
+  };
 }

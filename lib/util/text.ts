@@ -25,6 +25,11 @@ const COLOUR_CODE = /\u001b\[[0-9;?]*[A-Za-z]/g;
 
 export const withoutColour = (text: string): string => text.replace(COLOUR_CODE, '');
 
+const ENCODINGS: Record<string, string> = { '255,254': 'utf-16le', '254,255': 'utf-16be' };
+
+/** Windows PowerShell writes UTF-16, which a byte-order mark announces. Everything else is UTF-8. */
+export const decoderFor = (start: Uint8Array) => new TextDecoder(ENCODINGS[start.subarray(0, 2).join()]);
+
 export const firstLine = (text: string): string => /\S[^\r\n]*/.exec(text)?.[0].trimEnd() ?? '';
 
 const UNITS = [

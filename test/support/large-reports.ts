@@ -111,6 +111,30 @@ export const WRITERS = {
       }),
     tail: ']',
   },
+  'stylelint-json': {
+    findings: true,
+    head: '[',
+    glue: ',',
+    part: ({ file, tests }) =>
+      json({
+        source: file,
+        warnings: tests.map(({ name }, line) => ({ rule: 'a', severity: 'error', text: name, line })),
+      }),
+    tail: ']',
+  },
+  'playwright-json': {
+    head: '{"config":{"rootDir":"/ci/shop"},"suites":[',
+    glue: ',',
+    part: ({ file, tests }) =>
+      json({
+        file,
+        specs: tests.map(({ name, error }) => ({
+          title: name,
+          tests: [{ status: error ? 'unexpected' : 'expected', results: [error ? { error: { stack: error } } : {}] }],
+        })),
+      }),
+    tail: ']}',
+  },
   checkstyle: {
     findings: true,
     head: '<checkstyle>',

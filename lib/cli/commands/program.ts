@@ -3,7 +3,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { addFixCommands } from './fix.ts';
 import { addGuardCommand } from './guard.ts';
 import { addOperateCommands } from './operate.ts';
-import { addReportCommand } from './report.ts';
+import { addCheckCommand, addReportCommand } from './report.ts';
 import { addServeCommands } from './serve.ts';
 import { addSetupCommand } from './setup.ts';
 import { addVerifyCommand } from './verify.ts';
@@ -12,6 +12,7 @@ import { addVerifyCommand } from './verify.ts';
 export function program(): Command {
   const root = new Command('master-debt').description(manifest.description).version(manifest.version).exitOverride();
   root.showHelpAfterError('Add --help for the options and an example.');
+  addCheckCommand(root);
   addReportCommand(root);
   addOperateCommands(root);
   addGuardCommand(root);

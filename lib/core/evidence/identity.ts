@@ -1,60 +1,47 @@
 import type { Failure, Kind } from '../../protocol/failure.ts';
-import { firstLine, sha1, withoutColour } from '../../util/text.ts';
+import { headlineOf } from '../../protocol/headline.ts';
+import { firstLine, sha1, shortHash, withoutColour } from '../../util/text.ts';
+import { withoutAddresses, withoutNumbers, withoutRandomParameters, withSteadyWording } from './masks.ts';
+
+// The coarse level of identity, which counts votes. The fine level, which a branch must also meet, is in details.ts.
 
 /** Masks change the length, so far more is read than is kept: the cut must not depend on what was masked. */
 const LENGTH = { read: 2000, kept: 500 };
 
-const ABSOLUTE_PATH = /(?<![\w./:~>-])(?:file:\/\/)?(?:\/?[a-z]:)?\/[^\s'"`()<>[\]:,]+/gi;
-const TEMPORARY = /\/(?:_?te?mp|var\/folders|dev\/shm)\/(.*)/i;
-const ON_DISK =
-  /^(?:file:|[a-z]:|\/(?:home|users|root|builds?|var|opt|srv|mnt|usr|private|workspace|github|__w)\/)|\.\w{1,8}\.?$/i;
-const CHOSEN_NAME = /^(?!te?mp)[a-z_.-]+\.[a-z]+\.?$/;
+/** tsc gives an error another code when it has a name to suggest. */
+const CODES_WITHOUT_HINT = new Map([
+  ['TS2551', 'TS2339'],
+  ['TS2552', 'TS2304'],
+  ['TS2561', 'TS2353'],
+  ['TS2724', 'TS2305'],
+  ['TS2820', 'TS2322'],
+  ['TS2833', 'TS2503'],
+]);
 
-/** Where a checkout ends cannot be told from the text, so a path keeps only its last step. Routes are left alone. */
-function maskedPath(path: string): string {
-  const last = path.slice(path.lastIndexOf('/') + 1);
-  const inTemporary = TEMPORARY.exec(path)?.[1];
-  if (inTemporary === undefined) return ON_DISK.test(path) ? `<path>/${last}` : path;
-  // Any step of a temporary path may be random, unless it is a plain file name inside a folder.
-  return inTemporary !== last && CHOSEN_NAME.test(last) ? `<path>/${last}` : '<path>';
-}
-
-/** How runtimes print an object that has no name. */
-const ADDRESS = /(?<= at )0x[0-9a-f]{6,}\b|(?<=[\w;]@)[0-9a-f]{5,8}(?![\w.])/gi;
-
-/** What varies between runs of one failure, in the order it must be masked. */
-const MASKS: [RegExp, string][] = [
-  [ADDRESS, '#'],
-  [/\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b0x[0-9a-f]+\b/gi, '#'],
-  [/(?<![0-9a-z])(?:[0-9a-f]{8,}|(?=[a-f]*\d)[0-9a-f]{6,})(?![0-9a-z])/gi, '#'],
-  [/\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?:\d\d? )?[A-Z][a-z]{2}(?= +\d)/g, '#'],
-  [/(?:(?<![\w#])-)?(?<![a-z\d])\d+(?:[.,]\d+)*(?:e[+-]?\d+)?/gi, '#'],
-  // 950ms one day is 1.2s the next.
-  [/# ?(?:(?:[nµum]?s|m|h|secs?|(?:milli)?seconds?)(?:[\d.]+m?s?){0,2})\b/g, '#'],
-  [/\s+/g, ' '],
-];
-
-/** A running test makes up names such as user42 or k3x9q0zp. To a linter or compiler, int32 is not int64. */
-const RUNTIME_MASKS: [RegExp, string][] = [
-  [/(?<![a-z\d#])(?=[a-z\d#]{8})[a-z]*[\d#]+(?:[a-z]+\d+)+[a-z]*(?![a-z\d])/gi, '#'],
-  [/[\d#]+(?:[.,][\d#]+)*/g, '#'],
-];
-
-/** The first line of a message, with what varies from run to run masked. */
-export function maskedMessage(message = '', kind: Kind = 'test'): string {
-  const head = withoutColour(message.trimStart().slice(0, 2 * LENGTH.read));
-  let line = firstLine(head).slice(0, LENGTH.read).replace(/\\+/g, '/').replace(ABSOLUTE_PATH, maskedPath);
-  for (const [pattern, mask] of kind === 'test' ? [...MASKS, ...RUNTIME_MASKS] : MASKS)
-    line = line.replace(pattern, mask);
-  return line.slice(0, LENGTH.kept);
-}
+/** The line of a message that says what is wrong, with every number and all else that may vary masked. */
+export const maskedMessage = (message = '', kind: Kind = 'test'): string =>
+  withoutNumbers(withSteadyWording(headlineOf(message).slice(0, LENGTH.read)), kind).slice(0, LENGTH.kept);
 
 export const nameOf = (failure: Pick<Failure, 'name'>): string =>
-  withoutColour(failure.name ?? '')
-    .replace(ADDRESS, '#')
-    .trim();
+  withoutRandomParameters(withoutColour(failure.name ?? '')).trim();
 
-export const keyOf = (failure: Failure): string =>
-  `${failure.kind}::${failure.file}::${nameOf(failure)}\n${maskedMessage(failure.message, failure.kind)}`;
+const joined = ({ kind, file }: Failure, name: string, line: string): string => `${kind}::${file}::${name}\n${line}`;
+
+export function keyOf(failure: Failure): string {
+  const name = nameOf(failure);
+  return joined(failure, CODES_WITHOUT_HINT.get(name) ?? name, maskedMessage(failure.message, failure.kind));
+}
+
+/** The hash under which ledgers and baselines of format 1 hold a failure: that of its first line, whatever that says. */
+export function formatOneHashOf(failure: Failure): string {
+  let name = withoutAddresses(withoutColour(failure.name ?? '')).trim();
+  let line = firstLine(withoutColour((failure.message ?? '').trimStart().slice(0, 2 * LENGTH.read)));
+  // They have an assertion of tape's without its test, and its error as a frame.
+  const assertion = name.slice(name.indexOf(' › ') + 3);
+  if (line === `Error: ${assertion}`) [name, line] = [assertion, `at ${line}`];
+  return shortHash(
+    joined(failure, name, withoutNumbers(line.slice(0, LENGTH.read), failure.kind).slice(0, LENGTH.kept)),
+  );
+}
 
 export const fingerprintOf = (keys: Iterable<string>): string => sha1(JSON.stringify([...new Set(keys)].sort()));

@@ -4,6 +4,7 @@ import { HttpError } from '../../util/retry.ts';
 import type { Finding } from '../read.ts';
 import type { CheckReport } from './checks.ts';
 import { Delivery, type FileNews, isOutage, type Run, type Verdict } from './delivery.ts';
+import { hiddenBreak } from './gaps.ts';
 
 export interface ClassifyOptions {
   dryRun?: boolean;
@@ -16,6 +17,8 @@ export interface Outcome extends Verdict {
   unclassified: Failure[];
   unattributed: Finding[];
   files: Map<string, FileNews>;
+  /** Why runs that show only old debt have broken all the same. */
+  broken: string[];
   sent: boolean;
   warnings: string[];
 }
@@ -26,6 +29,7 @@ export async function classifyReports(
   run: Run,
   options: ClassifyOptions,
   env: NodeJS.ProcessEnv,
+  tracked: readonly string[] = [],
 ): Promise<Outcome> {
   const delivery = new Delivery(run, env);
   const verdicts = new Map<CheckReport, Verdict>();
@@ -60,6 +64,9 @@ export async function classifyReports(
     preExisting: [...verdicts.values()].flatMap((verdict) => verdict.preExisting),
     unclassified: unjudged().flatMap((report) => report.failures),
     unattributed: reports.flatMap((report) => report.unattributed),
+    broken: [...verdicts].flatMap(
+      ([report, { new: own, gaps }]) => (gaps && !own.length && hiddenBreak(report, gaps, tracked)) || [],
+    ),
     files: delivery.files,
     sent,
     warnings,

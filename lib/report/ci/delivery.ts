@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { requestIdToken } from '../../adapters/forges/github/request-id-token.ts';
-import type { TriageAnswer } from '../../protocol/answers.ts';
+import type { Gaps, TriageAnswer } from '../../protocol/answers.ts';
 import type { Failure } from '../../protocol/failure.ts';
 import type { ReportBody } from '../../protocol/requests.ts';
 import { type Connection, callApi, connectionFrom } from '../../util/api-client.ts';
 import { InputError } from '../../util/errors.ts';
 import { HttpError } from '../../util/retry.ts';
 import type { CheckReport } from './checks.ts';
+import { extrasOf, listsOf } from './contents.ts';
 import type { Shard } from './job.ts';
 import { pagesOf } from './pages.ts';
 import type { Position } from './position.ts';
@@ -20,6 +21,7 @@ export interface Run extends Position {
 export interface Verdict {
   new: Failure[];
   preExisting: Failure[];
+  gaps?: Gaps;
 }
 
 export type FileNews = NonNullable<TriageAnswer['files']>[number];
@@ -76,12 +78,11 @@ export class Delivery {
     }
   }
 
-  #bodies({ check, failures, skipped, passed, partial }: CheckReport, branch?: string): ReportBody[] {
+  #bodies(report: CheckReport, branch?: string): ReportBody[] {
+    const { check, partial } = report;
     const { attempt, commit, shard } = this.#run;
-    // One partial shard makes the whole run partial, and then the others must name what passed as well.
-    const lists = branch ? { skipped: [], passed: [] } : { skipped, passed: partial || shard ? passed : [] };
     const common = { v: 1, check, attempt, commit, branch, shard, partial: Boolean(partial) } as const;
-    return pagesOf({ failures, ...lists }).map((page) => ({ ...common, ...page }));
+    return pagesOf(listsOf(report, { branch, shard }), extrasOf(report)).map((page) => ({ ...common, ...page }));
   }
 
   async #post(route: string, body: ReportBody, patienceMs = OUTAGE_PATIENCE_MS): Promise<TriageAnswer> {
@@ -123,6 +124,7 @@ function verdictOf(answers: TriageAnswer[], { failures }: CheckReport): Verdict 
   const verdict = {
     new: answers.flatMap((answer) => answer.new ?? []),
     preExisting: answers.flatMap((answer) => answer.preExisting ?? []),
+    gaps: answers[0]?.gaps,
   };
   if (verdict.new.length + verdict.preExisting.length < failures.length)
     throw new Unavailable('The answer leaves some failures out.');

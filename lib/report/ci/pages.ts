@@ -5,7 +5,9 @@ import { InputError } from '../../util/errors.ts';
 import { groupBy } from '../../util/lists.ts';
 
 type Lists = Pick<Report, 'failures' | 'passed' | 'skipped'>;
-export type Page = Lists & Pick<Report, 'page'>;
+/** These go on the first page. */
+type Extras = Pick<Report, 'passedOnRetry' | 'outline'>;
+export type Page = Lists & Extras & Pick<Report, 'page'>;
 
 const MAX_PAGES = 1000;
 
@@ -15,7 +17,7 @@ const ROOM = MAX_BODY_BYTES - 16 * 1024;
 const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value)) + 1;
 
 /** Cuts a report into requests that the service takes. A file's failures stay together where they fit in one. */
-export function pagesOf({ failures, passed, skipped }: Lists): Page[] {
+export function pagesOf({ failures, passed, skipped }: Lists, extras: Extras = {}): Page[] {
   const pages: (Lists & { repeats?: number })[] = [];
   let room = 0;
   const turn = () => {
@@ -25,6 +27,7 @@ export function pagesOf({ failures, passed, skipped }: Lists): Page[] {
     return page;
   };
   let page = turn();
+  room -= bytesOf(extras);
   const reserve = (bytes: number, count = 0) => {
     if (bytes > room || page.failures.length + count > MAX_FAILURES_PER_REQUEST) page = turn();
     room -= bytes;
@@ -62,6 +65,7 @@ export function pagesOf({ failures, passed, skipped }: Lists): Page[] {
     throw new InputError(`${failures.length} failures need ${total} requests; the most is ${MAX_PAGES}`);
   return pages.map(({ repeats, ...lists }, index) => ({
     ...lists,
+    ...(index ? {} : extras),
     page: total > 1 ? { index: index + 1, total, repeats } : undefined,
   }));
 }

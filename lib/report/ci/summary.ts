@@ -1,5 +1,6 @@
 import type { Status } from '../../protocol/answers.ts';
-import { clip, firstLine, plural } from '../../util/text.ts';
+import { headlineOf } from '../../protocol/headline.ts';
+import { clip, plural } from '../../util/text.ts';
 import type { Finding } from '../read.ts';
 import type { CheckReport } from './checks.ts';
 import type { Outcome } from './classify-reports.ts';
@@ -47,10 +48,7 @@ export function summarise(reports: CheckReport[], run: Run, outcome: Outcome): S
       return {
         finding,
         place: finding.file ? [finding.file, finding.line].filter(Boolean).join(':') : '',
-        what: clip(
-          [finding.name, firstLine(finding.message ?? '')].filter(Boolean).join(': ').replace(/\s+/g, ' '),
-          200,
-        ),
+        what: clip([finding.name, headlineOf(finding.message)].filter(Boolean).join(': ').replace(/\s+/g, ' '), 200),
         news: news && newsOf(news),
       };
     }),
@@ -58,16 +56,20 @@ export function summarise(reports: CheckReport[], run: Run, outcome: Outcome): S
   });
   const count = reports.reduce((sum, report) => sum + report.failures.length + report.unattributed.length, 0);
   const checks = reports.map(({ check }) => check).join(', ');
+  const red = reports.some(({ unexplained }) => unexplained);
   const where = run.branch ? `branch ${run.branch}` : 'the default branch';
   return {
-    headline: `${count ? plural(count, 'failure') : 'No failures'} in ${checks}, on ${where}${outcome.sent ? '' : ' (not sent)'}`,
+    headline: `${count ? plural(count, 'failure') : red ? 'Red with no file to blame' : 'No failures'} in ${checks}, on ${where}${outcome.sent ? '' : ' (not sent)'}`,
     sections: [
       section(run.branch ? 'Yours' : 'New', outcome.new),
       section(run.branch ? 'Not classified' : 'Failing', outcome.unclassified, { withNews: true }),
       section('Unattributed, as no one tracked file fits', outcome.unattributed),
       section('Pre-existing', outcome.preExisting, { yours: false, withNews: true }),
     ].filter(({ rows }) => rows.length),
-    notes: [...new Set(reports.flatMap(({ partial }) => (partial ? [`The report is partial: ${partial}.`] : [])))],
+    notes: [
+      ...new Set(reports.flatMap(({ partial }) => (partial ? [`The report is partial: ${partial}.`] : []))),
+      ...outcome.broken.map((reason) => `Old debt does not account for this run: ${reason}.`),
+    ],
   };
 }
 

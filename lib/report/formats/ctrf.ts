@@ -1,5 +1,5 @@
 import { lineNumber, nested } from '../format.ts';
-import { fields, items, text } from '../syntax/fields.ts';
+import { fields, items, records, text } from '../syntax/fields.ts';
 import type { JsonFormat } from '../syntax/json.ts';
 
 export const ctrf: JsonFormat = {
@@ -11,7 +11,8 @@ export const ctrf: JsonFormat = {
     entry(test) {
       const status = test.status === 'passed' || test.status === 'failed' ? test.status : 'skipped';
       const suites = text(test.suite)?.split(' > ') ?? items(test.suite).map(text);
-      const [title = '', message, trace] = [text(test.name), text(test.message), text(test.trace)];
+      const attempt = [test, ...records(test.retryAttempts)].find(({ message }) => message) ?? test;
+      const [title = '', message, trace] = [text(test.name), text(attempt.message), text(attempt.trace)];
       const groups = suites.filter((suite) => suite && !/\.\w{1,4}$/.test(suite) && !title.includes(suite));
       sink.add({
         kind: 'test',
@@ -20,6 +21,7 @@ export const ctrf: JsonFormat = {
         name: nested(text(test.browser), ...groups, title),
         message: [message, trace].join('\n'),
         line: lineNumber(test.line),
+        retried: status === 'passed' && (test.flaky === true || Number(test.retries) > 0),
       });
     },
     end({ results }) {

@@ -22,9 +22,9 @@ export const eslintJson: JsonFormat = {
       if (findings.some(({ ruleId, message }) => !ruleId && text(message)?.startsWith('File ignored'))) return;
       sink.add({ kind: 'lint', status: 'passed', clues });
       for (const { severity, ruleId, message, line } of findings) {
-        if (Number(severity ?? ERROR) < ERROR) continue;
         const name = text(ruleId);
-        sink.add({ kind: 'lint', status: 'failed', clues, name, message: text(message), line: lineNumber(line) });
+        if (Number(severity ?? ERROR) < ERROR) sink.warned();
+        else sink.add({ kind: 'lint', status: 'failed', clues, name, message: text(message), line: lineNumber(line) });
       }
     },
   }),

@@ -25,3 +25,9 @@ export function goMessage(output: string): string {
   const rest = lines.slice(lines.indexOf(first) + 1);
   return [last && TEST_POSITION.test(last) ? `${first} … ${last}` : first, ...rest].join('\n');
 }
+
+/** Each of the compiler's errors, with the indented lines that explain it. */
+export const goBuildErrors = (output: string): string[] =>
+  (output.match(/^\S.{0,500}?\.go:\d+:\d+: .*(?:\n\t.*)*/gm) ?? []).filter(
+    (error) => !error.endsWith(': too many errors'),
+  );

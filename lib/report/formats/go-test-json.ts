@@ -1,14 +1,16 @@
-import { Damaged, type Sink, type Status } from '../format.ts';
+import { type Check, Damaged, type Sink, type Status } from '../format.ts';
 import { parseJsonLine, text } from '../syntax/fields.ts';
 import type { LineFormat, LineReader } from '../syntax/lines.ts';
-import { goCrashed, goMessage } from './go-output.ts';
+import { goBuildErrors, goCrashed, goMessage } from './go-output.ts';
 
 /** One run of one package's tests. */
 interface PackageRun {
   output: string;
   /** What each test that has not ended has printed. */
   running: Map<string, string>;
-  failed: Set<string>;
+  /** The tests that have failed. */
+  failed: Map<string, Check>;
+  passed: Set<string>;
 }
 
 const MAX_OUTPUT_LENGTH = 64 * 1024;
@@ -31,7 +33,7 @@ class GoReader implements LineReader {
     this.#sink = sink;
   }
 
-  line(line: string): void {
+  line(line: string): boolean {
     if (line.startsWith('{"')) this.#event(line);
     else {
       this.#building = /^# (\S+)/.exec(line)?.[1] ?? this.#building;
@@ -39,6 +41,7 @@ class GoReader implements LineReader {
       if (unbuilt) this.#failPackage(unbuilt, line, unbuilt);
       else this.#noteBuild(this.#building, `${line}\n`);
     }
+    return line.startsWith('{"') || line.includes('.go:');
   }
 
   end(): void {
@@ -54,7 +57,12 @@ class GoReader implements LineReader {
     if (event.Action === 'build-fail') this.#sink.saysFailed();
     if (event.Action === 'build-output') this.#noteBuild(text(event.ImportPath) ?? '', output ?? '');
     if (!event.Action || event.ImportPath) return;
-    const run = this.#packages.get(importPath) ?? { output: '', running: new Map(), failed: new Set() };
+    const run = this.#packages.get(importPath) ?? {
+      output: '',
+      running: new Map(),
+      failed: new Map(),
+      passed: new Set(),
+    };
     this.#packages.set(importPath, run);
     if (test && status) this.#endTest(importPath, run, test, status);
     else if (status) this.#endPackage(importPath, run, status, text(event.FailedBuild));
@@ -72,9 +80,11 @@ class GoReader implements LineReader {
     const trace = status === 'passed' ? undefined : run.running.get(test);
     run.running.delete(test);
     // Within one run a repeat comes from -count, and any failure stands. A later run is a retry.
-    if (run.failed.has(test)) return;
-    if (status === 'failed') run.failed.add(test);
-    this.#sink.add({
+    const failed = run.failed.get(test);
+    const firstPass = status === 'passed' && run.passed.size < run.passed.add(test).size;
+    if (failed && firstPass) this.#sink.add({ ...failed, retried: true });
+    if (failed) return;
+    const check: Check = {
       kind: 'test',
       status,
       clues: { go: { importPath, test }, trace },
@@ -82,7 +92,10 @@ class GoReader implements LineReader {
       message: trace && goMessage(trace),
       attemptOf: `${importPath} ${test}`,
       crashed: status === 'failed' && goCrashed(trace ?? ''),
-    });
+      retried: status === 'failed' && run.passed.has(test),
+    };
+    if (status === 'failed') run.failed.set(test, check);
+    this.#sink.add(check);
   }
 
   #endPackage(importPath: string, run: PackageRun, status: Status, failedBuild: string | undefined): void {
@@ -102,16 +115,20 @@ class GoReader implements LineReader {
 
   #failPackage(importPath: string, output: string, unbuilt: string | undefined): void {
     const trace = (unbuilt && this.#buildOutput.get(unbuilt)) || output;
-    this.#sink.add({
-      kind: unbuilt ? 'build' : 'test',
-      status: 'failed',
-      clues: { go: { importPath: unbuilt ?? importPath }, trace },
-      name: importPath,
-      message: goMessage(trace) || output,
-      wholeFile: true,
-      attemptOf: importPath,
-      crashed: true,
-    });
+    const errors = unbuilt ? goBuildErrors(trace) : [];
+    for (const part of errors.length ? errors : [trace]) {
+      this.#sink.add({
+        kind: unbuilt ? 'build' : 'test',
+        status: 'failed',
+        clues: { go: { importPath: unbuilt ?? importPath }, trace: part },
+        name: importPath,
+        message: goMessage(part) || output,
+        wholeFile: true,
+        // Every package that imports a broken one reports its errors.
+        attemptOf: errors.length ? `${unbuilt} ${part}` : importPath,
+        crashed: true,
+      });
+    }
   }
 }
 
@@ -121,7 +138,6 @@ const packageOf = (target: string): string => (target.split(' ', 1)[0] ?? '').re
 export const goTestJson: LineFormat = {
   name: 'go-test-json',
   listsTests: true,
-  jsonLines: true,
   claims: (line) => /^\{.{0,500}?"Action": ?"[a-z-]+"/.test(line),
   open: (sink) => new GoReader(sink),
 };

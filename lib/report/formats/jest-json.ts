@@ -12,14 +12,17 @@ function readFile(suite: Fields, start: Fields, sink: Sink): void {
   const tests = records(suite.assertionResults ?? suite.testResults);
   for (const test of tests) {
     const status = statusOf(test.status);
-    if (status === 'passed' && !sink.listsCases) {
+    // Jest counts the attempts, and Vitest keeps the errors of the earlier ones.
+    const retried = status === 'passed' && (Number(test.invocations) > 1 || items(test.failureMessages).some(Boolean));
+    if (status === 'passed' && !retried && !sink.listsCases) {
       sink.add({ kind: 'test', status, clues });
       continue;
     }
-    const message = items(test.failureMessages).map(text).join('\n');
+    const errors = items(test.failureMessages);
+    const message = (errors.length ? errors : items(test.retryReasons)).map(text).join('\n');
     const name = nested(...items(test.ancestorTitles).map(text), text(test.title)) || text(test.fullName);
     const line = lineNumber(fields(test.location).line);
-    sink.add({ kind: 'test', status, clues: { ...clues, trace: message }, name, message, line });
+    sink.add({ kind: 'test', status, clues: { ...clues, trace: message }, name, message, line, retried });
   }
   if (suite.status !== 'failed' && !suite.testExecError) return;
   // Jest's message for a file repeats those of its tests, whereas Vitest's is the file's own error.

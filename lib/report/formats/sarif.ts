@@ -34,6 +34,7 @@ function readRun(run: Fields, sink: Sink): void {
   const allRules = [...records(extensions).flatMap(({ rules }) => records(rules)), ...ownRules];
   const rulesById = new Map(allRules.map((rule) => [rule.id, rule]));
   noteUnfinished(run, sink);
+  if (fields(driver).name === 'golangci-lint') sink.crashesWith(3, 4, 7);
   for (const result of records(run.results)) {
     const id = text(result.ruleId) ?? text(fields(result.rule).id);
     const rule = rulesById.get(id) ?? ownRules[Number(result.ruleIndex ?? fields(result.rule).index)] ?? {};

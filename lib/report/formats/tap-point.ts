@@ -1,4 +1,4 @@
-import { type Check, lineNumber, type Status } from '../format.ts';
+import { type Check, lineNumber, nested, type Status } from '../format.ts';
 import { isTestFileName } from '../locate/paths.ts';
 
 /** One `ok` or `not ok` line. */
@@ -8,6 +8,8 @@ export interface Point {
   name: string;
   /** The YAML block, comments and indented text that follow it. */
   details: string[];
+  /** The last comment before it. */
+  title?: string;
 }
 
 /** Reads one value from a YAML block. Writers stray too far from YAML for a real parser to accept them. */
@@ -31,8 +33,17 @@ export function field({ details }: Point, key: string): string | undefined {
     .slice(0, -1);
 }
 
+/** node:test has an operator too, but also a type of failure. */
+const isTape = (point: Point): boolean =>
+  Boolean(field(point, 'operator')) && !field(point, 'failureType') && !field(point, 'message');
+
 function messageOf(point: Point): string {
   const [type, stack] = [field(point, 'name'), field(point, 'stack')];
+  if (isTape(point) && stack) {
+    const [error, ...frames] = stack.split('\n');
+    const values = ['expected', 'actual'].flatMap((key) => (field(point, key) ? `${key}: ${field(point, key)}` : []));
+    return [error, ...values, ...frames].join('\n');
+  }
   const error = field(point, 'error') ?? field(point, 'message');
   const diff = field(point, 'diff')?.replace(/^(?:---|\+\+\+|@@) .*\n/gm, '');
   if (!error && !diff && !stack) return point.details.map((line) => line.replace(/^ *#? */, '')).join('\n');
@@ -52,8 +63,26 @@ export function checkOf(point: Point): Check {
   const trace = [file && `${file}:${line ?? 0}`, ...details].join('\n');
   return {
     ...check,
+    name: isTape(point) ? nested(point.title, name) : name,
     clues: { ...clues, paths: [field(point, 'location')], trace },
     message: messageOf(point),
     line: lineNumber(line),
   };
+}
+
+/** Linters make a point of each file, and list its findings in the block: stylelint under their rules, ESLint with them. */
+export function findingsOf(point: Point): Check[] | undefined {
+  if (point.status !== 'failed' || !field(point, 'severity') || !/\.\w+$/.test(point.name)) return undefined;
+  const clues = { paths: [point.name] };
+  const checks: Check[] = [{ kind: 'lint', status: 'passed', clues }];
+  let heading: string | undefined;
+  for (const [index, line] of point.details.entries()) {
+    heading = /^ {2}([\w@/-]+):$/.exec(line)?.[1] ?? heading;
+    if (!/^ *(?:- )?message:/.test(line)) continue;
+    const finding = { ...point, details: [line.replace('- ', '  '), ...point.details.slice(index + 1, index + 8)] };
+    if (field(finding, 'severity') === 'warning') continue;
+    const [name = heading, message] = [field(finding, 'ruleId'), field(finding, 'message')];
+    checks.push({ kind: 'lint', status: 'failed', clues, name, message, line: lineNumber(field(finding, 'line')) });
+  }
+  return checks;
 }

@@ -1,12 +1,12 @@
 import { type Check, Damaged, nested, type Sink } from '../format.ts';
 import type { LineFormat, LineReader } from '../syntax/lines.ts';
-import { checkOf, field, type Point } from './tap-point.ts';
+import { checkOf, field, findingsOf, type Point } from './tap-point.ts';
 
 const POINT = /^ *(not )?ok(?: +\d+)?(?: +-)?(?: +(.*))?$/s;
 const NUMBERED_POINT = /^ *(?:not )?ok \d+(?: |$)/;
 const PLAN = /^1\.\.(\d+)(?: *#.*)?$/s;
 const DIRECTIVE = /(?:^| )# *(?:(skip|todo)\w*\b|time=)/i;
-const MAX_DETAIL_LINES = 500;
+const MAX_DETAIL_LINES = 20_000;
 const MAX_INDENT = 400;
 
 class TapReader implements LineReader {
@@ -22,26 +22,29 @@ class TapReader implements LineReader {
   #count = 0;
   #bailed = false;
   #lastFailed = false;
+  /** tape makes a point of each assertion, and names their test in a comment before them. */
+  #title: string | undefined;
 
   constructor(sink: Sink) {
     this.#sink = sink;
   }
 
-  line(line: string): void {
+  line(line: string): boolean {
     const indent = line.search(/\S/);
     const text = line.slice(Math.max(indent, 0));
     if (this.#block !== undefined && (indent >= this.#block || !(NUMBERED_POINT.test(line) || PLAN.test(line)))) {
       if (indent === this.#block && text === '...') this.#block = undefined;
       else this.#note(line);
-      return;
+      return true;
     }
     this.#block = undefined;
-    if (indent > MAX_INDENT) return;
+    if (indent > MAX_INDENT) return true;
     const below = this.#point && indent > this.#point.indent;
     const point = POINT.exec(line);
     const plan = PLAN.exec(line);
     if (point) this.#startPoint(indent, Boolean(point[1]), point[2] ?? '');
     else if (plan) {
+      this.#endPoint();
       this.#planned = (this.#planned ?? 0) + Number(plan[1]);
       this.#endsInPlan = this.#planned === Number(plan[1]) && this.#count > 0;
     } else if (/^Bail out!/i.test(text)) this.#bailed = true;
@@ -50,7 +53,11 @@ class TapReader implements LineReader {
       this.#endPoint();
       this.#point = this.#braced.pop();
     } else if (/^# (?:Subtest|tests \d)/.test(text)) this.#endPoint();
-    else if (below || text.startsWith('#')) this.#note(line);
+    else if (below || text.startsWith('#')) {
+      this.#note(line);
+      if (!indent) this.#title = text.slice(1).trim();
+    } else return indent > 0;
+    return true;
   }
 
   end(): void {
@@ -81,6 +88,7 @@ class TapReader implements LineReader {
       name,
       status: directive?.[1] ? 'skipped' : failed ? 'failed' : 'passed',
       details: [],
+      title: this.#title,
     };
     if (directive && description.endsWith(' {')) this.#braced.push(point);
     else this.#point = point;
@@ -104,7 +112,7 @@ class TapReader implements LineReader {
     const cause = field(point, 'failureType');
     const own = cause === 'hookFailed' || (cause === 'testCodeFailure' && !parent.wholeFile);
     const echo = !own && checks.some(({ status }) => status === 'failed');
-    if (!echo) checks.push(parent);
+    if (!echo) checks.push(...(findingsOf(point) ?? [parent]));
     for (const check of checks) {
       if (point.indent) this.#orphans.push({ indent: point.indent, check });
       else this.#sink.add(check);

@@ -5,9 +5,9 @@ import { copyOf } from '../syntax/text.ts';
 import { GoPackages } from './go.ts';
 import { filesNamed } from './names.ts';
 import { filesAt, isUnder, NONE, type Place } from './paths.ts';
+import { filesOfRustTest } from './rust.ts';
 import { SCRIPT, Titles } from './sources.ts';
 import { filesInFrame, filesInTrace } from './traces.ts';
-import { Tree } from './tree.ts';
 
 type Lookup = (text: string) => readonly string[];
 
@@ -15,6 +15,9 @@ const MAX_REMEMBERED = 5000;
 
 /** Finds the tracked file that a check belongs to. Where two fit equally well, it finds none. */
 export class Locator {
+  readonly #place: Place;
+  readonly #reportFolder: string;
+  readonly #inPackages = new Map<string, Locator>();
   readonly #go: GoPackages;
   readonly #titles: Titles;
   readonly #atPath: Lookup;
@@ -24,8 +27,9 @@ export class Locator {
   readonly #nearby: string[];
   readonly #nearest = new WeakMap<readonly string[], string | null>();
 
-  constructor(tracked: readonly string[], where: Omit<Place, 'tree'> & { reportFolder: string }) {
-    const place = { ...where, tree: Tree.of(tracked) };
+  constructor(place: Place, reportFolder: string) {
+    this.#place = place;
+    this.#reportFolder = reportFolder;
     this.#go = new GoPackages(place);
     this.#titles = new Titles(place);
     this.#atPath = remembering((path) => filesAt(place, path));
@@ -33,19 +37,28 @@ export class Locator {
     // Most are sentences, each met once.
     this.#named = (name) => (name.includes(' ') && !name.includes('.') ? NONE : named(name));
     this.#inFrame = remembering((frame) => filesInFrame(place, frame));
-    const steps = where.reportFolder.split('/');
-    this.#nearby = [where.root, ...steps.map((_, index) => posix.join(...steps.slice(0, steps.length - index)))];
+    const steps = reportFolder.split('/');
+    this.#nearby = [place.root, ...steps.map((_, index) => posix.join(...steps.slice(0, steps.length - index)))];
   }
 
   /** Given the name of a test, it reads source files where nothing else settles the matter. */
   locate(clues: Clues, test?: string): string | null {
+    if (clues.folder !== undefined && clues.folder !== this.#place.root)
+      return this.#inPackage(clues.folder).locate(clues, test);
     const files = this.#candidates(clues);
     const file = this.#nearestOf(files);
+    if (!file && test && clues.rust) return filesOfRustTest(this.#place, clues.rust.binary, clues.rust.test)[0] ?? null;
     // A trace that was cut short may show only the code under test, and a group's title may be any file's name.
     if (file && test && !clues.go && !clues.paths?.some(Boolean) && !testLikeness(file))
       return this.#nearestOf(this.#titles.filesOf(test)) ?? file;
     if (file || !test || clues.go || (!files.length && clues.paths?.some(Boolean))) return file;
     return this.#nearestOf(files.length ? this.#titles.among(files, test) : this.#titles.filesOf(test));
+  }
+
+  #inPackage(root: string): Locator {
+    const locator = this.#inPackages.get(root) ?? new Locator({ ...this.#place, root }, this.#reportFolder);
+    this.#inPackages.set(root, locator);
+    return locator;
   }
 
   #candidates({ paths, names, go, trace }: Clues): readonly string[] {

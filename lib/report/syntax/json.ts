@@ -1,5 +1,6 @@
 import { Damaged, type Format } from '../format.ts';
 import { type Fields, fields } from './fields.ts';
+import type { Text } from './text.ts';
 
 export interface JsonReader {
   /** Takes one entry of the document's main list. `start` is as much of the document as came before. */
@@ -13,8 +14,12 @@ export type JsonFormat = Format<unknown, JsonReader> & { entries: string[] };
 
 const MAX_DEPTH = 1000;
 
+/** Every place at which a document could end. */
+const POSSIBLE_END = /[}\]](?![,}\]])|$/g;
+
+/** Reads one document, and leaves what follows it. */
 export async function readJson(
-  pieces: AsyncIterable<string>,
+  text: Text,
   entries: string[],
   readerFor: (document: unknown) => JsonReader | undefined,
 ): Promise<void> {
@@ -41,6 +46,13 @@ export async function readJson(
     // The library's message may quote the report, secrets and all.
     throw error instanceof Damaged ? error : new Damaged('is not valid JSON', { cause: error });
   };
-  for await (const piece of pieces) parser.write(piece);
-  if (!parser.isEnded) throw new Damaged('is cut off: its JSON does not end');
+  for (let piece = await text.next(); piece !== undefined; piece = await text.next()) {
+    let from = 0;
+    for (const { 0: closer, index } of piece.matchAll(POSSIBLE_END)) {
+      parser.write(piece.slice(from, index + closer.length));
+      from = index + closer.length;
+      if (parser.isEnded) return text.putBack(piece.slice(from));
+    }
+  }
+  throw new Damaged('is cut off: its JSON does not end');
 }

@@ -1,11 +1,10 @@
+import { decoderFor } from '../../util/text.ts';
+
 const SAMPLE_LENGTH = 16 * 1024;
 
-/** Windows PowerShell redirects output as UTF-16, whatever an XML declaration in it says. */
-const ENCODINGS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+type Bytes = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
-/** Decodes as it reads. The first piece is long enough to tell the format by. */
-export async function* decode(bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): AsyncGenerator<string, void> {
-  const decoderFor = (start: Buffer) => new TextDecoder(ENCODINGS[start.toString('hex', 0, 2)]);
+async function* decode(bytes: Bytes): AsyncGenerator<string, void> {
   let start = Buffer.alloc(0);
   let decoder: ReturnType<typeof decoderFor> | undefined;
   for await (const chunk of bytes) {
@@ -20,14 +19,34 @@ export async function* decode(bytes: Iterable<Uint8Array> | AsyncIterable<Uint8A
   yield decoder ? decoder.decode() : decoderFor(start).decode(start);
 }
 
+/** A report's text, piece by piece. The first piece is long enough to tell the format by. */
+export class Text {
+  readonly #pieces: AsyncGenerator<string, void>;
+  #putBack = '';
+
+  constructor(bytes: Bytes) {
+    this.#pieces = decode(bytes);
+  }
+
+  /** Gives undefined at the end. */
+  async next(): Promise<string | undefined> {
+    const piece = this.#putBack;
+    this.#putBack = '';
+    return piece || ((await this.#pieces.next()).value ?? undefined);
+  }
+
+  /** Leaves what one reader does not want to the next. */
+  putBack(text: string): void {
+    this.#putBack = text + this.#putBack;
+  }
+
+  async close(): Promise<void> {
+    await this.#pieces.return();
+  }
+}
+
 /** A slice of a string keeps the whole piece of the report in memory. A copy does not. */
 export const copyOf = (text: string): string => Buffer.from(text).toString();
 
 /** What npm, pnpm and Yarn print around the output of a script. */
 export const SCRIPT_BANNER = /^(?:> |\$ |yarn run v|Done in \d|\s*$)/;
-
-export function withoutBanner(text: string): string {
-  const lines = text.split('\n');
-  const first = lines.findIndex((line) => !SCRIPT_BANNER.test(line));
-  return first < 0 ? '' : lines.slice(first).join('\n');
-}

@@ -30,6 +30,7 @@ const MAX_TAG_LENGTH = 64 * 2 ** 20;
  * time that a large report takes, and the strict ones refuse the control characters that test tools write.
  */
 export class XmlScanner {
+  stopped = false;
   readonly #tokens: Tokens;
   readonly #openers: Opener[] = [];
   #unread = '';
@@ -47,16 +48,21 @@ export class XmlScanner {
     if (this.#unread.length >= this.#needed) this.#scan();
   }
 
-  /** Returns false where the text stops in the middle of a tag. */
-  end(): boolean {
+  /** Makes the current tag the last. */
+  stop(): void {
+    this.stopped = true;
+  }
+
+  /** Returns the text that it has not used. */
+  end(): string {
     this.#scan();
-    return !this.#unread && !this.#closer;
+    return this.#unread;
   }
 
   #scan(): void {
     const xml = this.#unread;
     let at = 0;
-    for (let next = 0; at < xml.length; at = next) {
+    for (let next = 0; at < xml.length && !this.stopped; at = next) {
       next = this.#closer
         ? this.#section(xml, at, this.#closer)
         : xml[at] === '<'

@@ -1,5 +1,6 @@
 import { decodeXML } from 'entities/decode';
 import { Damaged, type Format } from '../format.ts';
+import type { Text } from './text.ts';
 import { type Attributes, XmlScanner } from './xml-scanner.ts';
 
 export type { Attributes };
@@ -22,8 +23,8 @@ export function attribute(attributes: Attributes, name: string): string | undefi
   return value ? decodeXML(value) : undefined;
 }
 
-/** It forgives stray markup, as tools write some. The one thing that it insists on is that the document ends. */
-export async function readXml(pieces: AsyncIterable<string>, readerFor: (root: string) => XmlReader): Promise<void> {
+/** Reads one document, and leaves what follows it. It forgives stray markup, but insists that the document ends. */
+export async function readXml(source: Text, readerFor: (root: string) => XmlReader): Promise<void> {
   const opened: string[] = [];
   let reader: XmlReader | undefined;
   let collecting = false;
@@ -39,8 +40,9 @@ export async function readXml(pieces: AsyncIterable<string>, readerFor: (root: s
     reader?.close(opened.pop() ?? '', collecting ? plain + decodeXML(escaped) : '');
     collecting = false;
     plain = escaped = '';
+    if (!opened.length) scanner.stop();
   };
-  const scanner = new XmlScanner({
+  const scanner: XmlScanner = new XmlScanner({
     text,
     open(name, attributes, empty, source) {
       if (collecting) return text(source, true);
@@ -55,7 +57,12 @@ export async function readXml(pieces: AsyncIterable<string>, readerFor: (root: s
       while (opened.length > depth) closeInnermost();
     },
   });
-  for await (const piece of pieces) scanner.write(piece);
-  if (!scanner.end() || opened.length || !reader) throw new Damaged('is cut off: its XML does not end');
-  reader.end?.();
+  while (!scanner.stopped) {
+    const piece = await source.next();
+    if (piece === undefined) break;
+    scanner.write(piece);
+  }
+  source.putBack(scanner.end());
+  if (!scanner.stopped) throw new Damaged('is cut off: its XML does not end');
+  reader?.end?.();
 }

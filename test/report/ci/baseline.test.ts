@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { classifyByBaseline, saveBaseline } from '../../../lib/report/ci/baseline.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
-const debt = { check: 'gcc-style', failures: [{ kind: 'type', file: 'a.py' }] };
+const debt = { check: 'gcc-style', failures: [{ kind: 'type', file: 'a.py' }], passed: [], skipped: [] };
 
 test.each([
   [{ id: '1' }, 0],

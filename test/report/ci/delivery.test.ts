@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { classifyReports } from '../../../lib/report/ci/classify-reports.ts';
 
 const failure = { kind: 'test', file: 'a.js', name: 'adds' };
-const report = { check: 'unit', failures: [failure], unattributed: [], skipped: [], passed: [] };
+const report = { check: 'unit', failures: [failure], unattributed: [], skipped: [], passed: [], passedOnRetry: [] };
 const KNOWN = { new: [], preExisting: [failure] };
 
 /** A server that gives these answers in turn, each `[status, body, headers]`. */

@@ -5,5 +5,5 @@ import { failing, suite } from '../read.ts';
 
 test.each(['résultats (1)/*.xml', '*/@(a|b).xml'])('the glob %s', async (pattern) => {
   const { dir } = sandbox().repo({ 'résultats (1)/a.xml': suite(failing('name="adds"')) });
-  expect(await gather([`${dir}/${pattern}`], { repository: dir, tracked: [] })).toHaveLength(1);
+  expect((await gather([`${dir}/${pattern}`], { repository: dir, tracked: [] })).readings).toHaveLength(1);
 });

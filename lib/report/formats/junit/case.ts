@@ -1,7 +1,7 @@
 import type { Attributes } from '../../syntax/xml.ts';
 
 export interface Suite {
-  /** Its place among the report's suites. */
+  /** Tells it from every other suite, also of another document. */
   index: number;
   attributes: Attributes;
   parent?: Suite;
@@ -10,6 +10,7 @@ export interface Suite {
   announcedFile?: string;
   pytest?: boolean;
   go?: boolean;
+  nextest?: boolean;
   cases: number;
 }
 
@@ -25,6 +26,8 @@ export interface Case {
   attributes: Attributes;
   suite: Suite;
   faults: Fault[];
+  /** Those of attempts before the one that passed. */
+  flakes?: Fault[];
   skip: Attributes | undefined;
   output: string;
 }

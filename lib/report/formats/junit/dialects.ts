@@ -2,7 +2,7 @@ import { withoutColour } from '../../../util/text.ts';
 import { type Check, type Clues, lineNumber, type Status } from '../../format.ts';
 import { isTestFileName } from '../../locate/paths.ts';
 import { attribute } from '../../syntax/xml.ts';
-import { goCrashed, goMessage } from '../go-output.ts';
+import { goBuildErrors, goCrashed, goMessage } from '../go-output.ts';
 import { type Case, JEST_LOAD_FAILURE, type Suite } from './case.ts';
 import { messageOf, nameOf } from './wording.ts';
 
@@ -10,6 +10,7 @@ const FAILED = new Set(['fail', 'failed', 'failure', 'error']);
 const NOT_RUN = new Set(['notrun', 'disabled', 'skipped', 'suppressed']);
 /** A suite called "unit" or "api" says nothing of api.py. */
 const LABEL = /^[a-z]+$/;
+const ESLINT_WARNING = /^line \d+, col \d+, Warning - /;
 const GO_TEST = /^(?:Test|Example|Fuzz|Benchmark)(?![a-z])/;
 const GO_PACKAGE_FAULT = /^(?:\[(?:build|setup) failed\]|TestMain|Failure)$/;
 const IMPORT_PATH = /^[\w.~-]+(?:\/[\w.~-]+)*\/[\w~-]+(?:\.v\d+)?$/;
@@ -17,6 +18,8 @@ const IMPORT_PATH = /^[\w.~-]+(?:\/[\w.~-]+)*\/[\w~-]+(?:\.v\d+)?$/;
 export function statusOf({ attributes: { status = '', result = '' }, faults, skip }: Case): Status {
   // node:test writes a failure inside a test that is marked as still to do.
   if (skip?.type === 'todo') return 'skipped';
+  // ESLint's formatter writes warnings as failures.
+  if (faults.length === 1 && ESLINT_WARNING.test(faults[0]?.text ?? '')) return 'passed';
   if (faults.length || FAILED.has(status)) return 'failed';
   return skip || NOT_RUN.has(status) || NOT_RUN.has(result) ? 'skipped' : 'passed';
 }
@@ -55,17 +58,14 @@ export function cluesOf(test: Case): Clues {
     paths: [attribute(attributes, 'file'), suite.file],
     names: importPath ? undefined : names,
     go: importPath ? { importPath, test: goTest } : undefined,
+    rust: suite.nextest && classname ? { binary: classname, test: attribute(attributes, 'name') ?? '' } : undefined,
     trace: faults.length ? withoutColour([test.output, ...frames].join('\n')) : undefined,
   };
 }
 
 export function checkOf(test: Case, status: Status, clues: Clues, named: boolean): Check {
-  const { attributes, suite, faults } = test;
+  const { attributes, faults } = test;
   const check: Check = { kind: 'test', status, clues };
-  // gotestsum repeats a test that it ran again. go-junit-report, which names the host, repeats only under -count.
-  // In a merged report, the same name in another suite is from another module or platform.
-  if (suite.pytest || (clues.go && !suite.attributes.hostname))
-    check.attemptOf = `${suite.index} ${attributes.classname} ${attributes.name}`;
   if (!named) return check;
   if (clues.go) {
     check.name = clues.go.test ? attribute(attributes, 'name') : clues.go.importPath;
@@ -83,4 +83,21 @@ export function checkOf(test: Case, status: Status, clues: Clues, named: boolean
     check.line = lineNumber(attributes.line);
   }
   return check;
+}
+
+/** Whether a second case by the same name in one suite is the same test again, or merely a namesake. */
+export function repeatsAreRetries({ attributes, suite }: Case, clues: Clues, succeeded: boolean): boolean {
+  // gotestsum repeats a test that it ran again. go-junit-report, which names the host, repeats only under -count.
+  if (clues.go) return !suite.attributes.hostname;
+  // Gradle writes each attempt, and a JUnit 5 method with no parameters has no namesake.
+  return succeeded || suite.pytest === true || /^\w+\(\)$/.test(attributes.name ?? '');
+}
+
+/** A Go package that did not build is one case, however many errors it has. */
+export function buildErrorsOf({ faults }: Case, check: Check): Check[] {
+  const errors = goBuildErrors(faults[0]?.text ?? '');
+  const clues = (trace: string) => ({ go: check.clues.go, trace });
+  return errors.length
+    ? errors.map((error) => ({ ...check, clues: clues(error), message: goMessage(error), attemptOf: undefined }))
+    : [check];
 }

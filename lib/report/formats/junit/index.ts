@@ -1,19 +1,24 @@
-import { type Clues, lineNumber, type Sink } from '../../format.ts';
+import { type Clues, lineNumber, type Sink, type Status } from '../../format.ts';
 import { type Attributes, attribute, type XmlFormat, type XmlReader } from '../../syntax/xml.ts';
 import type { Case, Fault, Suite } from './case.ts';
-import { checkOf, cluesOf, statusOf } from './dialects.ts';
+import { buildErrorsOf, checkOf, cluesOf, repeatsAreRetries, statusOf } from './dialects.ts';
 
+const FAULTS = new Set(['failure', 'error', 'flakyFailure', 'flakyError']);
 const FILE_PROPERTIES = new Set(['file', 'featureFile']);
+/** Its internal error, and a wrong command line. */
+const PYTEST_CRASHES = [3, 4];
+
+let suitesRead = 0;
 
 class JUnitReader implements XmlReader {
   readonly #sink: Sink;
   #suite: Suite = { index: 0, attributes: {}, cases: 0 };
-  #suites = 0;
   #case: Case | undefined;
   #fault: Attributes = {};
   /** Cypress states the file only on an empty suite that comes before the others. */
   #announcedFile: string | undefined;
   #lastPassed: { of: Case; clues: Clues } | undefined;
+  #previous: Case | undefined;
   #countsFailures = false;
   #showsFailures = false;
 
@@ -34,13 +39,11 @@ class JUnitReader implements XmlReader {
         return false;
       case 'failure':
       case 'error':
+      case 'flakyFailure':
+      case 'flakyError':
         this.#fault = attributes;
         this.#showsFailures = true;
         return true;
-      case 'flakyFailure':
-      case 'flakyError':
-        this.#showsFailures = true;
-        return false;
       case 'skipped':
         if (this.#case) this.#case.skip = attributes;
         return false;
@@ -57,7 +60,7 @@ class JUnitReader implements XmlReader {
   close(name: string, text: string): void {
     if (name === 'testcase') this.#endCase();
     else if (name === 'testsuite' || name === 'testsuites') this.#closeSuite(name);
-    else if (name === 'failure' || name === 'error') {
+    else if (FAULTS.has(name)) {
       const fault: Fault = {
         message: attribute(this.#fault, 'message'),
         type: attribute(this.#fault, 'type'),
@@ -65,8 +68,10 @@ class JUnitReader implements XmlReader {
         line: lineNumber(this.#fault.line),
         text,
       };
-      if (this.#case) this.#case.faults.push(fault);
-      else this.#failSuite(fault);
+      if (!this.#case) this.#failSuite(fault);
+      else if (name.startsWith('flaky'))
+        this.#case.flakes ??= [{ ...fault, text: text.replace(/<\/?stackTrace>/g, '') }];
+      else this.#case.faults.push(fault);
     } else if (text && this.#case) this.#case.output ||= text.trim();
   }
 
@@ -82,15 +87,17 @@ class JUnitReader implements XmlReader {
     parent.cases++;
     this.#countsFailures ||= countsFailures(attributes);
     this.#suite = {
-      index: ++this.#suites,
+      index: ++suitesRead,
       attributes,
       parent,
       name: element === 'testsuite' ? name : undefined,
       file: file ?? parent.file,
       announcedFile: this.#announcedFile,
       pytest: parent.pytest || name === 'pytest' || name === 'pytest tests',
+      nextest: parent.nextest || name === 'nextest-run',
       cases: 0,
     };
+    if (this.#suite.pytest) this.#sink.crashesWith(...PYTEST_CRASHES);
   }
 
   #closeSuite(element: string): void {
@@ -113,7 +120,20 @@ class JUnitReader implements XmlReader {
     const ended = this.#case;
     if (!ended) return;
     this.#case = undefined;
-    const status = statusOf(ended);
+    const [status, previous] = [statusOf(ended), this.#previous];
+    this.#previous = ended;
+    // pytest-rerunfailures writes each failed attempt as a case with nothing in it.
+    const rerun =
+      ended.suite.pytest && previous?.attributes.name === ended.attributes.name && isSameTest(previous, ended);
+    if (ended.suite.pytest && !ended.attributes.name && status === 'passed')
+      this.#sink.failedUnlisted('the run was interrupted');
+    else if (status === 'passed' && (ended.flakes || (rerun && !previous?.faults.length))) {
+      const attempt = { ...ended, faults: ended.flakes ?? [] };
+      this.#sink.add({ ...checkOf(attempt, 'failed', cluesOf(attempt), true), status, retried: true });
+    } else this.#addCase(ended, status);
+  }
+
+  #addCase(ended: Case, status: Status): void {
     const last = this.#lastPassed;
     const alike =
       status === 'passed' &&
@@ -124,9 +144,18 @@ class JUnitReader implements XmlReader {
       !last.clues.go;
     const clues = alike ? last.clues : cluesOf(ended);
     if (status === 'passed' && !alike) this.#lastPassed = { of: ended, clues };
-    this.#sink.add(checkOf(ended, status, clues, status !== 'passed' || this.#sink.listsCases));
+    const check = checkOf(ended, status, clues, status !== 'passed' || this.#sink.listsCases);
+    if (
+      (this.#showsFailures || this.#sink.listsCases || status !== 'passed') &&
+      repeatsAreRetries(ended, clues, this.#sink.succeeded)
+    )
+      check.attemptOf = `${ended.suite.index} ${ended.attributes.classname} ${ended.attributes.name}`;
+    for (const each of check.kind === 'build' ? buildErrorsOf(ended, check) : [check]) this.#sink.add(each);
   }
 }
+
+const isSameTest = (a: Case | undefined, b: Case): boolean =>
+  a?.suite === b.suite && a.attributes.classname === b.attributes.classname;
 
 const countsFailures = ({ failures, errors }: Attributes): boolean => Number(failures) > 0 || Number(errors) > 0;
 

@@ -2,7 +2,7 @@ import { testLikeness } from '../../../util/test-files.ts';
 import { firstLine, withoutColour } from '../../../util/text.ts';
 import { nested } from '../../format.ts';
 import { attribute } from '../../syntax/xml.ts';
-import { type Case, JEST_LOAD_FAILURE, type Suite } from './case.ts';
+import { type Case, type Fault, JEST_LOAD_FAILURE, type Suite } from './case.ts';
 
 /** Enough to tell the test from every other in its file, and nothing that changes between runs. */
 export function nameOf({ attributes, suite }: Case): string {
@@ -32,8 +32,20 @@ export function nameOf({ attributes, suite }: Case): string {
 const STOCK_SUMMARY = /^(?:(?:test|assertion) )?(?:fail(?:ed|ure)?|error)\.?$/i;
 
 /** Puts the error itself on the first line, where writers put all sorts of things. */
-export function messageOf({ attributes, faults, output }: Case): string {
-  const { message = '', type = '', text = '' } = faults.find((fault) => fault.message || fault.text.trim()) ?? {};
+export function messageOf(test: Case): string {
+  const faults = test.faults.filter((fault) => fault.message || fault.text.trim());
+  // GoogleTest goes on after a failed expectation, so a test that already fails can gain another.
+  return faults.length ? faults.map((fault) => faultText(test, fault)).join('\n') : faultText(test, { text: '' });
+}
+
+/** CTest gives all that the test program printed, of which the failures may be a small part at the end. */
+function withoutPreamble(output: string): string {
+  const [start, failure] = [output.indexOf('\n'), output.search(/^\S.{0,500}: Failure$/m)];
+  return failure > start ? output.slice(0, start + 1) + output.slice(failure) : output;
+}
+
+function faultText({ attributes, output: printed }: Case, { message = '', type = '', text }: Fault): string {
+  const output = withoutPreamble(printed);
   const body = withoutColour(text).trim();
   const summary = withoutColour(message).trim();
   const pytestError = /^[ \t]{0,20}E {1,8}(\S.*)/m.exec(body)?.[1];

@@ -1,0 +1,34 @@
+import type { Failure } from '../../protocol/failure.ts';
+import { linesFromHeadline } from '../../protocol/headline.ts';
+import { withoutPassingValues, withSteadyWording } from './masks.ts';
+
+/** Where a message turns from what is wrong to where: stack frames, source code and logs, which any branch may change. */
+const START_OF_TRACE = [
+  /^(?:\s+at \S|at \S+ ?\(|\s*❯ |\s*>? ?\d+ +\||\s*--> |goroutine \d|stack backtrace|note: run with)/,
+  // Python, and the arguments and source that pytest lists
+  /^(?:Traceback \(|\s*File "|\s*(?:async )?def \w|\s*@\w|\w+ = |\S+:\d+: in |ImportError while importing)/,
+  /^\s*(?:Failure\/Error:|Call log:|attachment #|Retry #|Require stack:|\[ {2}FAILED {2}\]|Ignored nodes:|Here are the )/,
+  // The compiler's next error
+  /^\S+:\d+:\d+: /,
+];
+/** A place on a line of its own, the marks under a line of a diff, and Ruby's suggestion. */
+const SAYS_NOTHING = /^\s*(?:(?:# )?\S+:\d+(?::\d+)?(?::in .*|: Failure)?$|\? [\s^+-]*$|Did you mean\?)/;
+const CAUSE = /^\s*Caused by: /;
+/** The last words of a message that was cut short may be half of something that would have been masked. */
+const UNSURE_LENGTH = 60;
+
+/** What a failure's message says is wrong, numbers included, and whether the message was cut short. */
+export function wordingOf({ kind, message = '' }: Pick<Failure, 'kind' | 'message'>): { text: string; cut: boolean } {
+  const [headline = '', ...rest] = linesFromHeadline(message);
+  const cut = message.endsWith('…');
+  const lines = [cut && !rest.length ? headline.slice(0, -UNSURE_LENGTH).replace(/\S*$/, '') : headline];
+  if (cut) rest.pop();
+  // tsc explains an error about a union by whichever member it tried first.
+  const later = kind === 'type' && headline.includes(' | ') ? [] : rest;
+  const end = later.findIndex((line) => START_OF_TRACE.some((pattern) => pattern.test(line)));
+  lines.push(...(end < 0 ? later : later.slice(0, end)).filter((line) => !SAYS_NOTHING.test(line)));
+  // The mark shows that nothing before the trace is missing, even where a cut has taken the causes after it.
+  if (end >= 0 || !cut)
+    lines.push('¶', ...later.slice(end < 0 ? later.length : end).filter((line) => CAUSE.test(line)));
+  return { text: withoutPassingValues(lines.map(withSteadyWording).join('\n'), kind), cut };
+}

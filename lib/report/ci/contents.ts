@@ -1,0 +1,21 @@
+import { checkPath } from '../../protocol/failure.ts';
+import type { CheckReport } from './checks.ts';
+import type { Shard } from './job.ts';
+
+/** So many fit on one page beside the outline, however long they are. More in one run means a broken runner. */
+const MAX_RETRIES = 50;
+
+/** What the service is told of a check. A branch opens and clears nothing, so it sends only its failures. */
+export function listsOf(report: CheckReport, { branch, shard }: { branch?: string; shard?: Shard }) {
+  const { check, failures, skipped, passed, partial, unexplained, redCheck } = report;
+  if (branch) return { failures, skipped: [], passed: [] };
+  if (redCheck) return { failures: [...failures, redCheck], skipped, passed };
+  // A run that stopped at a file's failure has a file to blame, which ends the debt of the check itself.
+  const blamed = partial && failures.length && !unexplained && !shard ? [checkPath(check)] : [];
+  // One partial shard makes the whole run partial, and then the others must name what passed as well.
+  return { failures, skipped, passed: partial || shard ? [...passed, ...blamed] : [] };
+}
+
+export function extrasOf({ passedOnRetry, outline }: CheckReport) {
+  return { passedOnRetry: passedOnRetry.length ? passedOnRetry.slice(0, MAX_RETRIES) : undefined, outline };
+}

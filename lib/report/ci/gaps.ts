@@ -1,0 +1,22 @@
+import { testFileHash } from '../../core/evidence/outline.ts';
+import type { Gaps } from '../../protocol/answers.ts';
+import { mayHoldTests } from '../../util/test-files.ts';
+import type { CheckReport } from './checks.ts';
+
+const MAX_FILES_NAMED = 5;
+
+/** Why a run that shows nothing but old debt has broken all the same, if it has. */
+export function hiddenBreak({ failures, outline }: CheckReport, gaps: Gaps, tracked: readonly string[]) {
+  const { missingTestFiles, usualExitCode = Infinity } = gaps;
+  const missing = new Set(missingTestFiles);
+  const vanished = missing.size ? tracked.filter((file) => mayHoldTests(file) && missing.has(testFileHash(file))) : [];
+  if (vanished.length) {
+    const more = vanished.length > MAX_FILES_NAMED ? ` and ${vanished.length - MAX_FILES_NAMED} more` : '';
+    return `${vanished.slice(0, MAX_FILES_NAMED).join(', ')}${more} ran on the default branch, but not here`;
+  }
+  // Where a code counts failures or has a bit for each kind, the same failures or fewer never raise it.
+  const exitCode = outline?.exitCode ?? 0;
+  if (exitCode > usualExitCode && (exitCode === 1 || exitCode !== failures.length))
+    return `the tool exited with ${exitCode}, and with ${usualExitCode} for the same failures on the default branch`;
+  return undefined;
+}

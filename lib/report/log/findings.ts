@@ -1,0 +1,141 @@
+import { posix } from 'node:path';
+import { clip } from '../../util/text.ts';
+import { type Check, lineNumber, type Sink } from '../format.ts';
+import { copyOf, SCRIPT_BANNER } from '../syntax/text.ts';
+import { LISTED_FILE, ROWS, type Row, UNKNOWN_FINDING } from './rows.ts';
+import { countsErrors, formatShownBy, saysStopped, unlistedFailureIn } from './signs.ts';
+
+type Groups = Record<string, string | undefined>;
+
+const ERROR = /^(?:(?:fatal )?error|e|✖)$/i;
+/** tsc, gcc and others show the code at fault, each line after its number. */
+const QUOTED_SOURCE = /^(?:\d+ |>? {0,10}\d+ +\|)/;
+const TRAILING_RULE = / \[([\w=+.,-]{1,100})\]$/;
+const MSBUILD_PROJECT = / \[([^[\]]{1,500}\.\w{2,3}proj)(?:::[^[\]]{1,100})?\]$/;
+/** While any file does not parse, tsc reports no type errors at all. */
+const SYNTAX_ERROR =
+  /^TS(?:100[2-59]|101[0-2]|1068|1109|1110|112[4-8]|113[0-9]|114[0-6]|116[01]|1185|138[12]|143[4-9]|1700[28])$/;
+/** A finding is told by its start, and more than this of a message is never sent. */
+const MAX_LINE_LENGTH = 6000;
+
+/** Reads the lines of compilers and linters, of any number of tools at once. */
+export class Findings {
+  /** The formats that its lines are in. With none, this is some other text. */
+  readonly formats = new Set<string>();
+  readonly #sink: Sink;
+  readonly #found: { check: Check; row: Row }[] = [];
+  readonly #printed = new Set<string>();
+  #open: { check: Check; row: Row } | undefined;
+  /** The last line that was not indented. */
+  #heading = '';
+  /** The files that it names, for as long as it has done nothing else. */
+  #listed: Check[] | undefined = [];
+  #unknown: string | undefined;
+  #stopped: string | undefined;
+  #saysFailed = false;
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+  }
+
+  get count(): number {
+    return this.#found.length;
+  }
+
+  line(whole: string, folder: string | undefined): void {
+    const text = whole.slice(0, MAX_LINE_LENGTH);
+    if (!text) this.#open = undefined;
+    else if (!this.#readFinding(text, folder)) this.#readOther(text, folder);
+    if (/^\S/.test(text)) this.#heading = text;
+  }
+
+  /** Beside a report only what is surely a finding counts, since the rest may be the report's echo or a test's output. */
+  end(log: 'alone' | 'beside a report'): void {
+    const sink = this.#sink;
+    if (log === 'beside a report') {
+      for (const { check, row } of sink.succeeded ? [] : this.#found)
+        if (!row.weak && sink.isTracked(check.clues.paths?.[0] ?? '', check.clues.folder))
+          sink.add({ ...check, aside: true });
+      return;
+    }
+    for (const check of [...this.#found.map((found) => found.check), ...(this.#listed ?? [])]) sink.add(check);
+    if (this.#stopped) sink.stoppedEarly(this.#stopped);
+    if (sink.succeeded) return;
+    if (this.#saysFailed) sink.saysFailed();
+    if (this.#unknown) sink.failedUnlisted(`a line in no known format blames ${this.#unknown}`);
+  }
+
+  /** Whether the whole log is a list of files. */
+  get isList(): boolean {
+    return Boolean(this.#listed?.length);
+  }
+
+  #readFinding(text: string, folder: string | undefined): boolean {
+    if (QUOTED_SOURCE.test(text)) return false;
+    for (const row of ROWS) {
+      const own = row.pattern.exec(text)?.groups;
+      if (!own) continue;
+      const groups = { ...row.heading?.exec(this.#heading)?.groups, ...own };
+      if (row.tracked && !this.#sink.isTracked(groups.file ?? '', folder)) continue;
+      // rustc points at further places under a note, which is no heading.
+      if (row.heading && /^(?:note|help):|^\d+ +\|/.test(this.#heading)) return true;
+      if (!row.weak) this.formats.add(row.format ?? 'gcc-style');
+      this.#listed = undefined;
+      this.#open = undefined;
+      const { severity } = groups;
+      if (severity === undefined ? this.#sink.succeeded : !ERROR.test(severity)) this.#sink.warned();
+      else if (!(row.repeats && this.#isRepeat(`${folder} ${groups.file} ${groups.line} ${text.trim()}`)))
+        this.#add(row, groups, folder);
+      return true;
+    }
+    return false;
+  }
+
+  #isRepeat(finding: string): boolean {
+    return this.#printed.size === this.#printed.add(finding).size;
+  }
+
+  #add(row: Row, groups: Groups, folder: string | undefined): void {
+    const { file, line, rule = '' } = groups;
+    if (row.format === 'tsc' && (SYNTAX_ERROR.test(rule) || !line || file?.endsWith('.json')))
+      this.#stopped ??= `tsc checks no types after ${rule}`;
+    this.#open = { check: checkOf(row, groups, folder), row };
+    this.#found.push(this.#open);
+  }
+
+  #readOther(text: string, folder: string | undefined): void {
+    const open = this.#open;
+    if (open?.row.details?.test(text)) {
+      open.check.message = clip(`${open.check.message}\n${text.replace('[ERROR]', '')}`, MAX_LINE_LENGTH);
+      return;
+    }
+    if (open?.row.format === 'tsc') this.#open = undefined;
+    const format = formatShownBy(text);
+    if (format) this.formats.add(format);
+    if (saysStopped(text)) this.#stopped ??= 'the build stopped at an error';
+    this.#saysFailed ||= saysStopped(text) || countsErrors(text);
+    const unlisted = !this.#sink.succeeded && unlistedFailureIn(text);
+    if (unlisted) this.#sink.failedUnlisted(unlisted);
+    const blamed = UNKNOWN_FINDING.exec(text)?.groups?.file;
+    if (blamed && this.#sink.isTracked(blamed, folder)) this.#unknown ??= blamed;
+    if (!this.#listed || SCRIPT_BANNER.test(text)) return;
+    const listed = this.#sink.succeeded ? undefined : LISTED_FILE.pattern.exec(text)?.groups;
+    if (listed && this.#sink.isTracked(text, folder)) this.#listed.push(checkOf(LISTED_FILE, listed, folder));
+    else this.#listed = undefined;
+  }
+}
+
+function checkOf({ kind, says = '' }: Row, { file = '', line, rule, message = says }: Groups, folder?: string): Check {
+  const project = MSBUILD_PROJECT.exec(message)?.[1]?.replaceAll('\\', '/');
+  // A prefix that names no package is still no part of the path.
+  const paths = [file, file.slice(file.lastIndexOf(': ') + 1).trim()];
+  if (project && !/^(?:[A-Za-z]:)?[\\/]/.test(file)) paths.splice(1, 0, posix.join(project, '..', file));
+  return {
+    kind,
+    status: 'failed',
+    clues: { paths: paths.map(copyOf), folder },
+    name: rule ?? TRAILING_RULE.exec(message)?.[1],
+    message: copyOf(message),
+    line: lineNumber(line),
+  };
+}
