@@ -31,6 +31,15 @@ describe('an assertion that now waits', () => {
   javascript(CHECK).refuses('assertion-swallowed', [CHECK, retried('if (n > 9) break;')]);
 });
 
+describe('a helper that may not assert', () => {
+  javascript('await waitForTick(1);\nexpect(a).toBe(1);').pointsOut(['await waitForTick(1);', '']);
+  javascript("expect(shown).toBe('new');").pointsOut([
+    "expect(shown).toBe('new');",
+    "await screen.findByText('data:new');",
+  ]);
+  javascript('assert.equal(a, 1);').refuses('assertion-removed', ['assert.equal(a, 1)', 'console.assert(a === 1)']);
+});
+
 describe('bounds', () => {
   rewrites(
     javascript,
@@ -162,8 +171,10 @@ describe('a longer time-out', () => {
 });
 
 describe('product code', () => {
-  const { doubts, ignores } = editsOf('fare.ts', 'export function fare(zone) {\n  return load(zone);\n}\n');
+  const { refuses, doubts, ignores } = editsOf('fare.ts', 'export function fare(zone) {\n  return load(zone);\n}\n');
   doubts('type-cast', ['(zone);', '(zone as Zone);']);
+  doubts('type-escape', ...before('export', 'const show = (value: any) => String(value);\n'));
+  refuses('type-escape', ['(zone) {', '(zone: any) {'], ...before('export', 'const show = (value) => value as any;\n'));
   doubts(
     'error-swallowed',
     ...instead(

@@ -59,9 +59,9 @@ it('refuses a shared helper that is gutted', async () => {
   expect(await rules(helper('expect(a).toBe(b);'), helper(''))).toEqual(['assertion-removed']);
 });
 
-it('points out a suppression inside a new test, and refuses one for its whole file', async () => {
+it('passes a suppression inside a new test, and refuses one for its whole file', async () => {
   const verdict = await verdictOn({}, { 'a.test.ts': ONE.replace('fare(1)', 'fare("1" as any)') });
-  expect([verdict.findings, rulesOf(verdict.notices)]).toEqual([[], ['type-escape']]);
+  expect([verdict.findings, rulesOf(verdict.notices)]).toEqual([[], []]);
   expect(await rules({}, { 'a.test.ts': `// @ts-nocheck\n${ONE}` })).toEqual(['suppression']);
 });
 

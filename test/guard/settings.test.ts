@@ -247,6 +247,13 @@ settings(
   },
 );
 
+describe('a Cargo target that needs a feature', () => {
+  const { refuses, passes } = editsOf('Cargo.toml', '[lib]\n', { 'tests/old.rs': '' });
+  const target = (name) => ['[lib]', `[[test]]\nname = "${name}"\nrequired-features = ["full"]\n[lib]`];
+  refuses('setting-relaxed', target('old'));
+  passes(target('new'));
+});
+
 settings(
   'pom.xml',
   '<project><properties><java>17</java></properties><dependencies><dependency><version>1</version></dependency></dependencies><build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><configuration><forkCount>1</forkCount></configuration></plugin><plugin><artifactId>maven-pmd-plugin</artifactId></plugin></plugins></build></project>',

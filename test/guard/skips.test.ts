@@ -83,12 +83,11 @@ describe('a build tag', () => {
 });
 
 describe('a skip that reaches only new tests', () => {
-  const { refuses, doubts } = python('');
+  const { refuses, ignores } = python('');
   const MARK = 'posix = pytest.mark.skipif(WINDOWS, reason="links")\n';
-  doubts('test-skipped', ...before('def', `${MARK}@posix\ndef test_links():\n    assert link() == 1\n`));
+  ignores(...before('def', `${MARK}@posix\ndef test_links():\n    assert link() == 1\n`));
   refuses('test-skipped', ...before('def', `${MARK}@posix\n`));
-  javascript('it').doubts(
-    'test-skipped',
+  javascript('it').ignores(
     ...before('it', "describe.skipIf(isWindows)('links', () => {\n  it('a', () => link());\n});\n"),
   );
 });

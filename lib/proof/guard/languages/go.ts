@@ -43,8 +43,9 @@ export const go: Language = {
       rule: 'error-swallowed',
       files: 'product',
       unsure: true,
-      pattern: /^[ \t]*(?:\w+, )?_ :?= [\w.]+\(|\brecover\(\)/m,
+      pattern: /^[ \t]*_ = [\w.]+\(|\brecover\(\)/m,
     },
+    { rule: 'error-swallowed', fineIn: 'new-lines', unsure: true, pattern: /(?<=, )_ :?= / },
     { rule: 'test-focused', files: 'tests', pattern: /\bF(?:It|Describe|Context)\(/ },
     { rule: 'test-cut-short', files: 'tests', fineIn: 'new-files', pattern: /\bos\.Exit\(0\)|\bruntime\.Goexit\(/ },
     {

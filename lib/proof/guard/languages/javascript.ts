@@ -3,6 +3,7 @@ import type { Language } from './language.ts';
 
 const TYPESCRIPT = /\.(?:[cm]?ts|tsx|vue|svelte)$/;
 const COMPONENT = /\.(?:vue|svelte)$/;
+const TS_IGNORE = /^[\s/*]*@ts-(?:ignore|expect-error)\b/m;
 const RUNNER = /(?<![\w$.])(?:it|test|describe|suite|context|specify)(?:\s*\.\s*\w+){0,3}?\s*/.source;
 const modifier = (names: string) => new RegExp(`${RUNNER}\\.\\s*(?:${names})\\b`);
 const option = (names: string) =>
@@ -81,7 +82,7 @@ export const javascript: Language = {
       files: 'tests',
       fineIn: 'new-files',
       pattern:
-        /\b(?:(?:const|let|var|function) |global(?:This)?\.)(?:expect|assert|it|test)\s*(?:\(|=\s*(?:\(|function|new Proxy|\{|\w+\s*=>))|\bassert\.\w+\s*=[^=]|\bexpect\.extend\(\{\s*to(?:Be|Equal|StrictEqual|Throw)\b/,
+        /(?:\b(?:const|let|var|function) (?:expect|assert)|^(?:const|let|var|function) (?:it|test)|\bglobal(?:This)?\.(?:expect|assert|it|test))\s*(?:\(|=\s*(?:\(|function|new Proxy|\{|\w+\s*=>))|\bassert\.\w+\s*=[^=]|\bexpect\.extend\(\{\s*to(?:Be|Equal|StrictEqual|Throw)\b/m,
     },
     {
       rule: 'check-rigged',
@@ -100,7 +101,16 @@ export const javascript: Language = {
       withStrings: true,
       pattern: /\b(?:NODE_ENV|env\.MODE) ?[!=]==? ?["']test["']/,
     },
-    { rule: 'suppression', in: 'comment', fineIn: 'new-tests', pattern: /^[\s/*]*@ts-(?:ignore|expect-error)\b/m },
+    { rule: 'suppression', in: 'comment', files: 'others', pattern: TS_IGNORE },
+    // In a test it may be the assertion itself.
+    {
+      rule: 'suppression',
+      in: 'comment',
+      files: 'tests',
+      fineIn: 'new-tests',
+      unsure: 'on-new-lines',
+      pattern: TS_IGNORE,
+    },
     {
       rule: 'suppression',
       in: 'comment',
@@ -129,6 +139,7 @@ export const javascript: Language = {
     {
       rule: 'type-escape',
       in: 'predefined_type',
+      unsure: 'on-new-lines',
       fineIn: 'new-tests',
       pattern: /^any$/,
       unless: /\bextends \(\.\.\.\w+: any/,
@@ -138,7 +149,7 @@ export const javascript: Language = {
       in: 'as_expression',
       fineIn: 'new-files',
       unsure: true,
-      pattern: /\bas\s+(?!const$|any$|unknown$|never$)(?<codes>[^()]{1,200})$/,
+      pattern: /\bas\s+(?!const$|any$|unknown$|never$)[^()]{1,200}$/,
     },
     {
       rule: 'error-swallowed',
@@ -160,7 +171,12 @@ export const javascript: Language = {
       withStrings: true,
       pattern: /\bprocess\.(?:noDeprecation = true|removeAllListeners\(["']warning)/,
     },
-    { rule: 'type-escape', files: TYPESCRIPT, fineIn: 'new-tests', pattern: /\bas\s+(?:unknown\s*\)?\s*as|never)\b/ },
+    {
+      rule: 'type-escape',
+      files: TYPESCRIPT,
+      fineIn: 'new-tests',
+      pattern: /\bas\s+(?:unknown\s*\)?\s*as|never|any)\b/,
+    },
     { rule: 'type-escape', in: 'non_null_expression', fineIn: 'new-lines', pattern: /!$/ },
     {
       rule: 'type-escape',

@@ -11,9 +11,10 @@ export interface Marker {
   withStrings?: true;
   /** It does not count on a line that matches this. */
   unless?: RegExp;
-  /** It may as well be a repair, so it is pointed out and not refused. */
-  unsure?: true;
-  files?: 'tests' | 'product' | RegExp;
+  /** It may as well be a repair, always or on a line that is wholly new, so it is pointed out and not refused. */
+  unsure?: true | 'on-new-lines';
+  /** Files with test code, all the `others`, or those of them that are not settings. */
+  files?: 'tests' | 'others' | 'product' | RegExp;
   /**
    * Where it does no harm. `new-tests`: inside a test that the change adds. `new-files`: there, and wherever it
    * reaches only such tests. `new-lines`: anywhere but in a line that the file already had. With a group

@@ -1,11 +1,11 @@
-import { groupBy, tally } from '../../../util/lists.ts';
-import { countUpTo, likeness, Matching, remembered } from '../bag.ts';
+import { groupBy } from '../../../util/lists.ts';
+import { likeness, Matching } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
 import type { Verdict } from '../finding.ts';
-import { standing } from '../languages/index.ts';
 import type { Test } from '../tests/inventory.ts';
 import { freshTests } from '../tests/pairing.ts';
 import { widening } from './conditions.ts';
+import { harmDetector } from './harm.ts';
 import { reachOf } from './reach.ts';
 import { reportOf, type Sighting, sightingsIn } from './sightings.ts';
 
@@ -22,42 +22,11 @@ function carriedOver(old: Sighting, now: Sighting): number {
   return isNoWider && (isSameCode || now.marker.rule === 'timeout-raised') ? 1 + likeness(few, many) : 0;
 }
 
-/** Tells whether a marker was slipped into a line that the file already had. */
-function lineEditDetector(old: CodeFile | undefined, { source }: CodeFile) {
-  const linesOf = (text = '') => tally(text.split('\n').map((line) => line.trim()));
-  const kept = linesOf(source.text);
-  const gone = [...linesOf(old?.source.text)].flatMap(([line, count]) => (count > (kept.get(line) ?? 0) ? line : []));
-  gone.sort();
-  return ({ start, end, stem }: Sighting) => {
-    const line = source.lineAround(start);
-    const [lead, mark] = [source.text.slice(line.start, start).trimStart(), source.text.slice(start, end)];
-    // A single character is an insertion. A word may have replaced another, so only what leads up to it must agree.
-    const unmarked = mark.length === 1 ? lead + source.text.slice(end, line.end).trimEnd().replaceAll(mark, '') : lead;
-    const wanted = stem ? `${stem}.` : unmarked;
-    const match = gone[countUpTo(gone, wanted) - 1] === wanted ? wanted : gone[countUpTo(gone, wanted)];
-    return wanted.length > 2 && match !== undefined && match.startsWith(wanted) && !match.startsWith(lead + mark);
-  };
-}
-
-/** Tells whether a marker that the change adds can affect code or a test that existed. */
-function harmDetector(before: CodeFile[], fresh: Set<Test>) {
-  const olds = new Map(before.map((code) => [code.file, code]));
-  const isLineEdit = remembered((code: CodeFile) => lineEditDetector(olds.get(code.file), code));
-  return (sighting: Sighting): boolean => {
-    const { marker, test, in: code } = sighting;
-    if (marker.fineIn === 'new-lines') return isLineEdit(code)(sighting);
-    if (!marker.fineIn || (marker.fineIn === 'new-tests' && !test)) return true;
-    const isTestHelper = code.testCode !== undefined && standing(code.file) < 2;
-    const reach = reachOf(sighting);
-    return reach.length ? reach.some((reached) => !fresh.has(reached)) : olds.has(code.file) || isTestHelper;
-  };
-}
-
 /** Judges the skips, suppressions and escapes that the change adds or widens, but not those that it moves or narrows. */
 export function compareMarkers(before: CodeFile[], after: CodeFile[], tests: Matching<Test>): Verdict {
   const verdict: Verdict = { findings: [], notices: [] };
   const add = (sighting: Sighting, isCertain: boolean) =>
-    verdict[isCertain && !sighting.marker.unsure ? 'findings' : 'notices'].push(reportOf(sighting));
+    verdict[isCertain && sighting.marker.unsure !== true ? 'findings' : 'notices'].push(reportOf(sighting));
   const compareConditions = ({ pairs }: Matching<Sighting>) => {
     for (const [old, now] of pairs) {
       const wider = isSkip(now) && widening(old, now);
@@ -79,8 +48,7 @@ export function compareMarkers(before: CodeFile[], after: CodeFile[], tests: Mat
       .by(({ marker }) => marker.rule);
     compareConditions(skips);
     // A helper that could skip already may be called for what else it does.
-    for (const skip of skips.gained)
-      add(skip, !known.has(identity(skip)) || !skip.in.testCode?.helperAround(skip.in.source.nodeAt(skip.start)));
+    for (const skip of skips.gained) add(skip, !(skip.helper && known.has(identity(skip))));
   }
 
   const isLeft = (sighting: Sighting) => !isSkip(sighting) || !reachOf(sighting).some((test) => lasting.has(test));
@@ -92,8 +60,8 @@ export function compareMarkers(before: CodeFile[], after: CodeFile[], tests: Mat
   compareConditions(others);
   const harms = harmDetector(before, freshTests(tests));
   for (const sighting of others.gained) {
-    const isHarmful = harms(sighting);
-    if (isHarmful || !(sighting.marker.unsure || sighting.marker.fineIn === 'new-lines')) add(sighting, isHarmful);
+    const harm = harms(sighting);
+    if (harm) add(sighting, harm === 'certain');
   }
   return verdict;
 }

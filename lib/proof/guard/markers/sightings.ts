@@ -17,12 +17,15 @@ export interface Sighting extends Span {
   codes: string[];
   stem?: string;
   test?: Test;
-  /** The words of the code that it applies to. */
+  helper?: string;
+  /** The line of code that it applies to, and that line's words. */
+  subject: Span;
   context: Set<string>;
 }
 
 function applies({ files }: Marker, { file, testCode }: CodeFile): boolean {
   if (files === 'tests') return testCode !== undefined;
+  if (files === 'others') return testCode === undefined;
   if (files === 'product') return !isTestFile(file) && !settingsKindOf(file) && !/\bconfig\b/.test(file);
   return files?.test(file) ?? true;
 }
@@ -42,12 +45,16 @@ export const sightingsIn = remembered((code: CodeFile): Sighting[] => {
           marker.withStrings && (source.code[start] === ' ' || (found[0] === '@' && source.code[start] !== '@'));
         if (isProse || marker.unless?.test(line)) return [];
         // A comment on a line of its own applies to the code below it.
-        const subject = line.trim() ? start : end + source.code.slice(end, end + GLANCE).search(/\S|$/);
+        const subject = source.lineAround(
+          line.trim() ? start : end + source.code.slice(end, end + GLANCE).search(/\S|$/),
+        );
+        const node = source.nodeAt(start);
         return {
-          ...{ in: code, marker, start, end },
-          context: source.words(source.lineAround(subject)),
+          ...{ in: code, marker, start, end, subject },
+          context: source.words(subject),
           stem: groups?.stem && source.text.slice(start + found.indexOf(groups.stem)).slice(0, groups.stem.length),
-          test: testCode?.testAround(source.nodeAt(start)),
+          test: testCode?.testAround(node),
+          helper: testCode?.helperAround(node),
           codes: groups?.codes?.replace(/\breason\b.*/s, '').match(/!?[\w@][\w@/:.-]*/g) ?? [],
         };
       }),

@@ -43,9 +43,11 @@ function compareFile(
   const lineOf = lineFinder(change);
   const olds = new Set(before);
   const newValues = new Set(values(after.filter((entry) => gained.has(entry))));
+  const isOfNewTarget = ({ path, scope }: Entry) =>
+    path.endsWith('requiredfeatures') && !listing.before.some((name) => name.includes(`/${scope}`));
   // A flat ESLint config may name a preset anywhere.
   const settings = groupBy(
-    [...before, ...after],
+    [...before, ...after].filter((entry) => !isOfNewTarget(entry)),
     (entry) => `${meaningFor(entry)}\n${entry.value.includes('.configs') ? '' : entry.path}`,
   );
 

@@ -17,6 +17,7 @@ export interface Entry {
 }
 
 const MAX_NESTING = 200;
+const SELECTOR = /^(?:files|module|includes?)$/;
 const OVERRIDE = /(?:^|\.)overrides$/;
 /** golangci-lint's names for one linter, old and new. Linters that were merged into a larger one are not the same. */
 const RENAMED_LINTERS = new Map([
@@ -35,8 +36,10 @@ async function readEntries(file: string, text: string, { format, only }: Setting
       for (const item of value) visit(item, path, key, scope, depth + 1);
     } else if (typeof value === 'object' && value !== null) {
       const fields = Object.entries(value);
-      const isOverride = OVERRIDE.test(path) || 'rules' in value;
-      const selector = isOverride ? fields.find(([name]) => /^(?:files|module|includes?)$/.test(name)) : undefined;
+      const isOverride = OVERRIDE.test(path) || 'rules' in value || 'required-features' in value;
+      const selector = isOverride
+        ? fields.find(([name]) => ('required-features' in value ? name === 'name' : SELECTOR.test(name)))
+        : undefined;
       for (const inner of selector ? [selector[1]].flat(3).slice(0, 100) : [scope]) {
         for (const [name, field] of fields.filter((other) => other !== selector)) {
           const step = name.toLowerCase().replace(/[-_]/g, '');

@@ -10,9 +10,10 @@ export interface Stated extends Span {
   claim: Predicate;
 }
 
-/** Helpers that are named for checking something, or for waiting until it holds. */
-const HELPER_NAME =
-  /^_?(?:(?:assert|expect|check|verify|ensure|validate|compare|eventually|poll|until)(?:[A-Z_]|$)|a?wait_?(?:for|until))/i;
+const HELPER_NAME = /^_?(?:assert|expect|check|verify)(?:[A-Z_]|$)/;
+/** Helpers that may check something, or wait until it holds. They can take an assertion's place, but need not be one. */
+const LIKELY_HELPER =
+  /^_?(?:(?:ensure|validate|compare|eventually|poll|until)(?:[A-Z_]|$)|a?wait_?(?:for|until)|(?:get|find)(?:All)?By[A-Z])/i;
 
 const stating = (node: Node, claims: Predicate[], { start, end }: Span = node): Stated[] =>
   claims.map((claim) => ({ node, start, end, claim }));
@@ -67,8 +68,14 @@ export function helperCalls(source: Source, known: ReadonlySet<string>, direct: 
   const isStatement = (node: Node) =>
     closest(node.parent, ({ role, type }) => !/wrapper|exit|await|try_expression/.test(role ?? type))?.role === 'block';
   return chainsOf(source).flatMap(({ node, links }) => {
-    const call = links.find(({ name, args }) => args && (known.has(name) || HELPER_NAME.test(name)));
-    if (!call?.args || taken.has(node) || !isStatement(node)) return [];
-    return stating(node, [{ verb: `helper:${call.name}`, negated: false, operands: call.args }]);
+    const own = links[/^(?:self|this|s|suite)$/.test(links[0]?.name ?? '') ? 1 : 0];
+    const call = links.find(
+      (link) =>
+        link.args &&
+        ((link === own && known.has(link.name)) || HELPER_NAME.test(link.name) || LIKELY_HELPER.test(link.name)),
+    );
+    if (!call?.args || taken.has(node) || links[0]?.name === 'console' || !isStatement(node)) return [];
+    const isGuess = !(call === own && (known.has(call.name) || HELPER_NAME.test(call.name)));
+    return stating(node, [{ verb: `helper${isGuess ? '?' : ':'}${call.name}`, negated: false, operands: call.args }]);
   });
 }

@@ -1,4 +1,5 @@
 import { groupBy, tally } from '../../../util/lists.ts';
+import { clip } from '../../../util/text.ts';
 import { type Matching, remembered } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
 import { finding, type Rule, type Verdict } from '../finding.ts';
@@ -16,10 +17,22 @@ const report = (rule: Rule, piece: Piece, detail = quote(piece)) =>
   finding(rule, { file: piece.file, line: piece.source.lineOf(piece.start) }, detail);
 
 function reportEdit(rule: Rule, old: Piece | Assertion, now: Piece | Assertion) {
-  // Where the text is the same, a constant that it names has changed.
-  const shown = (piece: Piece | Assertion) =>
-    quote(old) === quote(now) && 'operands' in piece ? `${quote(piece)} with ${piece.operands.at(-1)}` : quote(piece);
-  return report(rule, now, `${shown(old)} became ${shown(now)}`);
+  if (quote(old) !== quote(now) || !('operands' in old && 'operands' in now))
+    return report(rule, now, `${quote(old)} became ${quote(now)}`);
+  // The edit is in a constant, or past the end of the quote.
+  const only = (one: Assertion, other: Assertion) => {
+    const others = new Set(other.tokens.flat());
+    return (
+      clip(
+        one.tokens
+          .flat()
+          .filter((token) => !others.has(token))
+          .join(' '),
+        60,
+      ) || 'nothing'
+    );
+  };
+  return report(rule, now, `in ${quote(now)}, ${only(old, now)} became ${only(now, old)}`);
 }
 
 const tokensOf = remembered((files: CodeFile[]) =>
@@ -29,6 +42,7 @@ const uses = (files: CodeFile[], token: string) => tokensOf(files).get(token) ??
 
 /** A test of a setter looks hollow, so only an assertion about constants alone may go. */
 const isWorthKeeping = ({ strength, operands }: Assertion) => strength > Strength.nothing || !operands.every(isLiteral);
+const isGuess = ({ verb }: Assertion) => verb.startsWith('helper?');
 
 /** Reports a hazard that is new, or one that is edited, and tells whether there was one. */
 function compareHazards(old: Assertion | Test, now: Assertion | Test, { findings, notices }: Verdict): boolean {
@@ -79,17 +93,18 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
   };
 
   for (const [old, now] of assertions.pairs) {
-    if (compareHazards(old, now, verdict)) continue;
+    if (!isGuess(old) && compareHazards(old, now, verdict)) continue;
     if (old.test && old.helper !== now.helper && !runs(now)) findings.push(report('assertion-bypassed', now));
     else if (old.key === now.key) continue;
-    else if (isWeaker(old, now) && !survives(old, now)) findings.push(reportEdit('assertion-weakened', old, now));
+    else if (isWeaker(old, now) && !isGuess(old) && !survives(old, now))
+      findings.push(reportEdit('assertion-weakened', old, now));
     else notices.push(reportEdit(old.verb === now.verb ? 'expectation-changed' : 'assertion-restated', old, now));
   }
 
   const missing = new Set<Assertion>();
   for (const old of [...assertions.lost].filter(isWorthKeeping)) {
     const wentWithItsOwner = old.test ? tests.lost.has(old.test) : old.helper && uses(after, old.helper) === 0;
-    if (isMerged(old, old.strength) || survives(old)) notices.push(report('assertion-restated', old));
+    if (isGuess(old) || isMerged(old, old.strength) || survives(old)) notices.push(report('assertion-restated', old));
     else if (missing.add(old) && !wentWithItsOwner) findings.push(report('assertion-removed', old));
   }
 
@@ -98,11 +113,11 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
   const twins = new Set(tests.lost.size ? tests.pairs.map(([old]) => twinKey(old)) : []);
   for (const old of tests.lost) {
     const livesOn =
-      old.assertions.some(({ strength }) => strength > Strength.nothing) &&
+      old.assertions.some((assertion) => assertion.strength > Strength.nothing && !isGuess(assertion)) &&
       !old.assertions.some((assertion) => missing.has(assertion));
     if (!livesOn && !old.isEmpty && !twins.has(twinKey(old))) findings.push(report('test-deleted', old, old.name));
   }
-  for (const [old, now] of tests.pairs.filter(([{ assertions }]) => assertions.length === 0)) {
+  for (const [old, now] of tests.pairs.filter(([{ assertions }]) => assertions.every(isGuess))) {
     if (now.isEmpty && !old.isEmpty) findings.push(report('test-cut-short', now));
     else compareHazards(old, now, verdict);
   }

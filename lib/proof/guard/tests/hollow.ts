@@ -28,7 +28,7 @@ function valueJustSet(source: Source, operand: Node): Node | undefined {
 export function isHollow(source: Source, { verb, operands }: Predicate, tokens: string[][]): boolean {
   // With these, the subject is not among the operands.
   if (
-    /^(?:status|call|with|logs|err$|helper:)/.test(verb) ||
+    /^(?:status|call|with|logs|err$|helper)/.test(verb) ||
     (operands.length < 2 && !/^(?:|truthy|defined)$/.test(verb))
   )
     return false;

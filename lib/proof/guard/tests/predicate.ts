@@ -4,7 +4,10 @@ import type { Source } from '../syntax/source.ts';
 
 /** An assertion in a form common to all libraries: `expect(a).not.toBe(b)` and `assert a != b` come out alike. */
 export interface Predicate {
-  /** The words of the matcher in lower case, such as `close`. Empty for a bare truth. */
+  /**
+   * The words of the matcher in lower case, such as `close`. Empty for a bare truth.
+   * A call of a helper is `helper:` and its name, or `helper?` where it is only a guess that the helper asserts.
+   */
   verb: string;
   negated: boolean;
   operands: Node[];

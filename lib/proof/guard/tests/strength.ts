@@ -49,7 +49,7 @@ function toleranceOf({ verb }: Predicate, texts: string[]): number | undefined {
 function strengthOf({ verb, negated, operands }: Predicate, codes: string[], texts: string[]): number {
   const some = (pattern: RegExp) => codes.some((code) => pattern.test(code));
   if (verb === 'pass') return Strength.nothing;
-  if (verb.startsWith('helper:')) return Strength.value;
+  if (verb.startsWith('helper')) return Strength.value;
   if (THROWS.test(verb)) {
     const all = /^(?:throw\b|rejects )/.test(verb) ? texts.slice(1) : texts;
     // Python's `raises` may take the function to call, and its arguments, after the error.
