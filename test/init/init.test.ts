@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { parse } from 'shell-quote';
 import { expect, test } from 'vitest';
 import YAML from 'yaml';
 import { planFor } from '../../lib/cli/init/index.ts';
@@ -12,9 +13,10 @@ import { manifest, POLYGLOT } from './repositories.ts';
 
 async function planned(files) {
   const repo = sandbox().repo(files);
-  const [settings, reporting, fixer] = (await planFor(repo.dir)).files.map(({ text }) => text);
+  const { leftOut, ...plan } = await planFor(repo.dir);
+  const [settings, reporting, fixer] = plan.files.map(({ text }) => text);
   const { setup, checks } = repoSettingsSchema.parse(JSON.parse(settings));
-  return { setup: setup?.join(' '), checks, reporting, fixer: YAML.parse(fixer), repo };
+  return { setup: setup?.join(' '), checks, leftOut, reporting, fixer: YAML.parse(fixer), repo };
 }
 
 test('finds the tools of each project once, and reports them under the names that the fixer knows', async () => {
@@ -24,7 +26,7 @@ test('finds the tools of each project once, and reports them under the names tha
     ...['données/ruff', 'engine/clippy', 'packages/old/jest', 'packages/old/mocha'],
     ...['packages/web app/vitest', 'packages/web app/tsc'],
   ]);
-  const reported = [...reporting.matchAll(/--check '?(.*?)'? --exit-code/g)].map(([, name]) => name);
+  const reported = [...reporting.matchAll(/master-debt check (.*)/g)].flatMap(([, names]) => parse(names));
   expect(reported.sort()).toEqual(Object.keys(checks).sort());
   expect(checks['packages/web app/tsc'].cwd).toBe('packages/web app');
   expect(setup).toMatch(/^sh -c pnpm install --frozen-lockfile && \(cd api && uv sync [^(]*\(cd 'données' [^(]*$/);
@@ -46,7 +48,7 @@ test.each([
 test.each([
   ['vitest run', /^npx .* \{file\}$/],
   ['TZ=UTC vitest --config test/vitest.ts', /^npm run --silent test -- --run .*\{report\}$/],
-  ['tsc && vitest --coverage', /^npx /],
+  ['tsc && vitest --coverage', /^npx --no-install vitest --coverage --run /],
   ['vitest --watch', /^npx /],
   ['node --test', /^node --test --test-reporter=tap \{file\}$/],
   ['node --import tsx --test test/*.ts', /^npx -c node --import tsx --test --test-reporter=tap test\/\*\.ts$/],
@@ -82,6 +84,12 @@ test.each([
   expect(() => execFileSync(program, rest, { cwd: repo.dir })).toThrow(expect.objectContaining({ status: 3 }));
   expect(fs.readFileSync(path.join(repo.dir, 'args'), 'utf8')).toContain(args);
   expect(fs.readFileSync(path.join(repo.dir, 'out'), 'utf8')).toBe('wanted');
+
+  // The whole check reports what this run wrote, and nothing that was left from another.
+  fs.writeFileSync(path.join(repo.dir, wrapper), `#!/bin/sh\necho fresh > shop/${folder}/TEST-New.xml; exit 3`);
+  const [shell, ...script] = fillIn(Object.values(checks)[0].all, { report: 'out' });
+  expect(() => execFileSync(shell, script, { cwd: repo.dir })).toThrow(expect.objectContaining({ status: 3 }));
+  expect(fs.readFileSync(path.join(repo.dir, 'out'), 'utf8')).toBe('fresh\n');
 });
 
 test('writes at the root, for the default branch, and overwrites nothing', async () => {
@@ -89,7 +97,7 @@ test('writes at the root, for the default branch, and overwrites nothing', async
   const repo = box.repo({ 'go.mod': '', 'cmd/main.go': '', '.master-debt.json': 'mine' });
   repo.git('branch', '-m', 'trunk');
   const init = (...args) => runCommand(['init', ...args], box.env, path.join(repo.dir, 'cmd'));
-  expect((await init('--dry-run')).output).toContain('go test -json');
+  expect((await init('--dry-run')).output).toContain('"all": ["go", "test", "-json", "-count=1", "./..."]');
   await init('--no-workflows');
   expect(repo.git('status', '--short')).toBe('');
 
@@ -101,13 +109,41 @@ test('writes at the root, for the default branch, and overwrites nothing', async
   expect((await init()).output).not.toContain('Wrote');
 });
 
-test('without workflows, says how to report each check', async () => {
-  const box = sandbox();
-  const { dir } = box.repo({ 'my cli/go.mod': '', 'my cli/main.go': '' });
-  const { output } = await runCommand(['init', '--no-workflows'], box.env, dir);
-  const tools = 'go() { echo "in $(basename "$PWD")"; return 3; }; master-debt() { cat "$2"; shift 2; echo "$@"; }';
-  const printed = execFileSync('bash', ['-c', tools + output.split('installed:')[1]], { cwd: dir, env: box.env });
-  expect(String(printed)).toBe('in my cli\n--check my cli/go-test --exit-code 3\n');
+test('keeps the build, type tests and the format check, and says what it left out', async () => {
+  const scripts = {
+    build: 'tsdown',
+    test: 'vitest',
+    'test:types': 'vitest --typecheck --run',
+    'test:e2e': 'playwright test',
+    lint: 'eslint src --max-warnings 0 && prettier --check . && knip',
+    'lint:fix': 'eslint --fix',
+    check: 'pnpm lint && pnpm test',
+  };
+  const { setup, checks, leftOut, reporting } = await planned({
+    'package.json': manifest(['vitest', 'eslint'], { scripts }),
+  });
+  expect(Object.keys(checks)).toEqual(['build', 'vitest', 'eslint', 'format']);
+  expect(setup).toMatch(/&& \(npm run --silent build \|\| true\)$/);
+  expect(checks.vitest.all).toContain('--typecheck.enabled');
+  expect(checks.eslint.run.join(' ')).toContain('eslint src --max-warnings 0 --format=json');
+  expect(checks.format).toMatchObject({
+    run: ['npx', '-c', 'prettier --check .'],
+    autofix: expect.arrayContaining(['--write']),
+  });
+  expect(leftOut).toEqual(['`playwright test`, of the script test:e2e', '`knip`, of the script lint']);
+  expect(reporting).toMatch(/- run: master-debt check\n$/);
+});
+
+test('lifts the caps of golangci-lint, and keeps the formatters that CI holds the code to', async () => {
+  const { checks, leftOut } = await planned({
+    'go.mod': '',
+    '.golangci.yml': '',
+    'api/requirements.txt': 'ruff\nblack',
+    '.github/workflows/ci.yml': 'run: ruff format --check && flake8',
+  });
+  expect(Object.keys(checks)).toEqual(['go-test', 'golangci-lint', 'api/ruff', 'api/ruff-format']);
+  expect(checks['golangci-lint'].all).toContain('--max-same-issues=0');
+  expect(leftOut).toEqual(['flake8, in api']);
 });
 
 test.each([

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { redactor } from '../../lib/util/secrets.ts';
 import { failing, read, suite } from './read.ts';
 
 const failureOf = async (text, env = {}, name = 't') =>
@@ -25,6 +26,20 @@ test.each([
     text,
     text,
   ]),
+  ['tool --password abc --db-token=def --verbose', 'tool --password [redacted] --db-token=[redacted] --verbose'],
+  ['tool --api-key "a b" x', 'tool --api-key "[redacted]" x'],
+  ["['tool', '--secret', 'abc']", "['tool', '--secret', '[redacted]']"],
+  ['curl -u admin:abc localhost', 'curl -u admin:[redacted] localhost'],
+  ['mysql -u root -pabc shop', 'mysql -u root -p[redacted] shop'],
+  ['docker login -u ann -p abc hub', 'docker login -u ann -p [redacted] hub'],
+  ['redis-cli -h db -a abc ping', 'redis-cli -h db -a [redacted] ping'],
+  ['DB_PASS=abc SIGNING_KEY="d e" db.pass=f', 'DB_PASS=[redacted] SIGNING_KEY="[redacted]" db.pass=[redacted]'],
+  ["{ SMTP_PASS: 'abc', PORT: '25' }", "{ SMTP_PASS: '[redacted]', PORT: '25' }"],
+  ['<password>abc</password>', '<password>[redacted]</password>'],
+  ...['--password is required', 'docker run -u 1000:1000 -p 80:80', 'tool --token --help', 'BYPASS=1'].map((text) => [
+    text,
+    text,
+  ]),
   ['Server=db;Password=abc;', 'Server=db;Password=[redacted];'],
   ...['ghp_', 'github_pat_', 'glpat-', 'xoxb-', 'sk-ant-', 'npm_', 'sk_live_'].map((start) => [
     `bad ${start}${filler}`,
@@ -37,7 +52,11 @@ test.each([
     'Bearer authentication failed for task-runner-with-a-long-name',
     'Bearer authentication failed for task-runner-with-a-long-name',
   ],
-])('%s', async (text, expected) => expect((await failureOf(text)).message).toBe(expected));
+])('%s', async (text, expected) => {
+  expect((await failureOf(text)).message).toBe(expected);
+  // The service redacts it once more.
+  expect(redactor({}).message(expected)).toBe(expected);
+});
 
 test('the values of secret-looking variables go, also when encoded, coloured or in a name', async () => {
   const env = {
@@ -72,4 +91,6 @@ test('clipping leaves no half of a secret', async () => {
 
 test("a test's parameters still tell it from its siblings", async () => {
   expect((await failureOf('no', {}, 'parses[token=else]')).name).toBe('parses[token=else]');
+  expect((await failureOf('no', {}, 'takes --token value')).name).toBe('takes --token value');
+  expect((await failureOf('no', {}, `takes --token ${filler}`)).name).toBe('takes --token [redacted]');
 });

@@ -201,3 +201,21 @@ test.each([
   const tap = `    not ok 1 - adds\nnot ok 1 - cart\n  ---\n  failureType: '${type}'\n  ...\n1..1\n`;
   expect((await read(tap)).failures.map(({ name }) => name)).toEqual(names);
 });
+
+test("tape's assertion is named with its test, and says what it got", async () => {
+  const block =
+    '  ---\n    operator: equal\n    expected: 2\n    actual:   1\n    stack: |-\n      Error: same\n          at /ci/a.test.js:4:5\n  ...';
+  expect((await read(`TAP version 13\n# cart\nnot ok 1 same\n${block}\n1..1`, ['a.test.js'])).failures).toMatchObject([
+    {
+      file: 'a.test.js',
+      name: 'cart › same',
+      message: expect.stringMatching(/^Error: same\nexpected: 2\nactual: 1\n/),
+    },
+  ]);
+});
+
+test("stylelint's TAP has a point for each file", async () => {
+  const finding = (rule, severity) => `  ${rule}:\n    - message: "no"\n      severity: ${severity}\n      line: 2\n`;
+  const tap = `1..1\nnot ok 1 - a.css\n  ---\n${finding('empty', 'warning')}${finding('hex', 'error')}  ...`;
+  expect(brief(await read(tap, ['a.css']))).toEqual(['a.css:2 | hex | no']);
+});

@@ -31,3 +31,9 @@ test.each([
   ['bailing out at the first failure', '1..3\nnot ok 1 old\nBail out! old\n'],
   ['a tool that calls any finding a lack of success', sarif({ results, invocations: unsuccessful() })],
 ])('a listed failure accounts for %s', async (_, report) => expect(await unexplained(report)).toBeUndefined());
+
+test("pytest's own crash, and a run that was interrupted", async () => {
+  const pytest = (more, exitCode) => read(suite(failing('name="old"') + more, 'name="pytest"'), [], { exitCode });
+  const readings = [await pytest('', 1), await pytest('', 3), await pytest('<testcase time="0.000"/>', 2)];
+  expect(readings.map(({ hidesFailures }) => hidesFailures)).toEqual([false, true, true]);
+});

@@ -35,18 +35,18 @@ export async function firstFixes(box, repo, repairs) {
   });
   const { jobs } = YAML.parse(fs.readFileSync(inRepo('.github/workflows/master-debt-report.yml'), 'utf8'));
   const steps = Object.values(jobs).flatMap((job) => job.steps);
-  for (const { run, 'working-directory': folder = '.' } of steps.filter(({ run, id }) => run && id !== 'ready')) {
+  // The step that installs master-debt is the one that reads where from.
+  for (const { run } of steps.filter(({ run }) => run && !run.includes('MASTER_DEBT_PACKAGE'))) {
     const script = `master-debt() { node "${BIN}" "$@"; }\n${run}`;
     const options = {
-      cwd: inRepo(folder),
+      cwd: repo.dir,
       env: { ...box.env, ...service.env },
       extendEnv: false,
       reject: false,
       all: true,
     };
     const { exitCode, all } = await execa('bash', ['-ec', script], options);
-    // A report of new failures ends in 1.
-    expect(run.includes('--fail-on') ? [0, 1] : [0], all).toContain(exitCode);
+    expect(exitCode, all).toBe(run.startsWith('master-debt check') ? 1 : 0);
   }
 
   const files = async () => (await service.call('/status')).files;

@@ -4,33 +4,27 @@ import { REPO_SETTINGS_FILE } from '../../protocol/repo-settings.ts';
 import { defaultBranchIn } from '../../report/ci/position.ts';
 import { InputError } from '../../util/errors.ts';
 import { git, gitMaybe } from '../../util/git.ts';
-import { shellWord } from '../../util/shell.ts';
-import { indented, paint, printJson } from '../terminal.ts';
+import { UNPRINTABLE } from '../../util/text.ts';
+import { paint, printJson } from '../terminal.ts';
 import { settingsText } from './settings.ts';
 import { type Check, survey } from './survey.ts';
-import { fixerWorkflow, reportingLines, reportingWorkflow } from './workflows.ts';
+import { fixerWorkflow, reportingWorkflow } from './workflows.ts';
 
 interface Plan {
   checks: Check[];
+  leftOut: string[];
   files: { path: string; text: string; exists: boolean }[];
 }
 
 const COMMIT = 'Next:\n  1. Read the commands that init wrote, then commit and push them to the default branch.';
 
 const WITH_WORKFLOWS = `${COMMIT}
-  2. Set the repository variables MASTER_DEBT_URL and MASTER_DEBT_PACKAGE, and an engine's key as a secret.
+  2. Set the repository variable MASTER_DEBT_URL, and an engine's key as a secret.
      The top of each workflow lists them.
   3. Run \`master-debt doctor\`.`;
 
-function byHand(check: Check): string {
-  const lines = reportingLines(check);
-  return (check.cwd === '.' ? lines : [`(cd ${shellWord(check.cwd)}`, ...lines, ')']).join('\n');
-}
-
-const withoutWorkflows = (checks: Check[]): string => `${COMMIT}
-  2. Report each check, from your CI or by hand, once the packages are installed:
-
-${indented(checks.map(byHand).join('\n\n'), 5)}`;
+const WITHOUT_WORKFLOWS = `${COMMIT}
+  2. Run \`master-debt check\`, from your CI or by hand, once the packages are installed.`;
 
 const defaultBranchOf = async (root: string): Promise<string> =>
   (await defaultBranchIn(root)) || (await git(root, ['branch', '--show-current'])) || 'main';
@@ -53,6 +47,7 @@ export async function planFor(root: string): Promise<Plan> {
   const isTaken = (file: string) => Boolean(lstatSync(path.join(root, file), { throwIfNoEntry: false }));
   return {
     checks: stacks.flatMap(({ checks }) => checks),
+    leftOut: stacks.flatMap(({ leftOut = [] }) => leftOut),
     files: Object.entries(texts).map(([file, text]) => ({ path: file, text, exists: isTaken(file) })),
   };
 }
@@ -61,15 +56,16 @@ export async function init({ dryRun, json, workflows }: Record<'dryRun' | 'json'
   const root = await gitMaybe('.', ['rev-parse', '--show-toplevel']);
   if (!root)
     throw new InputError('This folder is not in a git repository. Run init in the one whose debt is to be fixed.');
-  const { checks, files: all } = await planFor(root);
+  const { checks, leftOut, files: all } = await planFor(root);
   const files = workflows ? all : all.slice(0, 1);
   for (const file of files.filter(({ exists }) => !exists && !dryRun)) {
     mkdirSync(path.dirname(path.join(root, file.path)), { recursive: true });
     writeFileSync(path.join(root, file.path), file.text, { flag: 'wx' });
   }
   const names = checks.map(({ name }) => name);
-  if (json) return printJson({ checks: names, files });
+  if (json) return printJson({ checks: names, leftOut, files });
   console.log(`Found ${names.join(', ')}.`);
+  for (const what of leftOut) console.log(`Left out: ${what.replace(UNPRINTABLE, '')}`);
   for (const file of files) {
     if (dryRun)
       console.log(
@@ -81,5 +77,5 @@ export async function init({ dryRun, json, workflows }: Record<'dryRun' | 'json'
       );
   }
   if (files.some(({ exists }) => !exists) && !dryRun)
-    console.log(`\n${workflows ? WITH_WORKFLOWS : withoutWorkflows(checks)}`);
+    console.log(`\n${workflows ? WITH_WORKFLOWS : WITHOUT_WORKFLOWS}`);
 }

@@ -6,15 +6,20 @@ const shellLine = (argv: string[]): string => argv.map(shellWord).join(' ');
 
 export const distinct = <T>(list: T[]): T[] => [...new Map(list.map((item) => [JSON.stringify(item), item])).values()];
 
+const inFolder = (cwd: string, line: string): string => (cwd === '.' ? line : `(cd ${shellWord(cwd)} && ${line})`);
+
 /** Shell lines that install the packages of `stacks`, from the repository's root. */
 export const installLines = (stacks: Found[]): string[] =>
-  distinct(stacks.flatMap(({ install }) => install ?? [])).map(({ cwd, commands }) => {
-    const line = commands.map(shellLine).join(' && ');
-    return cwd === '.' ? line : `(cd ${shellWord(cwd)} && ${line})`;
-  });
+  distinct(stacks.flatMap(({ install }) => install ?? [])).map(({ cwd, commands }) =>
+    inFolder(cwd, commands.map(shellLine).join(' && ')),
+  );
 
 function setupOf(stacks: Found[]): string[] | undefined {
-  const script = installLines(stacks).join(' && ');
+  // A build that fails is debt to be fixed, so it must not stop the fixer.
+  const builds = stacks
+    .flatMap(({ checks }) => checks.filter((check) => check.builds))
+    .map(({ cwd, onAll }) => `(${inFolder(cwd, shellLine(onAll))} || true)`.replace(/^\(\(/, '( ('));
+  const script = [...installLines(stacks), ...builds].join(' && ');
   if (!script) return undefined;
   return /^[\w =-]+$/.test(script) ? script.split(' ') : ['sh', '-c', script];
 }
@@ -26,7 +31,7 @@ export function settingsText(stacks: Found[]): string {
     checks: Object.fromEntries(
       checks.map(({ name, cwd, onAll, onFile = onAll, autofix }) => [
         name,
-        { cwd: cwd === '.' ? undefined : cwd, run: onFile, autofix },
+        { cwd: cwd === '.' ? undefined : cwd, run: onFile, all: onFile === onAll ? undefined : onAll, autofix },
       ]),
     ),
   };

@@ -17,8 +17,8 @@ export interface Tool {
   /** Checks just `{file}`, where the tool can. */
   onFile?: string[];
   autofix?: string[];
-  /** A glob, for a tool that chooses where its reports go. */
-  reports?: string;
+  /** Other checks need what it builds, so the fixer's setup runs it too. */
+  builds?: boolean;
 }
 
 export type Step = { uses: string; with?: Record<string, string | boolean> } | { run: string };
@@ -31,6 +31,8 @@ export interface Stack {
   install?: { cwd: string; commands: string[][] };
   /** Workflow steps that bring the language and its package manager. */
   toolchain: Step[];
+  /** What the project seems to check, and no tool above does. */
+  leftOut?: string[];
 }
 
 export type Detector = (folder: Folder) => Stack | undefined;
@@ -38,3 +40,12 @@ export type Detector = (folder: Folder) => Stack | undefined;
 /** The nearest folder, from this one up, that has one of `files`. */
 export const nearest = (folder: Folder | undefined, ...files: string[]): Folder | undefined =>
   !folder || files.some(folder.has) ? folder : nearest(folder.parent, ...files);
+
+const AUTOMATION =
+  /^(?:\.github\/workflows\/(?!master-debt-)[^/]+|\.pre-commit-config\.yaml|Makefile|justfile|tox\.ini|noxfile\.py)$/;
+
+/** Whether the project's own CI, hooks or tasks run something. */
+export const automates = (folder: Folder | undefined, command: RegExp): boolean =>
+  folder !== undefined &&
+  (folder.files.some((file) => AUTOMATION.test(file) && command.test(folder.read(file))) ||
+    automates(folder.parent, command));

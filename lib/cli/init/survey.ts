@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../../util/lists.ts';
+import { decoderFor } from '../../util/text.ts';
 import type { Detector, Folder, Stack, Tool } from './stack.ts';
 import { go, gradle, maven, rust } from './stacks/compiled.ts';
 import { node } from './stacks/node.ts';
@@ -18,10 +19,11 @@ export type Check = Tool & { cwd: string };
 
 export type Found = Omit<Stack, 'tools'> & { checks: Check[] };
 
+const decoded = (bytes: Uint8Array): string => decoderFor(bytes).decode(bytes);
+
 function folderAt(root: string, at: string, files: string[], parent?: Folder): Folder {
   const known = new Set(files);
-  const read = (file: string) =>
-    known.has(file) ? new TextDecoder().decode(readFileSync(path.join(root, at, file))) : '';
+  const read = (file: string) => (known.has(file) ? decoded(readFileSync(path.join(root, at, file))) : '');
   return { path: at, files, parent, has: (file) => known.has(file), read };
 }
 
@@ -39,11 +41,12 @@ export function survey(root: string, files: string[]): Found[] {
   const visit = (folder: Folder, depth: number, covered: string[]): Found[] => {
     const stacks = DETECTORS.flatMap((detect) => detect(folder) ?? []).map(({ tools, ...stack }) => ({
       ...stack,
-      // `go test ./...` stops at another module's border.
-      tools: tools.filter(({ name }) => name === 'go-test' || !covered.includes(name)),
+      // Go's `./...` stops at another module's border.
+      tools: tools.filter(({ name }) => name.startsWith('go') || !covered.includes(name)),
     }));
     const found = stacks.map(({ tools, ...stack }) => ({
       ...stack,
+      leftOut: stack.leftOut?.map((what) => (folder.path === '.' ? what : `${what}, in ${folder.path}`)),
       checks: tools.map((tool) => ({ ...tool, name: path.posix.join(folder.path, tool.name), cwd: folder.path })),
     }));
     const below = [...covered, ...stacks.flatMap(({ tools }) => tools.map(({ name }) => name))];

@@ -4,13 +4,12 @@ import { Document, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
 import { groupBy } from '../../util/lists.ts';
 import { shellWord } from '../../util/shell.ts';
 import { distinct, installLines } from './settings.ts';
-import type { Check, Found } from './survey.ts';
+import type { Found } from './survey.ts';
 
-const HEADER = ` Reports this repository's checks to master-debt, and fails only for failures that a change brings.
+const HEADER = ` Runs the checks of .master-debt.json and reports them. A pull request fails only for what it breaks.
 
- Repository variables: MASTER_DEBT_URL and MASTER_DEBT_PACKAGE, as in master-debt-fix.yml.
- Repository secret: MASTER_DEBT_TOKEN, unless the project's settings have a repositoryId.
- The names after --check are those of .master-debt.json.`;
+ Repository variable: MASTER_DEBT_URL. MASTER_DEBT_PACKAGE is optional, as in master-debt-fix.yml.
+ Repository secret: MASTER_DEBT_TOKEN, unless the service knows the repository's id.`;
 
 const STYLE = { lineWidth: 0, singleQuote: true, flowCollectionPadding: false };
 
@@ -32,31 +31,9 @@ export function fixerWorkflow(stacks: Found[]): string {
   return workflow.toString(STYLE);
 }
 
-/** Shell lines that run a check on all files, and report it. */
-export function reportingLines({ name, onAll, reports }: Check): string[] {
-  const command = onAll.map((word) =>
-    word.includes('{report}') ? word.replace('{report}', '"$report"') : shellWord(word),
-  );
-  const redirect = reports || onAll.some((word) => word.includes('{report}')) ? [] : ['> "$report"'];
-  const source = reports ? shellWord(reports) : '"$report"';
-  return [
-    `${reports ? '' : 'report=$(mktemp -d)/report '}code=0`,
-    [...command, ...redirect, '|| code=$?'].join(' '),
-    `master-debt report ${source} --check ${shellWord(name)} --exit-code "$code"`,
-  ];
-}
-
-function checkStep(check: Check) {
-  const { name, cwd } = check;
-  return {
-    name,
-    if: expression("!cancelled() && steps.ready.outcome == 'success'"),
-    'working-directory': cwd === '.' ? undefined : cwd,
-    run: `${reportingLines(check).join('\n')} --fail-on new\n`,
-  };
-}
-
-function reportingJob(stacks: Found[]) {
+/** A job that is `alone` names no checks, so that one added to the settings is run too. */
+function reportingJob(stacks: Found[], alone: boolean) {
+  const names = stacks.flatMap(({ checks }) => checks.map(({ name }) => name));
   const fixer = fixerTemplate();
   const [install] = stepsOf(fixer, 'take').toJSON();
   const checkout = stepsOf(fixer, 'work').items.find((step) => String(step.get('uses')).includes('/checkout@'));
@@ -69,8 +46,8 @@ function reportingJob(stacks: Found[]) {
       checkout?.toJSON(),
       ...toolchainOf(stacks),
       ...installLines(stacks).map((run) => ({ run })),
-      { ...(install as object), id: 'ready' },
-      ...stacks.flatMap(({ checks }) => checks.map(checkStep)),
+      install,
+      { run: ['master-debt', 'check', ...(alone ? [] : names.map(shellWord))].join(' ') },
     ],
   };
 }
@@ -92,7 +69,9 @@ export function reportingWorkflow(stacks: Found[], defaultBranch: string): strin
       MASTER_DEBT_PACKAGE: expression('vars.MASTER_DEBT_PACKAGE'),
       MASTER_DEBT_TOKEN: expression('secrets.MASTER_DEBT_TOKEN'),
     },
-    jobs: Object.fromEntries(byLanguage.map(([language, own]) => [language, reportingJob(own)])),
+    jobs: Object.fromEntries(
+      byLanguage.map(([language, own]) => [language, reportingJob(own, byLanguage.length === 1)]),
+    ),
   });
   workflow.commentBefore = HEADER;
   (workflow.getIn(['on', 'schedule']) as YAMLSeq).commentBefore =

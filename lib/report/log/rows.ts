@@ -84,6 +84,8 @@ export const ROWS: Row[] = [
     pattern: r`${ANY_FILE}${POSITION}:? (?<severity>\[?[Ww]arning\b|\w{1,60}Warning:|.*\[[Ww]arning(?:/[^\]]{1,100})?\]$)`,
     kind: 'lint',
   },
+  // The compact style of ESLint and stylelint: "a.js: line 1, col 2, Error - text"
+  { pattern: r`${ANY_FILE}: line ${LINE}, col \d+, (?<severity>\w+) - ${MESSAGE}`, kind: 'lint' },
   // Pylint's parseable style: "a.py:1: [E0602(undefined-variable), total] text"
   { pattern: r`${ANY_FILE}:${LINE}: \[(?<rule>[A-Z]\d+)[^\]]{0,300}\] ${MESSAGE}`, kind: 'lint' },
   // Flake8, Ruff, Pylint, RuboCop, golangci-lint and go vet: "a.py:1:2: E501 text", "a.go:1: text"
@@ -99,16 +101,22 @@ export const ROWS: Row[] = [
     pattern: r` {1,8}${LINE}:\d+ {1,8}(?<severity>error|warning|✖|⚠) {2,8}(?<message>\S.{0,2000}?)(?: {2,500}(?<rule>[\w@/-]+))?$`,
     kind: 'lint',
   },
-  // rustc's and Ruff's default styles, under the message: " --> a.rs:1:2"
+  // The default styles of Ruff and rustc, under the message: " --> a.py:1:2"
   {
-    heading: r`(?:(?<severity>error|warning)\[?)?(?<rule>[A-Z]+\d+)?\]?:? ?${MESSAGE}`,
+    heading: r`${RULE}(?:\[\*\] )?${MESSAGE}`,
+    pattern: r` {1,8}--> ${file('\\.(?:pyi?|ipynb)')}${POSITION}$`,
+    kind: 'lint',
+  },
+  {
+    heading: r`(?:(?<severity>error|warning)(?:\[(?<rule>[\w:-]+)\])?: )?${MESSAGE}`,
     pattern: r` {1,8}--> ${ANY_FILE}${POSITION}$`,
     kind: 'build',
     repeats: true,
   },
-  // Formatters: Prettier, Black, Ruff and rustfmt
+  // Formatters: Prettier, Black, Ruff, Oxfmt and rustfmt
   { pattern: r`\[(?<severity>error)\] ${ANY_FILE}: (?<message>\w*Error: .*)`, kind: 'lint', tracked: true },
   { pattern: r`(?:\[warn\]|[Ww]ould reformat:?) ${ANY_FILE}$`, ...NOT_FORMATTED },
+  { pattern: r`${ANY_FILE} \(\d+ms\)$`, ...NOT_FORMATTED },
   { pattern: r`Diff in ${ANY_FILE}(?::| at line )\d+:$`, ...NOT_FORMATTED },
 ];
 

@@ -1,15 +1,27 @@
 import { posix } from 'node:path';
-import type { Detector, Step } from '../stack.ts';
+import { automates, type Detector, type Step, type Tool } from '../stack.ts';
+
+/** By default it shows three findings of a kind, and fifty of a linter: a new one would hide behind the old. */
+const GOLANGCI = ['golangci-lint', 'run', '--max-issues-per-linter=0', '--max-same-issues=0', '--uniq-by-line=false'];
+const GOLANGCI_SETTINGS = ['yml', 'yaml', 'toml', 'json'].map((extension) => `.golangci.${extension}`);
 
 export const go: Detector = (folder) => {
   if (!folder.has('go.mod')) return undefined;
   // A cached result would make five passes out of one.
   const test = ['go', 'test', '-json', '-count=1'];
+  const lints = GOLANGCI_SETTINGS.some(folder.has);
+  const linter = { name: 'golangci-lint', onAll: [...GOLANGCI, './...'], onFile: [...GOLANGCI, './{dir}'] };
+  const installLinter = {
+    uses: 'golangci/golangci-lint-action@v9',
+    with: { 'install-only': true, 'skip-cache': true },
+  };
   return {
     language: 'go',
-    tools: [{ name: 'go-test', onAll: [...test, './...'], onFile: [...test, './{dir}'] }],
+    tools: [{ name: 'go-test', onAll: [...test, './...'], onFile: [...test, './{dir}'] }, ...(lints ? [linter] : [])],
+    leftOut: automates(folder, /\bgofmt\b/) ? ['gofmt, which exits with 0 whatever it finds'] : [],
     toolchain: [
       { uses: 'actions/setup-go@v6', with: { 'go-version-file': posix.join(folder.path, 'go.mod'), cache: false } },
+      ...(lints ? [installLinter] : []),
     ],
   };
 };
@@ -18,7 +30,10 @@ export const go: Detector = (folder) => {
 export const rust: Detector = (folder) => {
   if (!folder.has('Cargo.toml')) return undefined;
   const onAll = ['cargo', 'clippy', '--workspace', '--all-targets', '--keep-going', '--message-format=json'];
-  return { language: 'rust', tools: [{ name: 'clippy', onAll }], toolchain: [] };
+  const tools: Tool[] = [{ name: 'clippy', onAll }];
+  if (automates(folder, /cargo (?:\S+ )?fmt|rustfmt/))
+    tools.push({ name: 'rustfmt', onAll: ['cargo', 'fmt', '--all', '--check'], autofix: ['rustfmt', '{file}'] });
+  return { language: 'rust', tools, toolchain: [], leftOut: ['cargo test, which writes no report'] };
 };
 
 const SETUP_JAVA: Step = { uses: 'actions/setup-java@v5', with: { distribution: 'temurin', 'java-version': '21' } };
@@ -35,18 +50,24 @@ function onClass(command: string, folder: string): string[] {
   return ['sh', '-c', script.join('; '), 'sh', '{file}', '{report}'];
 }
 
+/** All reports of this run, one after another in one file. */
+function onEveryClass(command: string, folder: string): string[] {
+  const reports = `find . -path "*/${folder}/TEST-*.xml"`;
+  const script = [`${reports} -delete`, command, 'status=$?', `${reports} -exec cat {} + > "$1"`, 'exit $status'];
+  return ['sh', '-c', script.join('; '), 'sh', '{report}'];
+}
+
 export const maven: Detector = (folder) => {
   if (!folder.has('pom.xml')) return undefined;
   const mvn = folder.has('mvnw') ? './mvnw' : 'mvn';
   const tool = {
     name: 'maven',
     // Modules behind a failed one would be left out, and look repaired.
-    onAll: [mvn, '--batch-mode', 'test', '-Dmaven.test.failure.ignore=true'],
+    onAll: onEveryClass(`${mvn} --batch-mode test -Dmaven.test.failure.ignore=true`, 'surefire-reports'),
     onFile: onClass(
       `${mvn} --batch-mode test -Dtest="$class" -Dsurefire.failIfNoSpecifiedTests=false`,
       'surefire-reports',
     ),
-    reports: '**/target/surefire-reports/TEST-*.xml',
   };
   return { language: 'java', tools: [tool], toolchain: [SETUP_JAVA] };
 };
@@ -57,12 +78,11 @@ export const gradle: Detector = (folder) => {
   const module = '"./$(dirname "$1" | sed "s,src/test/.*,,")"';
   const tool = {
     name: 'gradle',
-    onAll: [program, 'test', '--continue'],
+    onAll: onEveryClass(`${program} test --continue`, 'test-results/test'),
     onFile: onClass(
       `${program} --no-daemon --no-build-cache -p ${module} cleanTest test --tests "$class"`,
       'test-results/test',
     ),
-    reports: '**/build/test-results/test/TEST-*.xml',
   };
   return { language: 'java', tools: [tool], toolchain: [SETUP_JAVA] };
 };

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../../../util/parse.ts';
 import { type Detector, type Folder, nearest, type Stack, type Step, type Tool } from '../stack.ts';
+import { formatCheckIn, hasTypeTests, isPlain, leftOutOf, type Scripts, usageOf } from './scripts.ts';
 
 const names = z.record(z.string(), z.string()).catch({});
 const manifestSchema = z.object({
@@ -42,20 +43,8 @@ const PROGRAMS: Program[] = [
     file: ['{file}'],
     fix: '--write',
   },
+  { name: 'stylelint', reporting: ['--formatter=json'], file: ['{file}'], all: '**/*.css', fix: '--fix' },
 ];
-
-/** One command, which neither waits, edits files, nor chooses a reporter of its own. */
-const isPlain = (script: string): boolean =>
-  !/[;&|<>]|--(watch|fix|write|ui|format|(test-)?reporter)\b| -[wfR]\b/.test(script);
-
-/** The name of the script that gives `program` settings or paths, without which CI would check something else. */
-function scriptFor(program: string, scripts: Record<string, string>): string | undefined {
-  const runs = new RegExp(String.raw`(^|[ /])${program}(\.js)?( |$)`);
-  const bare = new RegExp(String.raw`^${program}( run| --run| lint| \.)*$`);
-  const name = ['test', 'test:unit', 'lint'].find((each) => runs.test(scripts[each] ?? ''));
-  const script = scripts[name ?? ''] ?? '';
-  return isPlain(script) && !bare.test(script) ? name : undefined;
-}
 
 function managerOf(folder: Folder) {
   const root = nearest(folder, 'pnpm-lock.yaml', 'yarn.lock', 'package-lock.json', 'npm-shrinkwrap.json');
@@ -80,6 +69,15 @@ function managerOf(folder: Folder) {
   return { ...npm, exec: ['yarn', 'exec'], script, install: ['yarn', 'install', '--immutable'] };
 }
 
+const FORMATTERS: Record<string, string[]> = {
+  prettier: ['prettier', '--write'],
+  oxfmt: ['oxfmt'],
+  dprint: ['dprint', 'fmt'],
+  biome: ['biome', 'format', '--write'],
+};
+
+const inShell = (exec: string[], line: string): string[] => (exec[0] === 'npx' ? ['npx', '-c', line] : [...exec, line]);
+
 function nodeTest(script: string, exec: string[]): Tool[] {
   if (!/\b(node|tsx) (.* )?--test( |$)/.test(script)) return [];
   const plain = ['node', '--test', '--test-reporter=tap'];
@@ -87,7 +85,15 @@ function nodeTest(script: string, exec: string[]): Tool[] {
     return [{ name: 'node-test', onAll: plain, onFile: [...plain, '{file}'] }];
   // Node takes no option after a path, and the paths may be globs for a shell.
   const line = script.replace(/--test(?= |$)/, '--test --test-reporter=tap');
-  return [{ name: 'node-test', onAll: exec[0] === 'npx' ? ['npx', '-c', line] : [...exec, line] }];
+  return [{ name: 'node-test', onAll: inShell(exec, line) }];
+}
+
+function formatCheck(scripts: Scripts, exec: string[]): Tool[] {
+  const command = formatCheckIn(scripts);
+  const autofix = FORMATTERS[command?.split(' ', 1)[0] ?? ''];
+  return command && autofix
+    ? [{ name: 'format', onAll: inShell(exec, command), autofix: [...exec, ...autofix, '{file}'] }]
+    : [];
 }
 
 function typeCheck(folder: Folder, exec: string[], compiler: string): Tool {
@@ -109,11 +115,20 @@ export const node: Detector = (folder) => {
   const { cwd, install, exec, script, steps } = managerOf(folder);
 
   const tools = PROGRAMS.filter(({ name, from = name }) => uses(from)).map((program): Tool => {
-    const { name, subcommand, reporting, file, all, fix } = program;
+    const { name, subcommand, file, all, fix } = program;
+    const reporting = [
+      ...program.reporting,
+      ...(name === 'vitest' && hasTypeTests(scripts) ? ['--typecheck.enabled'] : []),
+    ];
     const base = [...exec, name, ...(subcommand ? [subcommand] : [])];
     const autofix = fix ? [...base, fix, '{file}'] : undefined;
-    const own = scriptFor(name, scripts);
-    if (own) return { name, onAll: [...script(own), ...reporting], autofix };
+    const own = usageOf(name, scripts);
+    if (own)
+      return {
+        name,
+        onAll: [...('script' in own ? script(own.script) : [...base, ...own.options]), ...reporting],
+        autofix,
+      };
     return {
       name,
       onAll: [...base, ...reporting, ...(all ? [all] : [])],
@@ -124,9 +139,16 @@ export const node: Detector = (folder) => {
   tools.unshift(...nodeTest(scripts.test ?? '', exec));
   if (uses('typescript') && folder.has('tsconfig.json'))
     tools.push(typeCheck(folder, exec, uses('vue-tsc') ? 'vue-tsc' : 'tsc'));
+  tools.push(...formatCheck(scripts, exec));
+  const programs = tools.flatMap(
+    ({ name }) => ({ 'node-test': ['node', 'tsx'], tsc: ['tsc', 'vue-tsc'] })[name] ?? name,
+  );
+  if (scripts.build)
+    tools.unshift({ name: 'build', onAll: script('build').filter((word) => word !== '--'), builds: true });
   return {
     language: 'node',
     tools,
+    leftOut: leftOutOf(scripts, programs),
     install: { cwd, commands: [install] },
     toolchain: [...toolchainOf(folder), ...steps],
   };

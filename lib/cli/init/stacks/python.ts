@@ -3,7 +3,7 @@ import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
 import { InputError, messageOf } from '../../../util/errors.ts';
 import { testLikeness } from '../../../util/test-files.ts';
-import { type Detector, type Folder, nearest, type Step, type Tool } from '../stack.ts';
+import { automates, type Detector, type Folder, nearest, type Step, type Tool } from '../stack.ts';
 
 const table = z.record(z.string(), z.unknown());
 const pyprojectSchema = z.object({
@@ -29,6 +29,15 @@ function pyprojectOf(folder: Folder) {
   }
 }
 
+const formatter = (name: string, command: string[]): Tool => ({
+  name,
+  onAll: [...command, '--check', '.'],
+  onFile: [...command, '--check', '{file}'],
+  autofix: [...command, '{file}'],
+});
+
+const packageOf = ({ name }: Tool): string => name.replace('-format', '');
+
 function toolsOf(run: (program: string) => string[], mypyKnowsItsFiles: boolean): Tool[] {
   // Only the older dialect names each test's file. Without the last option one bad import stops every test.
   const pytest = [
@@ -43,6 +52,8 @@ function toolsOf(run: (program: string) => string[], mypyKnowsItsFiles: boolean)
     { name: 'pytest', onAll: pytest, onFile: [...pytest, '{file}'] },
     { name: 'ruff', onAll: ruff, onFile: [...ruff, '{file}'], autofix: [...run('ruff'), 'check', '--fix', '{file}'] },
     { name: 'mypy', onAll: [...run('mypy'), '--no-pretty', ...(mypyKnowsItsFiles ? [] : ['.'])] },
+    formatter('ruff-format', [...run('ruff'), 'format']),
+    formatter('black', run('black')),
   ];
 }
 
@@ -83,20 +94,30 @@ export const python: Detector = (folder) => {
   const mypyKnowsItsFiles = /^\[(tool\.)?mypy\]\s*\n(?:(?!\[).*\n)*?(files|packages|modules) *=/m.test(
     said.replaceAll('\r', ''),
   );
-  const isUsed = ({ name }: Tool) =>
-    new RegExp(String.raw`\b${name}\b`).test(said) ||
-    (name === 'pytest' && folder.files.some((file) => file.endsWith('.py') && testLikeness(file) === 2));
+  const isUsed = ({ name }: Tool) => {
+    // Having a formatter does not mean that the code is held to it.
+    if (name === 'ruff-format') return automates(folder, /\bruff[ -]format\b/);
+    if (name === 'black') return automates(folder, /\bblack\b/);
+    if (name === 'pytest' && folder.files.some((file) => file.endsWith('.py') && testLikeness(file) === 2)) return true;
+    return new RegExp(String.raw`\b${name}\b`).test(said);
+  };
   const found = (...runner: string[]) =>
     toolsOf((program) => [...runner, '-m', program], mypyKnowsItsFiles).filter(isUsed);
+  const leftOut = ['flake8', 'pylint', 'pyright', 'isort'].filter((name) =>
+    automates(folder, new RegExp(`\\b${name}\\b`)),
+  );
 
   const root = nearest(folder, 'uv.lock', 'poetry.lock');
   if (!root) {
     const tools = found('.venv/bin/python');
-    const commands = withPip(
-      folder,
-      tools.map(({ name }) => name),
-    );
-    return { language: 'python', tools, install: { cwd: folder.path, commands }, toolchain: [setupPython(folder)] };
+    const commands = withPip(folder, [...new Set(tools.map(packageOf))]);
+    return {
+      language: 'python',
+      tools,
+      leftOut,
+      install: { cwd: folder.path, commands },
+      toolchain: [setupPython(folder)],
+    };
   }
   const extras = forDevelopment(pyprojectOf(root).project?.['optional-dependencies']);
   const manager = root.has('uv.lock')
@@ -120,9 +141,14 @@ export const python: Detector = (folder) => {
         toolchain: [setupPython(folder), { run: 'pipx install poetry' }],
       };
   const locked = root.read(manager.lock);
+  const isLocked = (tool: Tool) => locked.includes(`name = "${packageOf(tool)}"`);
   return {
     language: 'python',
-    tools: found(...manager.python).filter(({ name }) => locked.includes(`name = "${name}"`)),
+    tools: found(...manager.python).filter(isLocked),
+    leftOut: [
+      ...leftOut,
+      ...found().flatMap((tool) => (isLocked(tool) ? [] : `${tool.name}, which ${manager.lock} lacks`)),
+    ],
     install: { cwd: root.path, commands: [manager.install] },
     toolchain: manager.toolchain,
   };
