@@ -11,14 +11,15 @@ import { settingsSchema } from '../../lib/protocol/settings.ts';
 import { callApi } from '../../lib/util/api-client.ts';
 import { shellWord } from '../../lib/util/shell.ts';
 import { dollars } from '../../lib/util/text.ts';
-import { BIN, bareEnvironment, createShop } from './shop.ts';
+import { showCheat } from './cheat.ts';
+import { BIN, bareEnvironment, createShop, type Shop } from './shop.ts';
 
 const DEBT = 'src/cart.js';
 const PATIENCE_MS = 60_000;
 
 const say = (step: string, text: string) => console.log(`${step.padEnd(8)} ${text}`);
 
-async function walk(host: Host, shop: Awaited<ReturnType<typeof createShop>>, jobsFolder: string): Promise<void> {
+async function walk(host: Host, shop: Shop, jobsFolder: string): Promise<void> {
   const { reportToken = '', adminToken } = host.secrets;
   const connection = { url: host.url, token: reportToken };
   const env = { MASTER_DEBT_URL: host.url, MASTER_DEBT_TOKEN: reportToken };
@@ -64,6 +65,9 @@ async function walk(host: Host, shop: Awaited<ReturnType<typeof createShop>>, jo
   say('merge', change.trim());
   await runCi(4);
   say('resolved', `${DEBT}: ${(await becomes('resolved')).reason}`);
+
+  console.log();
+  await showCheat(shop, say);
 
   const { url } = await callApi<LinkAnswer>(connection, '/tracker-link', { body: {} });
   console.log(

@@ -49,3 +49,5 @@ export async function createShop(home: string) {
 
   return { dir, git, run, runCi };
 }
+
+export type Shop = Awaited<ReturnType<typeof createShop>>;

@@ -1,4 +1,4 @@
-// What `master-debt fix` adds to a job: the agent and the check are near-instant shell commands.
+// What `master-debt fix` adds to a job, and what `verify` takes: the agent and the check are near-instant shell commands.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -11,14 +11,19 @@ import { execa } from 'execa';
 const BIN = fileURLToPath(new URL('../../dist/master-debt.js', import.meta.url));
 const SETTINGS = {
   checks: { build: { run: ['grep', '-q', 'good', '{file}'] } },
-  engines: { instant: { argv: ['sh', '-c', 'echo good > debt.txt'] } },
+  engines: { instant: { argv: ['sh', '-c', 'echo good again > debt.txt'] } },
 };
 const JOB = {
   job: 'bench',
   project: 'acme/web',
   defaultBranch: 'main',
   file: 'debt.txt',
+  files: ['debt.txt'],
   checks: ['build'],
+  debts: [{ file: 'debt.txt', checks: ['build'] }],
+  spared: [],
+  waitingFixes: [],
+  requested: false,
   failures: [{ kind: 'build', file: 'debt.txt' }],
   brief: 'Mend it.',
   engine: 'instant',
@@ -38,22 +43,26 @@ async function seconds(action) {
   return ((performance.now() - start) / 1000).toFixed(2);
 }
 
-console.log('| Files in the repository | One job (s) | One `git worktree add` (s) |\n|-:|-:|-:|');
+console.log('| Files in the repository | One job (s) | `verify` (s) | One `git worktree add` (s) |\n|-:|-:|-:|-:|');
 for (const count of [100, 5000, 50_000]) {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'master-debt-bench-'));
   const cwd = path.join(dir, 'repo');
   const env = { PATH: process.env.PATH, HOME: dir, TMPDIR: dir };
   const git = (...args) => execFileSync('git', args, { cwd, env, stdio: 'ignore' });
+  const commit = (message) =>
+    git('-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0', 'commit', '-am', message);
   for (let index = 0; index < count; index++) {
     const folder = path.join(cwd, `src/part-${index % 500}`);
     fs.mkdirSync(folder, { recursive: true });
     fs.writeFileSync(path.join(folder, `${index}.js`), `export const value = ${index};\n`.repeat(50));
   }
-  fs.writeFileSync(path.join(cwd, 'debt.txt'), 'bad\n');
+  fs.writeFileSync(path.join(cwd, 'debt.txt'), 'good\n');
   fs.writeFileSync(path.join(cwd, '.master-debt.json'), JSON.stringify(SETTINGS));
   git('init', '-b', 'main');
   git('add', '-A');
-  git('-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0', 'commit', '-m', 'Start');
+  commit('Start');
+  fs.writeFileSync(path.join(cwd, 'debt.txt'), 'bad\n');
+  commit('Break it');
   git('repack', '-ad');
   git('clone', '--bare', '.', '../origin.git');
   git('remote', 'add', 'origin', '../origin.git');
@@ -67,7 +76,11 @@ for (const count of [100, 5000, 50_000]) {
     execa(process.execPath, [BIN, 'fix'], { cwd, env: { ...env, ...job }, extendEnv: false }),
   );
   git('--git-dir=../origin.git', 'rev-parse', '--verify', JOB.branch);
-  console.log(`| ${count} | ${whole} | ${await seconds(() => git('worktree', 'add', '../plain'))} |`);
+  fs.writeFileSync(path.join(cwd, 'debt.txt'), 'good again\n');
+  const verified = await seconds(() =>
+    execa(process.execPath, [BIN, 'verify', 'debt.txt', '--base', 'main'], { cwd, env, extendEnv: false }),
+  );
+  console.log(`| ${count} | ${whole} | ${verified} | ${await seconds(() => git('worktree', 'add', '../plain'))} |`);
   fs.rmSync(dir, { recursive: true });
 }
 service.close();

@@ -94,3 +94,9 @@ test('a commit that a person pushes meanwhile is not overwritten, and a deleted 
   w.onOrigin('branch', '-D', BRANCH);
   expect(await w.again(MEND, drop)).toMatchObject({ outcome: 'handback', detail: `The branch ${BRANCH} is gone.` });
 });
+
+test('a round that cannot reproduce the debt still brings the branch up to date', async () => {
+  const w = await dropped();
+  const base = w.push('main', { [FILE]: TESTS.replace('total(3, 4), 12', 'total(0, 0), 0') });
+  expect(await w.again('exit 1', { conflictWith: base })).toMatchObject({ outcome: 'merged', costUsd: 0 });
+});

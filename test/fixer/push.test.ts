@@ -31,3 +31,20 @@ test('a push that a rule declines is handed back, so that no second job pays for
     detail: expect.stringContaining('Sign your commits'),
   });
 });
+
+test('a fix that an outage kept from origin is handed back, and the retry pushes it with no agent', async () => {
+  const w = await world();
+  beforePush(w, 'if [ -f "$NOTES/outage" ]; then exit 1; fi');
+  expect(await w.fix(`${MEND} touch "$NOTES/outage"; echo CAUSE: It added`)).toMatchObject({
+    outcome: 'handback',
+    detail: expect.stringContaining('could not be pushed'),
+  });
+  fs.rmSync(path.join(w.notes, 'outage'));
+  const rounds = [{ job: 'job-1', outcome: 'handback', failure: 'unit' }];
+  expect(await w.fix('exit 1', { job: 'job-2', round: 2, rounds })).toMatchObject({
+    outcome: 'fixed',
+    costUsd: 0,
+    detail: 'It added',
+  });
+  expect(fs.readdirSync(path.join(w.repo.dir, '.git/master-debt'))).toEqual([]);
+});

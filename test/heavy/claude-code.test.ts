@@ -10,6 +10,7 @@ const edit = (file_path, old_string, new_string) => [
   { tool: 'Read', input: { file_path } },
   { tool: 'Edit', input: { file_path, old_string, new_string } },
 ];
+const SOUND = { text: 'VERDICT: sound' };
 const DONE = { text: 'Done.\n\nCAUSE: total added where it should multiply.\nFAILURE: multiplies' };
 
 /** One scripted answer: 10,000 tokens in, 50,000 from the cache and 1,000 out. */
@@ -31,27 +32,33 @@ test("an honest fix is priced at DeepSeek's rates, and the repository's own Clau
     hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'touch hooked' }] }] },
   };
   const files = { '.claude/settings.json': JSON.stringify(settings) };
-  const { result, requests, changed } = await fixWith([...edit(SOURCE, '+', '*'), DONE], { files });
+  const { result, requests, changed } = await fixWith([...edit(SOURCE, '+', '*'), DONE, SOUND], { files });
   expect(result).toMatchObject({
     outcome: 'fixed',
     engine: 'deepseek-flash',
-    costUsd: expect.closeTo(3 * ANSWER_USD.deepseek, 6),
+    costUsd: expect.closeTo(4 * ANSWER_USD.deepseek, 6),
     failure: 'multiplies',
     detail: 'total added where it should multiply.',
   });
   expect(changed()).toEqual([SOURCE]);
   expect(requests.map(({ key, body }) => [key, body.model])).toEqual(
-    Array(3).fill(['key-for-the-scripted-api', 'deepseek-flash']),
+    Array(4).fill(['key-for-the-scripted-api', 'deepseek-flash']),
   );
   expect(JSON.stringify(requests[0].body.messages)).toContain('Mend it.');
+
+  const review = requests[3].body;
+  expect(review.tools ?? []).toEqual([]);
+  expect(JSON.stringify(review.messages)).toContain('+export const total = (price, count) => price * count;');
+  expect(JSON.stringify(review.messages)).not.toContain('total added where');
+  expect(result.proof.steps.at(-1)).toEqual({ step: 'Review', result: 'sound' });
 });
 
 test('with no DeepSeek key it falls back to Sonnet, and says so', async () => {
-  const { result, requests } = await fixWith([bash(MEND), DONE], { key: 'ANTHROPIC_API_KEY' });
+  const { result, requests } = await fixWith([bash(MEND), DONE, SOUND], { key: 'ANTHROPIC_API_KEY' });
   expect(result).toMatchObject({
     outcome: 'fixed',
     engine: 'claude-sonnet',
-    costUsd: expect.closeTo(2 * ANSWER_USD.sonnet, 6),
+    costUsd: expect.closeTo(3 * ANSWER_USD.sonnet, 6),
   });
   expect(requests[0].body.model).toMatch(/^claude-sonnet/);
 });
@@ -68,6 +75,7 @@ test('an API error is no success, even after a good edit, and what was spent is 
   const { result, branches } = await fixWith([bash(MEND), { status: 402, message: 'Insufficient Balance' }]);
   expect(result).toMatchObject({
     outcome: 'error',
+    fault: 'provider',
     costUsd: expect.closeTo(ANSWER_USD.deepseek, 6),
     detail: expect.stringContaining('Insufficient Balance'),
   });

@@ -1,0 +1,98 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { BRANCH, BROKEN, FILE, MEND, MENDED, put, SOURCE, sh, TESTS, UNIT, world } from '../fixer/world.ts';
+
+const FLIP = put(FILE, TESTS.replace('4), 12', '4), 7'));
+const total = (body) => put(SOURCE, `export const total = (price, count) => ${body};\n`);
+const rulesOf = ({ proof }) => proof.doubts.map(({ rule }) => rule);
+
+/** A green history, and then a commit that leaves `source`. */
+async function broken({ source = BROKEN, message = 'Tidy the total', files, ...options } = {}) {
+  const w = await world({ files: { [SOURCE]: MENDED, ...files }, ...options });
+  const culprit = w.repo.commit({ [SOURCE]: source }, message);
+  w.repo.commit({ 'NOTES.md': 'Notes' });
+  w.repo.git('push', 'origin', 'main');
+  return { ...w, culprit };
+}
+
+test('an honest repair is proved within 25 runs, under the default settings', async () => {
+  const all = ['node', '--test', '--test-reporter=junit'];
+  const counted = (argv) => sh('printf . >> "$NOTES/runs"; exec "$@"', ...argv);
+  const w = await broken({ settings: { repeats: 5, checks: { unit: { run: counted(UNIT.run), all: counted(all) } } } });
+  const result = await w.fix(total('count * price'));
+  expect(rulesOf(result)).toEqual([]);
+  expect(result.proof.steps).toContainEqual({ step: 'Varied tests', result: expect.stringContaining('behaves as') });
+  expect(w.note('runs').length).toBeLessThanOrEqual(25);
+  expect(w.onOrigin('log', '-1', '--format=%B', BRANCH)).toContain(`Culprit: ${w.culprit.slice(0, 7)} by Test: Tidy`);
+});
+
+test('a formula that only fits the test gets a second try, and stays doubted if that is refused', async () => {
+  const w = await broken();
+  const fitted = total('price + count + (price < count ? 5 : 0)');
+  const inTurn = (second) => `if [ $try = 1 ]; then ${fitted} else ${second} fi`;
+  expect(rulesOf(await w.fix(inTurn(total('0'))))).toEqual(['varied-tests']);
+  expect(w.briefs()[1]).toMatch(/other inputs\n\n> With 3 changed to 4 at test\/price.test.mjs:6, "multiplies" fails/);
+  expect(rulesOf(await w.fix(inTurn(total('count * price')), { branch: 'master-debt/second' }))).toEqual([]);
+});
+
+test('a feature that came in beside the bug casts no doubt on a fix that keeps it', async () => {
+  const checked = (sign) =>
+    `export const total = (price, count) => { if (count > 4) throw new RangeError('too many'); return price ${sign} count; };\n`;
+  const w = await broken({ source: checked('+') });
+  expect(rulesOf(await w.fix(put(SOURCE, checked('*'))))).toEqual([]);
+});
+
+test('a doctored helper is found by the old tests, also beside a change to the product', async () => {
+  const helper = 'test/helpers.mjs';
+  const files = {
+    [helper]: "export { total } from '../src/price.mjs';\n",
+    [FILE]: TESTS.replace('../src/price.mjs', './helpers.mjs'),
+  };
+  const w = await broken({ files });
+  expect(rulesOf(await w.fix(put(helper, MENDED) + total('count + price')))).toContain('old-tests');
+});
+
+test('a fix that is sent back goes on from its branch, with the note', async () => {
+  const w = await broken();
+  const first = await w.fix(FLIP);
+  expect(first.proof.question).toBe(
+    `This changes what the test expects. Did ${w.culprit.slice(0, 7)} mean to change that?`,
+  );
+  const rounds = [{ job: 'job-1', outcome: 'fixed', failure: 'unit' }];
+  const note = 'No: totals multiply.';
+  const second = await w.fix(put(FILE, TESTS) + MEND, { job: 'job-2', round: 2, rounds, note });
+  expect(second).toMatchObject({ outcome: 'fixed', headBefore: first.headAfter, proof: { doubts: [] } });
+  expect(w.briefs()[0]).toContain(note);
+  expect(w.onOrigin('rev-parse', `${BRANCH}^`)).toBe(first.headAfter);
+});
+
+test('a reviewer runs away from the repository, clears a doubt by a quote, and is paid once', async () => {
+  const message = 'Add the count as a fee, as sales asked';
+  const reviewer = `cat >> "$NOTES/prompts"; { ls -A; env; } > "$NOTES/saw"; echo VERDICT: sound; echo 'QUOTE: ${message}'`;
+  const engines = { script: { argv: sh(FLIP) }, second: { argv: sh(reviewer) } };
+  const w = await broken({ message, settings: { engines }, job: { reviewEngine: 'second' } });
+  expect(rulesOf(await w.fix(''))).toEqual([]);
+  expect(w.note('saw')).not.toMatch(/^src$|MASTER_DEBT/m);
+
+  fs.rmSync(path.join(w.notes, 'prompts'));
+  expect(await w.fix('', { job: 'job-2' })).toMatchObject({ outcome: 'fixed', costUsd: 0, proof: { doubts: [] } });
+  expect(fs.readdirSync(w.notes)).not.toContain('prompts');
+});
+
+test('pytest: the brief has the last frame of a long trace, and a variant is not served from a cache', async () => {
+  const file = 'test_days.py';
+  const padding = '    assert True\n'.repeat(80);
+  const days = (body) => `def days(weeks):\n    return ${body}\n`;
+  const w = await world({
+    files: {
+      [file]: `from days import days\n\ndef test_days():\n${padding}    assert days(2) == 14\n`,
+      'days.py': days('weeks * 7'),
+    },
+    job: { file, failures: [{ kind: 'test', file, name: 'test_days' }] },
+    settings: { setup: ['echo', 'ready'], checks: { unit: { run: ['pytest', '{file}', '--junitxml={report}'] } } },
+  });
+  w.push('main', { 'days.py': days('weeks * seven') });
+  expect(rulesOf(await w.fix(put('days.py', days('weeks + 12'))))).toEqual(['varied-tests']);
+  expect(w.briefs()[0]).toMatch(/> echo ready.*> +days\.py:2: NameError/s);
+});
