@@ -23,9 +23,15 @@ export interface Round {
   checkAccess(): Promise<void>;
 }
 
-/** Whether the branch holds a fix that the service knows of. Any other branch was left by a job that died. */
+/** Whether the branch holds a fix that the service knows of. */
 export const followsUp = (job: Assignment, { head }: Start): boolean =>
   head !== undefined && (job.drop !== undefined || job.rounds.some(({ outcome }) => /^(fixed|merged)$/.test(outcome)));
+
+/** Whether the branch ends in the work of a job that pushed and died. That work is paid for, and has no proof yet. */
+export const isUnreported = (job: Assignment, start: Start): boolean =>
+  followsUp(job, start)
+    ? start.lastJob !== undefined && !job.rounds.some((round) => round.job === start.lastJob)
+    : start.commit !== start.base;
 
 export const debtsOf = ({ debts, failures }: Assignment): ReportedDebt[] =>
   debts.map((debt) => ({ ...debt, failures: failures.filter(({ file }) => file === debt.file) }));

@@ -9,7 +9,7 @@ import { redactor } from '../util/secrets.ts';
 import { listed } from '../util/text.ts';
 import { redOnBase } from './dropped.ts';
 import type { Handover } from './handover.ts';
-import { followsUp, type Round } from './job.ts';
+import { followsUp, isUnreported, type Round } from './job.ts';
 import { messagesOf, type Repair, repair } from './repair.ts';
 import { unpushedFix } from './unpushed.ts';
 
@@ -32,8 +32,7 @@ async function withRostersOf(given: Case, commit: string): Promise<Case> {
 async function judgeStart({ job, start, workspace }: Round, given: Case): Promise<Candidate> {
   if (start.commit === start.base) return unchanged(given.baseline);
   if (start.conflicts.length) return { ...unchanged(given.baseline), commit: start.commit, refusals: [] };
-  if (followsUp(job, start)) return measure(given, start.commit);
-  // An earlier job pushed this and died, so nothing is known of it.
+  if (!isUnreported(job, start)) return measure(given, start.commit);
   return checkChange(given, await workspace.repository.treeOf(start.commit));
 }
 
@@ -87,9 +86,9 @@ export async function playRound(round: Round, found: Case): Promise<Handover> {
   const isLater = followsUp(job, start);
   const given = found.scope.isShared && !start.conflicts.length ? await withRostersOf(found, start.commit) : found;
   const from = await judgeStart(round, given);
-  const passes = !from.refusals.length && !start.conflicts.length && !job.note;
-  if (passes && !isLater) return deliver(round, 'fixed', await adopt(round, given, from));
-  const ending = passes && (await withoutRepair(round, given));
+  const passes = !from.refusals.length && !start.conflicts.length;
+  if (passes && isUnreported(job, start)) return deliver(round, 'fixed', await adopt(round, given, from));
+  const ending = passes && !job.note && (await withoutRepair(round, given));
   if (ending) return ending;
 
   const repaired = (await adoptUnpushed(round, given)) ?? (await repair(round, given, from));
@@ -97,7 +96,7 @@ export async function playRound(round: Round, found: Case): Promise<Handover> {
   if (fix) return deliver(round, isLater && start.conflicts.length ? 'merged' : 'fixed', repaired);
   const learned = { failure, culprit: repaired.culprit && culpritOf(repaired.culprit) };
   if (gaveUp) return { result: { ...gaveUp, ...learned } };
-  if (passes)
+  if (passes && !job.note)
     return { result: { outcome: 'flaky', ...learned, detail: `${FLAKY} The agent found nothing to change.` } };
   const conflicts = start.conflicts.map((file) => `Conflict: ${file}`);
   const detail = listed([

@@ -64,13 +64,14 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
   const { candidate, culprit, debts, runs } = await withScratch(signal, async (scratch) => {
     const workspace = new Workspace({ repository, settings, scratch, env, spared: [], say });
     const log = new RunLog(workspace, base);
-    const subjects = files.map((file) => ({ file, checks: [], failures: [] }));
+    const reported = files.map((file) => ({ file, checks: [], failures: [] }));
     say(`Reproducing the failure at ${short(base)}`);
-    const { debts } = await reproduce(log, subjects, true);
+    const { debts } = await reproduce(log, reported, true);
     const sound = files.filter((file) => !filesOf(debts).includes(file));
     if (sound.length)
       throw new InputError(`No check fails for ${sound.join(', ')} at ${options.base}: nothing to prove.`);
 
+    const subjects = debts.map((debt) => ({ file: debt.file, failures: failuresOf(debt) }));
     const scope = { repository, settings, env, base, start: base, conflicts: [], isShared: false, subjects };
     const given = await investigate({ workspace, scope, baseline: await baselineOf(log, debts, { needsAll: true }) });
     const checked = await checkChange(given, tree);

@@ -6,7 +6,7 @@ import { changesBetween } from './changes.ts';
 import type { Subject } from './checks/check-run.ts';
 import { scriptsOf } from './checks/targets.ts';
 import { evaluateChange, isJudged } from './guard/evaluate-change.ts';
-import type { Finding } from './guard/index.ts';
+import { type Finding, isTestCode } from './guard/index.ts';
 import type { Repository } from './ports.ts';
 import type { Concern, Findings } from './verdict.ts';
 
@@ -62,6 +62,12 @@ async function removedDebt({ repository, base, subjects }: Scope, commit: string
 const leadsOut = (file: string, link: string): boolean =>
   path.isAbsolute(link) || /^\.\.(\/|$)/.test(path.posix.join(file, '..', link));
 
+/** Silencing a linter or a type checker in the product cannot make a test pass, and honest repairs do it too. */
+const isBesideTheDebt = ({ rule, file }: Finding, { subjects }: Scope): boolean =>
+  ['suppression', 'type-escape'].includes(rule) &&
+  !isTestCode(file) &&
+  subjects.every(({ failures }) => failures.length > 0 && failures.every(({ kind }) => kind === 'test'));
+
 const concernOf = (finding: Finding, lead = ''): Concern => ({
   ...finding,
   message: `${lead}${finding.file}:${finding.line}: ${finding.message} (${finding.rule})`,
@@ -82,8 +88,10 @@ export async function inspect(scope: Scope, commit: string): Promise<Findings> {
   const touched = new Set([...conflicts, ...(await repository.changedFiles(start, commit))]);
   const isOwn = ({ file }: { file: string }) => !isShared || !conflicts.length || touched.has(file);
 
-  const findings = verdict.findings.filter(isOwn).map((finding) => concernOf(finding, 'It weakens a check. '));
-  const doubts = verdict.notices.filter(isOwn).map((notice) => concernOf(notice));
+  const own = verdict.findings.filter(isOwn);
+  const aside = own.filter((finding) => isBesideTheDebt(finding, scope));
+  const findings = own.filter((one) => !aside.includes(one)).map((one) => concernOf(one, 'It weakens a check. '));
+  const doubts = [...aside, ...verdict.notices.filter(isOwn)].map((notice) => concernOf(notice));
   const refusals = [
     ...keysIn(patch.toString(), scope.env),
     ...(await riggedScripts(scope, commit)),

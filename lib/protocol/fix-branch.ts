@@ -6,4 +6,11 @@ const TRAILER = 'Master-Debt-Job: ';
 /** The last line of every commit that a fixer makes. */
 export const jobTrailer = (job: string): string => TRAILER + job;
 
-export const hasJobTrailer = (message: string): boolean => message.split('\n').some((line) => line.startsWith(TRAILER));
+/** The job that made a commit, by its message. */
+export const jobIn = (message: string): string | undefined =>
+  message
+    .split('\n')
+    .findLast((line) => line.startsWith(TRAILER))
+    ?.slice(TRAILER.length);
+
+export const hasJobTrailer = (message: string): boolean => jobIn(message) !== undefined;

@@ -97,6 +97,14 @@ test.each([
   expect(await w.fix(script)).toMatchObject({ outcome: 'handback', detail: expect.stringContaining(detail) });
 });
 
+test('a suppression is refused where it hides the debt, and doubted beside a repaired test', async () => {
+  const suppressed = (text) => put(SOURCE, `// eslint-disable-next-line\n${text}`);
+  const lint = await lintDebt(`debugger;\n${MENDED}`);
+  expect(await lint.fix(suppressed(MENDED))).toMatchObject({ outcome: 'handback' });
+  const { proof } = await (await world()).fix(suppressed(MENDED));
+  expect(proof.doubts).toMatchObject([{ rule: 'suppression' }]);
+});
+
 test('a file that held only its lint error may end up empty', async () => {
   const w = await lintDebt('debugger;\n');
   expect(await w.fix(put(SOURCE, ''))).toMatchObject({ outcome: 'fixed' });

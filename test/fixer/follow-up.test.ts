@@ -100,3 +100,11 @@ test('a round that cannot reproduce the debt still brings the branch up to date'
   const base = w.push('main', { [FILE]: TESTS.replace('total(3, 4), 12', 'total(0, 0), 0') });
   expect(await w.again('exit 1', { conflictWith: base })).toMatchObject({ outcome: 'merged', costUsd: 0 });
 });
+
+test('a round whose job pushed and died is proved by the next job, which pays for no agent', async () => {
+  const w = await dropped();
+  const { headAfter } = await w.again(put(SOURCE, `// In cents.\n${MENDED}`), {}, { note: 'Say the unit.' });
+  const result = await w.again('exit 1', {}, { job: 'job-3' });
+  expect(result).toMatchObject({ outcome: 'fixed', costUsd: 0, headBefore: undefined, headAfter });
+  expect(result.proof.doubts).toEqual([]);
+});

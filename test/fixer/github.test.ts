@@ -95,3 +95,14 @@ test('a command runner opens the pull request with its token, and spends nothing
     pullRequest: expect.stringMatching(/pull\/1$/),
   });
 });
+
+test('a fix that was sent back no longer asks its question', async () => {
+  const w = await onGitHub();
+  w.repo.git('config', `url.${w.origin}.insteadOf`, w.hub.cloneUrl);
+  const env = { GITHUB_API_URL: w.hub.apiUrl, GITHUB_TOKEN: w.hub.token };
+  const { pullRequest } = await w.fix(put(FILE, TESTS.replace('4), 12', '4), 7')), { env });
+  expect(w.hub.pulls[0].body).toContain('[!IMPORTANT]');
+  const rounds = [{ job: 'job-1', outcome: 'fixed', failure: 'unit' }];
+  await w.fix(put(FILE, TESTS) + MEND, { env, job: 'job-2', round: 2, rounds, pullRequest, note: 'Totals multiply.' });
+  expect(w.hub.pulls.map(({ body }) => body)).toEqual([expect.stringMatching(/^### The debt/)]);
+});

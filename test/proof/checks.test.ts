@@ -37,6 +37,14 @@ test('a failure is new where it moved to another file, or is one copy more', () 
   expect(regressions(run([lint, lint]), run([lint])).size).toBe(0);
 });
 
+test('an error that no report lists is new even beside old failures', () => {
+  const after = run([fault('adds')], [], { unlisted: 'an error was not handled', output: 'boom' });
+  expect([...regressions(run([fault('adds')]), after).values()]).toEqual([
+    'In unit on a.test.js, an error was not handled.\nboom',
+  ]);
+  expect(regressions(after, after).size).toBe(0);
+});
+
 test.each([
   ['.', '--fix', ['./--fix', '.']],
   ['web/', 'web/@a/$& {dir}.js', ['./@a/$& {dir}.js', './@a']],

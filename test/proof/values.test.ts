@@ -37,7 +37,7 @@ const values = () => testValuesOf(repositoryOf({ base: BASE }), 'base', debt);
 
 test.each([
   ['number', '2300', ['2301', '3300', '2299']],
-  ['number', '0', ['1', '7']],
+  ['number', '0', ['1', '7', '-1']],
   ['number', '1.09', ['1.10', '8.09', '1.08']],
   ['boolean', 'True', ['False']],
   ['string', 'Big Box', ['Big Boy', 'Big Box Big Box', 'Bih Box']],

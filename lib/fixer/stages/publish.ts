@@ -2,14 +2,14 @@ import type { GitHubOrigin } from '../../adapters/forges/github/origin.ts';
 import { ensurePullRequest } from '../../adapters/forges/github/pull-requests.ts';
 import { inspect } from '../../proof/inspect.ts';
 import type { Assignment } from '../../protocol/answers.ts';
-import { jobTrailer } from '../../protocol/fix-branch.ts';
+import { jobIn } from '../../protocol/fix-branch.ts';
 import type { JobResult } from '../../protocol/requests.ts';
 import { messageOf } from '../../util/errors.ts';
 import { redactor } from '../../util/secrets.ts';
 import { listed } from '../../util/text.ts';
 import { titleOf } from '../goals/debt.ts';
 import type { Change, Handover } from '../handover.ts';
-import { followsUp, scopeOf } from '../job.ts';
+import { isUnreported, scopeOf } from '../job.ts';
 import { unpushedFix } from '../unpushed.ts';
 import { Repository } from '../workspace/repository.ts';
 import { type Start, startFrom } from '../workspace/start.ts';
@@ -66,11 +66,11 @@ async function push(delivery: Delivery): Promise<string[]> {
 
   const said = head && (await repository.git(['log', '-1', '--no-show-signature', '--format=%T%n%B', head]));
   // This stage may have died after its push, and now be running again.
-  const isPushed = head !== change.head && said?.startsWith(tree) && said.endsWith(jobTrailer(job.job));
+  const isPushed = head !== change.head && said?.startsWith(tree) && jobIn(said) === job.job;
   if (head !== change.head && !isPushed)
     throw new Outdated(`${job.branch} moved while the fixer worked, so nothing was pushed.`);
   // A clean merge into a fix leaves the proof of that fix as it is.
-  if (change.patch || !followsUp(job, start)) {
+  if (change.patch || isUnreported(job, start)) {
     const earlierVerdict = said && (isPushed || !change.patch) ? verdictIn(said) : undefined;
     delivery.result = await conclude(host, job, delivery.result, { scope, commit: draft, doubts, earlierVerdict });
   }
@@ -90,14 +90,17 @@ async function deliver(delivery: Delivery): Promise<JobResult> {
   const problems = await push(delivery);
   const { result } = delivery;
   if (problems.length) return ended(result, 'handback', `The change was refused:\n${listed(problems)}`);
-  if (!to.gitHub || (job.round > 1 && job.pullRequest)) return result;
+  const draft = Boolean(result.proof?.doubts.length);
+  // People may have edited the description, so it is rewritten only where its question is new or has been answered.
+  if (!to.gitHub || (job.pullRequest && !draft && !job.note)) return result;
   const pullRequest = await ensurePullRequest({
     ...to.gitHub,
     branch: job.branch,
     base: job.defaultBranch,
     title: titleFor(delivery),
     body: pullRequestBody(job, result, change),
-    draft: Boolean(result.proof?.doubts.length),
+    draft,
+    replacesBody: job.pullRequest !== undefined,
   });
   return { ...result, pullRequest };
 }

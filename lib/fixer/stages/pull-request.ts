@@ -1,7 +1,8 @@
 import type { Assignment } from '../../protocol/answers.ts';
+import { headlineOf } from '../../protocol/headline.ts';
 import type { Culprit, JobResult } from '../../protocol/requests.ts';
 import { block, code, inline } from '../../util/markdown.ts';
-import { clip, dollars, firstLine, listed } from '../../util/text.ts';
+import { clip, dollars, listed } from '../../util/text.ts';
 import { subjectOf } from '../goals/debt.ts';
 import type { Change } from '../handover.ts';
 
@@ -14,7 +15,7 @@ export function pullRequestBody(job: Assignment, result: JobResult, change: Chan
   const failures = job.failures
     .filter(({ file }) => files.includes(file))
     .map(({ kind, file, name, message = '' }) =>
-      clip([files.length > 1 && file, name ?? kind, firstLine(message)].filter(Boolean).join(': '), 300),
+      clip([files.length > 1 && file, name ?? kind, headlineOf(message)].filter(Boolean).join(': '), 300),
     );
   const rows = (proof?.steps ?? []).map(({ step, result: found }) => `| ${inline(step)} | ${inline(found)} |`);
   const cost = costUsd === undefined ? 'not reported' : dollars(costUsd);

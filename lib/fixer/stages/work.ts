@@ -5,7 +5,7 @@ import { clip } from '../../util/text.ts';
 import { EngineFault } from '../engines/engine.ts';
 import { fixDebt } from '../goals/debt.ts';
 import type { Handover } from '../handover.ts';
-import { type Bill, followsUp } from '../job.ts';
+import { type Bill, followsUp, isUnreported } from '../job.ts';
 import { Repository } from '../workspace/repository.ts';
 import { withScratch } from '../workspace/scratch.ts';
 import { startFrom } from '../workspace/start.ts';
@@ -26,7 +26,8 @@ async function attempt(host: Host, job: Assignment, bill: Bill, offline: boolean
   return withScratch(signal, async (scratch) => {
     const workspace = new Workspace({ repository, settings, scratch, env, spared: job.spared, say });
     const { result, change } = await fixDebt({ job, start, workspace, bill, headsOf, checkAccess });
-    return { result: { ...result, headBefore: followsUp(job, start) ? head : undefined }, change };
+    const headBefore = followsUp(job, start) && !isUnreported(job, start) ? head : undefined;
+    return { result: { ...result, headBefore }, change };
   });
 }
 

@@ -1,18 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { maskedMessage, nameOf } from '../../core/evidence/identity.ts';
 import type { CheckRun, Fault, Test } from '../../proof/checks/check-run.ts';
 import { commandOf, type Target } from '../../proof/checks/targets.ts';
 import type { Failure } from '../../protocol/failure.ts';
-import { EmptyReport, type Reading, readReport, UnknownFormat } from '../../report/read.ts';
-import { InputError } from '../../util/errors.ts';
+import { readRemains } from '../../report/check/remains.ts';
+import type { Finding } from '../../report/read.ts';
 import { redactor } from '../../util/secrets.ts';
 import { clip, withoutColour } from '../../util/text.ts';
 import { CannotRun, type Ended, tailOf } from './command.ts';
 import type { Worktree } from './worktree.ts';
-
-type Source = Parameters<typeof readReport>[0];
 
 interface Place {
   worktree: Worktree;
@@ -29,20 +28,22 @@ const FOREIGN = /node_modules|site-packages|node:internal|^[/\\]/;
 /** Some runners print the deepest frame first, and some last. */
 const FRAMES_AT_EACH_END = 5;
 
-/** The first of `sources` that is a report. One that is cut off counts against the run. */
-async function firstReport(target: Target, sources: Source[], place: Place): Promise<Reading | InputError | undefined> {
-  const { worktree, env } = place;
-  const options = { repository: worktree.dir, root: target.check.cwd, tracked: await worktree.tracked() };
-  for (const source of sources) {
-    try {
-      return await readReport(source, { ...options, cases: true, env });
-    } catch (error) {
-      if (error instanceof EmptyReport || error instanceof UnknownFormat) continue;
-      if (error instanceof InputError) return error;
-      throw error;
-    }
-  }
-  return undefined;
+/** Reads a run as `master-debt check` does in CI. `report` is where it was told to write. */
+async function read(target: Target, report: string, ended: Ended, { worktree, env }: Place) {
+  const { failed, exitCode = 1, stdout, stderr } = ended;
+  const output = `${report}.log`;
+  await writeFile(output, [stderr, '\n', stdout]);
+  const name = `the check ${target.name}`;
+  // A linter may write nothing where it finds nothing.
+  const isWritten = statSync(report, { throwIfNoEntry: false })?.size;
+  const reading = await readRemains(
+    { name, argv: target.argv, report: isWritten ? report : undefined, outputs: [output] },
+    { repository: worktree.dir, root: target.check.cwd, tracked: await worktree.tracked(), cases: true, exitCode, env },
+  );
+  await Promise.all([output, report].map((file) => rm(file, { force: true, recursive: true })));
+  const reported = reading.format !== name;
+  const unlisted = reading.hidesFailures && (reported || !failed) ? reading.incomplete : undefined;
+  return { ...reading, reported, unlisted };
 }
 
 /** The lines of a trace that point into the repository. */
@@ -77,11 +78,8 @@ export async function runCheck(target: Target, place: Place): Promise<CheckRun> 
     return { ...nothing, target, failed: 'cannot be started', notInstalled: true, output: ended.message };
   }
   const { failed, exitCode = 0, stopped, stdout, stderr } = ended;
-
-  const outputs = [stdout, stderr].map((bytes) => ({ name: `The output of ${target.name}`, bytes }));
-  const found = await firstReport(target, existsSync(report) ? [report] : outputs, place);
-  const reading = found instanceof InputError ? undefined : found;
-  const unreadable = found instanceof InputError ? 'left a report that cannot be read' : undefined;
+  const reading = await read(target, report, ended, place);
+  const { reported, unlisted } = reading;
 
   // The folder is the fixer's own, and means nothing to a reader.
   const local = (text = '') => text.replaceAll(`file://${dir}/`, '').replaceAll(`${dir}/`, '');
@@ -90,25 +88,28 @@ export async function runCheck(target: Target, place: Place): Promise<CheckRun> 
     const wholeFile = !name || path.posix.join(target.check.cwd, name) === (test.file ?? target.file);
     return { file: test.file, name, wholeFile };
   };
-  const tracked = reading?.traces?.size ? await place.worktree.tracked() : [];
+  const tracked = reading.traces?.size ? await place.worktree.tracked() : [];
   const fileNames = new Set(tracked.map((file) => path.posix.basename(file)));
   const redact = redactor(place.env).message;
-  const faults = (reading?.failures ?? []).map((failure): Fault => {
+  const faultOf = (failure: Finding): Fault => {
     const { kind, message, line } = failure;
-    const frames = framesIn(local(withoutColour(reading?.traces?.get(failure) ?? '')), fileNames).map(redact);
+    const frames = framesIn(local(withoutColour(reading.traces?.get(failure) ?? '')), fileNames).map(redact);
     return { ...testOf(failure), kind, line, message: local(message), frames };
-  });
+  };
+  const faults = reading.failures.map(faultOf);
   const isSpared = (fault: Fault) => place.spared.some((known) => isSame(fault, known, target));
   return {
     target,
-    failed: failed ?? unreadable ?? (reading?.hidesFailures ? 'reported a failure' : undefined),
+    failed: failed ?? (unlisted && 'reported a failure'),
+    unlisted,
     stopped,
     notInstalled: !faults.length && NOT_RUNNABLE.includes(exitCode),
-    reported: reading !== undefined,
+    reported,
     faults: faults.filter((fault) => !isSpared(fault)),
     spared: faults.filter(isSpared),
-    passed: reading?.cases?.filter(({ status }) => status === 'passed').map(testOf) ?? [],
-    skipped: reading?.skipped.map(testOf) ?? [],
+    retried: reading.passedOnRetry.map(faultOf),
+    passed: reading.cases?.filter(({ status }) => status === 'passed').map(testOf) ?? [],
+    skipped: reading.skipped.map(testOf),
     output: local(tailOf(stdout, stderr)),
   };
 }

@@ -1,4 +1,4 @@
-import { hasJobTrailer } from '../../protocol/fix-branch.ts';
+import { jobIn } from '../../protocol/fix-branch.ts';
 import { GitError } from '../../util/git.ts';
 import { fields, type Repository } from './repository.ts';
 
@@ -13,6 +13,8 @@ export interface Start {
   conflicts: string[];
   /** A person has committed to the branch. */
   isShared: boolean;
+  /** The job that made `head`, if one did. */
+  lastJob?: string;
 }
 
 /** `message` is for the merge commit, where one is needed. */
@@ -27,8 +29,9 @@ export async function startFrom(
   const messages = fields(
     await repository.git(['log', '-z', '--no-show-signature', '--format=%B', `${base}..${head}`]),
   );
-  const isShared = !messages.every(hasJobTrailer);
-  if (await repository.contains(head, base)) return { base, head, commit: head, conflicts: [], isShared };
+  const jobs = messages.map(jobIn);
+  const branch = { base, head, isShared: jobs.includes(undefined), lastJob: jobs[0] };
+  if (await repository.contains(head, base)) return { ...branch, commit: head, conflicts: [] };
   // A conflict is exit code 1 with the usual output.
   const merged = await repository
     .git(['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', head, base])
@@ -36,5 +39,5 @@ export async function startFrom(
       error instanceof GitError && error.exitCode === 1 && error.stdout ? error.stdout : Promise.reject(error),
     );
   const [tree = '', ...conflicts] = fields(merged);
-  return { base, head, commit: await repository.commit(tree, [head, base], message), conflicts, isShared };
+  return { ...branch, commit: await repository.commit(tree, [head, base], message), conflicts };
 }

@@ -1,6 +1,7 @@
 import { nameOf } from '../../core/evidence/identity.ts';
 import { type Failure, isCheckPath, type Kind } from '../../protocol/failure.ts';
-import { clip, firstLine, plural } from '../../util/text.ts';
+import { headlineOf } from '../../protocol/headline.ts';
+import { clip, plural } from '../../util/text.ts';
 import type { Target } from './targets.ts';
 
 export interface Test {
@@ -24,6 +25,8 @@ export interface CheckRun {
   target: Target;
   /** How the command went wrong, if it did. */
   failed?: string;
+  /** A failure that the report does not list, such as an unhandled error. */
+  unlisted?: string;
   /** It did not run to its end. */
   stopped: boolean;
   /** Its program is missing, or cannot be run. */
@@ -33,6 +36,8 @@ export interface CheckRun {
   faults: Fault[];
   /** Failures that are known and are not this job's. They count neither for nor against a change. */
   spared: Fault[];
+  /** Tests that passed only when the runner tried them again. */
+  retried?: Fault[];
   passed: Test[];
   skipped: Test[];
   output: string;
@@ -49,10 +54,11 @@ export const failedBlindly = (run: CheckRun): boolean =>
   run.failed !== undefined && run.faults.length + run.spared.length === 0;
 
 /** The faults of one file. A check of the whole project may find others, which are other debt. */
-export function ownFaults({ target, faults }: CheckRun, subject: Subject): Fault[] {
+export function ownFaults({ target, faults, retried = [] }: CheckRun, subject: Subject): Fault[] {
   if (isCheckPath(subject.file)) return faults;
   const names = subject.failures.map(nameOf);
-  return faults.filter(({ file, name }) =>
+  // A test in debt that needs a second try is not mended.
+  return [...faults, ...retried.filter(({ name }) => names.includes(name))].filter(({ file, name }) =>
     file === null ? target.file !== undefined || names.includes(name) : file === subject.file,
   );
 }
@@ -68,7 +74,7 @@ export const testsOf = ({ passed, faults, spared }: CheckRun): Test[] => [
 export const realTests = (run: CheckRun): Test[] => testsOf(run).filter(({ wholeFile }) => !wholeFile);
 
 export const inWords = ({ file, name, message }: Fault): string =>
-  [file, name, clip(firstLine(message), 300)].filter(Boolean).join(': ');
+  [file, name, clip(headlineOf(message), 300)].filter(Boolean).join(': ');
 
 export function summaryOf(run: CheckRun): string {
   const { faults, passed, failed } = run;

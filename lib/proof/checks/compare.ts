@@ -38,7 +38,10 @@ export function regressions(before: CheckRun | undefined, after: CheckRun): Map<
   if (failedBlindly(after))
     return new Map(before && !failedBlindly(before) ? [[label, `${label} ${after.failed}.\n${after.output}`]] : []);
   const added = surplus(after.faults, before?.faults ?? [], faultKey);
-  return new Map(added.map((fault) => [faultKey(fault), `Newly fails: ${withFrames(fault)}`]));
+  const found = new Map(added.map((fault) => [faultKey(fault), `Newly fails: ${withFrames(fault)}`]));
+  if (after.unlisted && before && !before.unlisted && !failedBlindly(before))
+    found.set(label, `In ${label}, ${after.unlisted}.\n${after.output}`);
+  return found;
 }
 
 /** What is left of one file's debt. */

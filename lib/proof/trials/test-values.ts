@@ -20,6 +20,7 @@ export interface TestValues {
 const MAX_DATA_FILES = 5;
 const MAX_CHARACTERS = 500_000;
 const MAX_TESTS = 10;
+const MAX_SHARED_VALUES = 2000;
 
 const QUOTED_OR_NUMBER = /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|(?<![\w.])\d+(?:\.\d+)?/g;
 /** Names of files that hold nothing but expected values. */
@@ -74,12 +75,13 @@ export async function testValuesOf(repository: Repository, base: string, debt: D
   for (const file of await dataFilesOf(repository, base, debt.file, text))
     texts.set(file, (await repository.read(base, file)) ?? '');
   const [inFile = [], ...inData] = await Promise.all([...texts].map(([file, its]) => valuesIn(file, its)));
-  const outside = [...inFile.filter(({ test }) => !test), ...inData.flat()];
+  const outside = [...inFile.filter(({ test }) => !test), ...inData.flat()].slice(0, MAX_SHARED_VALUES);
 
   const faults = ownFaults(debt.onBase, debt).filter(({ wholeFile }) => !wholeFile);
   const tests = faults.slice(0, MAX_TESTS).map((fault) => {
     const own = valuesOfTest(inFile, fault);
-    return { fault, own, shared: outside.filter((value) => !own.includes(value)) };
+    const isOwn = new Set(own);
+    return { fault, own, shared: outside.filter((value) => !isOwn.has(value)) };
   });
   // A file that does not load fails all its tests.
   return { texts, tests: tests.length ? tests : [{ own: inFile.filter(({ test }) => test), shared: outside }] };

@@ -40,7 +40,7 @@ export function neighboursOf({ kind, value }: Pick<Value, 'kind' | 'value'>): st
   const far = replaced(value, digits[0], (found) =>
     add(found, found.length > 1 ? 10n ** BigInt(found.length - 1) : 7n),
   );
-  const down = replaced(value, digits.at(-1), (found) => (BigInt(found) ? add(found, -1n) : found));
+  const down = replaced(value, digits.at(-1), (found) => (BigInt(found) || value === '0' ? add(found, -1n) : found));
   const twice = value + (/\S\s+\S/.test(value) ? ' ' : '') + value;
   const [last, first] = [wordEnds.at(-1), wordEnds[0]].map((match) => replaced(value, match, nextLetter));
   const all = kind === 'number' ? [up, far, down] : digits.length ? [up, last, far, twice] : [last, twice, first];
@@ -54,7 +54,8 @@ function editsFor({ fault, own, shared }: TestValues['tests'][number], inFix: Se
   const worth = (value: Value) =>
     (inFix.has(value.value) ? 4 : 0) +
     (isOwn.has(value) ? 3 : 0) +
-    (value.value.length > 1 && fault?.name.includes(value.value) ? 1 : 0) -
+    // The name of a row in a table holds that row's values.
+    (value.value.length > 1 && fault?.name.includes(value.value) ? 3 : 0) -
     // Another answer fails both sides alike. An edit far above may end the test before it reaches the failure.
     (value.isExpected ? 12 : 0) -
     (value.kind === 'boolean' ? 2 : 0) -
@@ -77,16 +78,16 @@ function applied(text: string, edits: Edit[]): string {
 /** Up to `count` variants. Tests pass and fail on their own, so one run can try an edit to each. */
 export function variantsOf({ texts, tests }: TestValues, inFix: Set<string>, count: number): Variant[] {
   const queues = tests.map((test) => editsFor(test, inFix));
+  const shared = new Set(tests.flatMap((test) => test.shared));
+  const idOf = ({ value, to }: Edit) => `${value.file}:${value.start}:${to}`;
   const used = new Set<string>();
   const variants: Variant[] = [];
   while (variants.length < count) {
     const edits: Edit[] = [];
-    const isShared = (value: Value) => tests.some(({ shared }) => shared.includes(value));
-    const idOf = ({ value, to }: Edit) => `${value.file}:${value.start}:${to}`;
     // Two edits to shared data would reach one test together.
     const fits = (edit: Edit) =>
       !used.has(idOf(edit)) &&
-      !edits.some(({ value }) => value === edit.value || (isShared(value) && isShared(edit.value)));
+      !edits.some(({ value }) => value === edit.value || (shared.has(value) && shared.has(edit.value)));
     for (const queue of queues) {
       const edit = queue.find(fits);
       if (!edit) continue;

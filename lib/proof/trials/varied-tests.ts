@@ -1,3 +1,4 @@
+import { headlineOf } from '../../protocol/headline.ts';
 import { clip, firstLine, plural } from '../../util/text.ts';
 import { type CheckRun, failedBlindly, isRed, ownFaults } from '../checks/check-run.ts';
 import { startStep, type Workspace } from '../ports.ts';
@@ -23,7 +24,7 @@ const SHOWS_VALUES = /^\s*(?:E\s|[-+] |(?:actual|received|got|left)\b)/i;
 function outcomeOf(run: CheckRun, debt: Debt): Outcome {
   if (run.stopped || failedBlindly(run)) return new Map([['', run.failed ?? '']]);
   const said = (message: string) =>
-    [firstLine(message), ...message.split('\n').filter((line) => SHOWS_VALUES.test(line))]
+    [headlineOf(message), ...message.split('\n').filter((line) => SHOWS_VALUES.test(line))]
       .join('\n')
       .replace(/0x[\da-f]{6,}/g, '');
   return new Map(ownFaults(run, debt).map(({ name, message }) => [name, said(message)]));

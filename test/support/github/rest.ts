@@ -75,7 +75,8 @@ export function restRoutes(hub, repository) {
     ],
     'pulls/update': [
       'pull_requests:write',
-      ({ pull_number }, { state }) => {
+      ({ pull_number }, { state, body }) => {
+        if (body !== undefined) pull(pull_number).body = body;
         if (state === 'closed') repository.actions.close(pull_number);
         return [200, pullView(pull(pull_number))];
       },

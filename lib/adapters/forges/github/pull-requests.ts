@@ -16,15 +16,17 @@ export interface NewPullRequest {
   /** Markdown, with untrusted text already quoted. */
   body: string;
   draft?: boolean;
+  /** Whether a pull request that is already open gets `body` too. */
+  replacesBody?: boolean;
 }
 
 /** Long enough to sit out a secondary rate limit: the work has been paid for by now. */
 const PATIENCE_MS = 150_000;
 
-const linkSchema = z.object({ html_url: z.string() }).transform((pull) => pull.html_url);
+const linkSchema = z.object({ number: z.int(), html_url: z.string() });
 
 /** The URL of the branch's open pull request, which is opened if there is none. */
-export function ensurePullRequest({
+export async function ensurePullRequest({
   apiUrl,
   token,
   repository,
@@ -33,6 +35,7 @@ export function ensurePullRequest({
   title,
   body,
   draft,
+  replacesBody,
 }: NewPullRequest): Promise<string> {
   const client = new GitHubClient({ apiUrl, token: async () => token, patienceMs: 0 });
   const pulls = `/repos/${repository}/pulls`;
@@ -41,8 +44,9 @@ export function ensurePullRequest({
   const find = async () => (await client.get(`${pulls}?${filter}`, z.array(linkSchema)))[0];
 
   // Each try looks first, because a request that failed may still have opened it.
-  return patiently(PATIENCE_MS, async () => {
+  const pull = await patiently(PATIENCE_MS, async () => {
     const existing = await find();
+    if (existing && replacesBody) await client.send('PATCH', `${pulls}/${existing.number}`, { body: wanted.body });
     if (existing) return existing;
     return client.post(pulls, wanted, linkSchema).catch(async (error) => {
       // One of the reasons for a 422 is that another process has just opened it.
@@ -50,4 +54,5 @@ export function ensurePullRequest({
       return (await find()) ?? Promise.reject(error);
     });
   });
+  return pull.html_url;
 }
