@@ -21,7 +21,7 @@ export class Messaging extends Construct {
     spawn.addEventSource(consume(this.spawnQueue, { maxConcurrency: 3, batchSize: 1 }));
 
     // Through queues, so that an outage which breaks 200 files does not start 200 functions at once.
-    const cards = this.#subscribe('Cards', ['status-changed', 'claim-changed']);
+    const cards = this.#subscribe('Cards', ['task-changed']);
     notify.addEventSource(consume(cards, { maxConcurrency: 2, batchSize: 10 }));
     // The window turns a burst of reports into one rebuild. Cards have a queue of their own so as not to wait for it.
     const refreshes = this.#subscribe('Refreshes', ['project-changed']);

@@ -16,6 +16,7 @@ const envelopeSchema: z.ZodType<{ detail: DebtEvent }> = z.object({
   detail: z.discriminatedUnion('type', [
     z.object({ type: z.literal('status-changed'), ...about, id: z.string(), from: status, to: status, at: z.string() }),
     z.object({ type: z.literal('claim-changed'), ...about }),
+    z.object({ type: z.literal('task-changed'), project: z.string(), task: z.string() }),
     z.object({ type: z.literal('project-changed'), project: z.string() }),
   ]),
 });

@@ -6,10 +6,10 @@ import { messageOf } from '../../lib/util/errors.ts';
 import { bytesOf, errorsAsJson, Rejection, type Request, type Response } from './http/exchange.ts';
 
 /** Returns what the clicker has to be told, if the click did nothing. */
-async function decide(service: Service, { project: name, file, claim, action, user, username }: Click) {
+async function decide(service: Service, { project: name, task, ticket, action, user, username }: Click) {
   const project = projectNamed(service, name);
   if (!project?.slack?.approvers.includes(user)) return 'Only the approvers listed in the settings can decide this.';
-  return click(service, project, file, { action, card: claim, by: username ? `${username} (${user})` : user });
+  return click(service, project, task, { action, ticket, by: username ? `${username} (${user})` : user });
 }
 
 export const slackHandler = (service: Service & WithSecrets) =>

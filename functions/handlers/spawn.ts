@@ -5,12 +5,11 @@ import type { Service, WithRunners, WithSecrets } from '../../lib/service/contex
 import type { Message } from '../../lib/service/ports.ts';
 import { consume } from '../../lib/service/reconcile/consume.ts';
 import { messageOf } from '../../lib/util/errors.ts';
-import { parseJson } from '../../lib/util/parse.ts';
 
 const messageSchema: z.ZodType<Message> = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['spawn', 'check']), job: z.string() }),
-  z.object({ type: z.literal('advance'), project: z.string() }),
-  z.object({ type: z.literal('tend'), project: z.string(), file: z.string() }),
+  z.object({ type: z.literal('schedule'), project: z.string() }),
+  z.object({ type: z.literal('sync'), project: z.string(), task: z.string() }),
 ]);
 
 export interface Batch {
@@ -23,7 +22,10 @@ export const spawnHandler = (service: Service & WithRunners & WithSecrets) =>
     const batchItemFailures: SQSBatchResponse['batchItemFailures'] = [];
     for (const { messageId, body } of Records) {
       try {
-        await consume(service, parseJson(messageSchema, body, 'The message'));
+        const { data: message } = messageSchema.safeParse(JSON.parse(body));
+        // Another release may have sent it. It is only a hint, and no later delivery would read any better.
+        if (message) await consume(service, message);
+        else service.log.warn('A message of an unknown kind was dropped', { messageId });
       } catch (error) {
         service.log.error('A message failed', { messageId, cause: messageOf(error) });
         batchItemFailures.push({ itemIdentifier: messageId });

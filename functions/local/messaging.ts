@@ -35,7 +35,7 @@ export function localBus(tasks: Background, notify: (event: DebtEvent) => Promis
     async publish(events) {
       for (const event of events) {
         if (event.type === 'project-changed') rebuildSoon(event);
-        else tasks.later(0, 'update Slack', () => limited(() => notify(event)));
+        else if (event.type === 'task-changed') tasks.later(0, 'update Slack', () => limited(() => notify(event)));
       }
     },
   };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { dropCauseSchema, failureSchema, ROUND_OUTCOMES } from './requests.ts';
+import { culpritSchema, dropCauseSchema, failureSchema, proofSchema, ROUND_OUTCOMES } from './requests.ts';
 
 const instant = z.iso.datetime();
 
@@ -10,6 +10,7 @@ export const STATUSES = [
   'dismissed',
   'muted',
   'fixing',
+  'needs-decision',
   'ready',
   'resolved',
   'stalled',
@@ -34,27 +35,43 @@ export const roundSchema = z.object({
 });
 export type Round = z.output<typeof roundSchema>;
 
+const historySchema = z.array(z.object({ at: instant, what: z.string(), by: z.string().optional() }));
+
 const fileViewSchema = z.object({
   file: z.string(),
   status: z.enum(STATUSES),
   seen: z.int().describe('Confirming runs, counted up to confirmCount.'),
   failures: z.array(failureSchema).describe('Over all checks. A very long list is cut: see failureCount.'),
   failureCount: z.int(),
+  pastFailures: z.array(failureSchema).optional().describe('Once it passes: a few of the failures that it had.'),
   checks: z.array(z.object({ check: z.string(), seen: z.int(), runs: z.array(z.string()), reportedAt: instant })),
   reason: z.string().describe('Why the file waits or stopped, in a sentence.'),
   actions: z.array(z.string()).describe('What a person can do about it now.'),
   owner: z.string().optional(),
   since: instant.describe('When it got this status.'),
   firstSeen: instant.describe('When this debt was first reported.'),
-  claim: z.string().optional().describe('The id of its claim.'),
+  task: z.string().optional().describe('The same for all the files that one fix is meant for.'),
+  claim: z.string().optional().describe('The id of its task, once that has claimed it.'),
+  culprit: culpritSchema.optional(),
+  proof: proofSchema.optional(),
+  merged: z.boolean().optional().describe('Its fix has been merged.'),
   branch: z.string().optional(),
   pullRequest: z.string().optional(),
   runUrl: z.string().optional().describe('Where the fixer that is running can be watched.'),
   spentUsd: z.number(),
   rounds: z.array(roundSchema),
-  history: z.array(z.object({ at: instant, what: z.string(), by: z.string().optional() })),
+  history: historySchema,
 });
 export type FileView = z.output<typeof fileViewSchema>;
+
+const pullViewSchema = fileViewSchema
+  .pick({ reason: true, since: true, pullRequest: true, runUrl: true, spentUsd: true, rounds: true, proof: true })
+  .extend({
+    branch: z.string(),
+    status: z.enum(STATUSES).describe('`ready` while it waits to land, and `resolved` once it has.'),
+    history: historySchema,
+  });
+export type PullView = z.output<typeof pullViewSchema>;
 
 /** All that is known of one project: the answer of `GET /status`, and the tracker's input. */
 export const overviewSchema = z.object({
@@ -74,6 +91,7 @@ export const overviewSchema = z.object({
     reservedTodayUsd: z.number(),
     perJobUsd: z.number(),
     perFileUsd: z.number(),
+    perPullRequestUsd: z.number(),
     perDayUsd: z.number(),
   }),
   days: z
@@ -83,6 +101,7 @@ export const overviewSchema = z.object({
     .array(z.object({ file: z.string(), at: instant, costUsd: z.number(), tookMs: z.number(), held: z.boolean() }))
     .describe('Fixes that landed in those days. One has not held if the same debt came back.'),
   files: z.array(fileViewSchema),
+  pulls: z.array(pullViewSchema).describe("People's branches that have been opted in."),
 });
 export type Overview = z.output<typeof overviewSchema>;
 
@@ -110,7 +129,7 @@ export const assignmentSchema = z.object({
   job: z.string(),
   project: z.string(),
   defaultBranch: z.string(),
-  file: z.string().describe('The first of `files`.'),
+  file: z.string().describe("The first of `files`. Empty for a job on a person's branch."),
   files: z.array(z.string()).describe('Every file of the task.'),
   checks: z.array(z.string()).describe('The checks that list any of them.'),
   debts: z.array(z.object({ file: z.string(), checks: z.array(z.string()) })).describe('Which checks list which file.'),
@@ -138,12 +157,14 @@ export type Assignment = z.output<typeof assignmentSchema>;
 export const actionAnswerSchema = z.object({
   paused: z.boolean().optional(),
   file: z.string().optional(),
+  files: z.array(z.string()).optional().describe('Every file of the task that was decided.'),
+  branch: z.string().optional(),
   status: z.enum(STATUSES).optional(),
 });
 export type ActionAnswer = z.output<typeof actionAnswerSchema>;
 
 export const dropAnswerSchema = z.object({
-  file: z.string().optional(),
+  file: z.string().optional().describe('The first file of the fix, where the branch is ours.'),
   ignored: z.string().optional().describe('Why the drop changed nothing.'),
 });
 export type DropAnswer = z.output<typeof dropAnswerSchema>;

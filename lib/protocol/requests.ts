@@ -90,13 +90,25 @@ export const reportSchema = z.strictObject({
 export type Report = z.output<typeof reportSchema>;
 export type ReportBody = Pick<Report, 'v' | 'failures'> & Partial<Report>;
 
-export const FILE_ACTIONS = ['approve', 'reject', 'dismiss', 'retry', 'mute', 'unmute'] as const;
+export const FILE_ACTIONS = ['approve', 'reject', 'dismiss', 'accept', 'retry', 'start', 'mute', 'unmute'] as const;
 export type FileAction = (typeof FILE_ACTIONS)[number];
+
+/** What `git check-ref-format --branch` refuses, so that a name is never an option or a revision. */
+const NOT_A_BRANCH = /^[-/]|^(@|HEAD)$|[\p{Cc} ~^:?*[\\]|\.\.|@\{|\/\/|(^|\/)\.|\.lock(\/|$)|[./]$|^refs\//u;
+const branchName = label.refine((name) => !NOT_A_BRANCH.test(name), "expected a branch's name, such as feature/vouchers");
 
 const by = z.string().min(1).max(100).optional().describe('Who decided, for the history.');
 
 export const actionSchema = z.discriminatedUnion('action', [
-  z.strictObject({ action: z.enum(FILE_ACTIONS), file: repositoryPath, by }),
+  z.strictObject({ action: z.enum(FILE_ACTIONS).exclude(['retry']), file: repositoryPath, by }),
+  z.strictObject({
+    action: z.literal('retry'),
+    file: repositoryPath,
+    by,
+    note: z.string().min(1).max(2000).optional().describe('Your answer or advice, for the agent.'),
+    fresh: z.boolean().optional().describe("Closes the fix and forgets its rounds, where by default it goes on from them."),
+  }),
+  z.strictObject({ action: z.enum(['land', 'unland']), branch: branchName, by }),
   z.strictObject({ action: z.enum(['pause', 'resume']), by }),
 ]);
 export type Action = z.output<typeof actionSchema>;

@@ -32,6 +32,7 @@ const overridable = {
 const budget = {
   perJobUsd: usd.describe('Reserved for each job, and the most that its agent may spend.'),
   perFileUsd: usd.describe('The most that one file may cost.'),
+  perPullRequestUsd: usd.describe("The most that landing one person's pull request may cost."),
   perDayUsd: usd.describe('The most that a project may cost in a UTC day.'),
 };
 
@@ -81,6 +82,7 @@ export const settingsSchema = z.strictObject({
     .strictObject({
       perJobUsd: budget.perJobUsd.default(2),
       perFileUsd: budget.perFileUsd.default(10),
+      perPullRequestUsd: budget.perPullRequestUsd.default(10),
       perDayUsd: budget.perDayUsd.default(30),
     })
     .prefault({}),

@@ -1,4 +1,4 @@
-import type { Moment } from '../core/debt/file.ts';
+import type { Moment } from '../core/decision.ts';
 import { isJobOf } from '../core/task/job.ts';
 import type { Project, Settings } from '../protocol/settings.ts';
 import type { Ledger } from './ledger.ts';

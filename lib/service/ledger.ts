@@ -1,8 +1,10 @@
 import type { Capacity } from '../core/capacity/capacity.ts';
-import type { DebtFile } from '../core/debt/file.ts';
+import type { Debt } from '../core/debt/debt.ts';
 import type { Evidence } from '../core/evidence/evidence.ts';
-import type { RunRef, Told, Unfinished } from '../core/evidence/records.ts';
+import type { Newest, RunRef, Unfinished } from '../core/evidence/records.ts';
 import type { Part } from '../core/evidence/run.ts';
+import type { Task } from '../core/task/task.ts';
+import type { ChatCard } from '../core/view/chat-card.ts';
 import type { Stats } from '../core/view/stats.ts';
 
 /** A row as it was read. One that is absent or unreadable has no value. */
@@ -15,6 +17,9 @@ export interface Row<T> {
 }
 
 export const valuesOf = <T>(rows: Row<T>[]): T[] => rows.flatMap((row) => row.value ?? []);
+
+export const byKey = <T>(rows: Row<T>[]): Map<string, T> =>
+  new Map(rows.flatMap(({ key, value }) => (value ? [[key, value]] : [])));
 
 export interface Update<T> {
   /** The value that the last decision was made on. */
@@ -34,7 +39,7 @@ export interface Rows<T> {
    * `decide` returns the value that it was given to write nothing, and undefined to delete. It may run again on its
    * own write, so it must be safe to repeat.
    */
-  update(target: string | Row<T>, decide: (value: T | undefined, row: Row<T>) => T | undefined): Promise<Update<T>>;
+  update(target: string | Row<T>, decide: (value: T | undefined, row: Row<T>) => T | undefined | Promise<T | undefined>): Promise<Update<T>>;
 }
 
 /** One check's reports from one side: the default branch, or other branches. */
@@ -46,16 +51,18 @@ export interface Stream {
 
 export interface Ledger {
   /** By `fileKey`. */
-  files(project: string): Rows<DebtFile>;
+  debts(project: string): Rows<Debt>;
+  /** By id. List the debts first: a task is written before any claim of it, so no claim is then without its task. */
+  tasks(project: string): Rows<Task>;
   /** By `fileKey`. */
   evidence(project: string, check: string): Rows<Evidence>;
-  /** By `fileKey`. */
-  told(project: string): Rows<Told>;
+  /** By the id of the task. */
+  chatCards(project: string): Rows<ChatCard>;
   /** The newest complete default-branch run, by check. */
-  newest(project: string): Rows<RunRef>;
+  newest(project: string): Rows<Newest>;
   unfinished(project: string): Rows<Unfinished>;
   /** By project. */
-  books: Rows<Capacity>;
+  capacity: Rows<Capacity>;
   /** By project. */
   stats: Rows<Stats>;
 

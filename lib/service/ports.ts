@@ -1,5 +1,6 @@
 import type { FixState } from '../core/task/landing.ts';
-import type { FileView, Finding, Overview, Status, TrackerFormat } from '../protocol/answers.ts';
+import type { TaskView } from '../core/view/task-view.ts';
+import type { Finding, Overview, Status, TrackerFormat } from '../protocol/answers.ts';
 import type { Project } from '../protocol/settings.ts';
 
 /** A hint that there is work. Any message may be lost, late or doubled. */
@@ -8,10 +9,10 @@ export type Message =
   | { type: 'spawn'; job: string }
   /** This job's run may have ended. */
   | { type: 'check'; job: string }
-  /** A waiting file may be able to move. */
-  | { type: 'advance'; project: string }
-  /** This file's fix needs something done on the forge. */
-  | { type: 'tend'; project: string; file: string };
+  /** A waiting task may be able to move. */
+  | { type: 'schedule'; project: string }
+  /** This task's pull request needs looking at, or something done to it. */
+  | { type: 'sync'; project: string; task: string };
 
 export interface Queue {
   send(message: Message, delayMs?: number): Promise<void>;
@@ -31,6 +32,8 @@ export type DebtEvent =
     }
   /** A claimed file's failures or reason changed, and its status did not. */
   | { type: 'claim-changed'; project: string; file: string }
+  /** A task or one of its files changed. */
+  | { type: 'task-changed'; project: string; task: string }
   /** Something that the tracker shows has changed. One follows every batch of the other events. */
   | { type: 'project-changed'; project: string };
 
@@ -87,26 +90,32 @@ export interface Forge {
   putBack(fix: Fix): Promise<boolean>;
   /** Posts once per `id`. The text is plain, and must stay text. */
   comment(fix: Fix, comment: { id: string; text: string }): Promise<void>;
+  /** Makes it a draft, or marks it ready for review. */
+  setDraft(fix: Fix, draft: boolean): Promise<void>;
   /** Closes it with `reason` if it is still open, and deletes its branch unless a person has committed to it. */
   retire(fix: Fix, reason: string): Promise<void>;
 }
 
-/** What a chat message about one claim shows. */
+/** What a chat message about one task shows. */
 export interface Notice {
   project: Project;
-  claim: string;
-  /** Missing where the claim is no longer the file's: its card is withdrawn. */
-  view?: FileView;
-  file: string;
+  task: string;
+  /** What its buttons carry. */
+  ticket: string;
+  title: string;
+  /** Missing where the card is withdrawn. */
+  view?: TaskView;
   trackerUrl: string;
 }
 
 export interface Chat {
-  /** Posts a claim's card, and returns a reference to it. */
+  /** Posts a task's card, and returns a reference to it. */
   post(notice: Notice): Promise<string>;
   edit(card: string, notice: Notice): Promise<void>;
-  /** Tells the channel that a file needs a person, and what to do. */
+  /** Tells the channel that a task needs a person, and what to do. */
   alert(card: string, notice: Notice): Promise<void>;
+  /** Tells the channel of a fault that stops the whole project. The text is plain. */
+  say(project: Project, text: string): Promise<void>;
 }
 
 export interface Trackers {

@@ -4,31 +4,34 @@ import { messageOf } from '../util/errors.ts';
 import { iso } from '../util/text.ts';
 import { type Service, WRITES_AT_ONCE } from './context.ts';
 import type { DebtEvent, Message } from './ports.ts';
-import type { Commit } from './save-decision.ts';
+import type { SavedDebt } from './save-debt.ts';
 
-type Published = Pick<Commit, 'row' | 'changes'>;
+type Published = Pick<SavedDebt, 'row' | 'changes'>;
 
 function eventsOf(project: string, { row: { value }, changes }: Published): DebtEvent[] {
   if (!value) return [];
-  const { file } = value;
-  if (changes.length === 0) return value.claim ? [{ type: 'claim-changed', project, file }] : [];
+  const file = value.path;
+  if (changes.length === 0) return value.confirmed ? [{ type: 'claim-changed', project, file }] : [];
   return changes.map(({ at, ...change }) => ({ type: 'status-changed', project, file, ...change, at: iso(at) }));
 }
 
 /** Tells the bus, then strikes the changes off their rows. What stays on a row is sent again by the reconcile pass. */
-export async function publish(service: Service, project: Project, commits: Published[]): Promise<void> {
+export async function publish(service: Service, project: Project, debts: Published[], tasks: string[] = []): Promise<void> {
   try {
-    const events = commits.flatMap((commit) => eventsOf(project.name, commit));
+    const events = [
+      ...debts.flatMap((debt) => eventsOf(project.name, debt)),
+      ...tasks.map((task) => ({ type: 'task-changed' as const, project: project.name, task })),
+    ];
     await service.bus.publish([...events, { type: 'project-changed', project: project.name }]);
   } catch (error) {
     return service.log.warn('Events were not published', { project: project.name, cause: messageOf(error) });
   }
   const strikeOff = ({ row, changes }: Published) =>
-    service.ledger.files(project.name).update(row, (file) => {
-      const unpublished = file?.unpublished.filter(({ id }) => !changes.some((change) => change.id === id)) ?? [];
-      return file && unpublished.length < file.unpublished.length ? { ...file, unpublished } : file;
+    service.ledger.debts(project.name).update(row, (debt) => {
+      const outbox = debt?.outbox.filter(({ id }) => !changes.some((change) => change.id === id)) ?? [];
+      return debt && outbox.length < debt.outbox.length ? { ...debt, outbox } : debt;
     });
-  await pMap(commits, strikeOff, { concurrency: WRITES_AT_ONCE });
+  await pMap(debts, strikeOff, { concurrency: WRITES_AT_ONCE });
 }
 
 /** A message is only a hint, so failing to send one fails nothing: the reconcile pass gets there too. */

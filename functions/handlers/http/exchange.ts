@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import type { MiddlewareObj } from '@middy/core';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import type * as z from 'zod';
-import { isRefusal, type Refusal } from '../../../lib/core/debt/file.ts';
+import { isRefusal, type Refusal } from '../../../lib/core/decision.ts';
 import type { ErrorReason } from '../../../lib/protocol/answers.ts';
 import { MAX_BODY_BYTES } from '../../../lib/protocol/failure.ts';
 import type { Log } from '../../../lib/service/ports.ts';

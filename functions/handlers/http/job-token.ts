@@ -27,7 +27,7 @@ export async function postJobToken(
     );
   const { push } = bodyOf(request, jobTokenSchema);
 
-  const live = (await liveJob(api, job))?.file.job;
+  const live = (await liveJob(api, job))?.job;
   if (live?.dispatchedAt === undefined) return json(OVER);
   // The run can get here before its id is stored, or the process that had the id may have died.
   const dispatched = live.handle ?? (await api.github.findRun(project, job).catch(unavailable));

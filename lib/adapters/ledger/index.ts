@@ -1,17 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DynamoDBClient } from '@aws-sdk/client-dynamodb';
-import { capacitySchema } from '../../core/capacity/capacity.ts';
-import { fileSchema } from '../../core/debt/file.ts';
-import { type Evidence, evidenceSchema, openSet } from '../../core/evidence/evidence.ts';
-import { runRefSchema, toldSchema, unfinishedSchema } from '../../core/evidence/records.ts';
-import { statsSchema } from '../../core/view/stats.ts';
-import type { Ledger } from '../../service/ledger.ts';
+import { type Evidence, openSet } from '../../core/evidence/evidence.ts';
+import { KINDS } from './kinds.ts';
+import { splittingFiles } from './upgrades/split-files.ts';
+import { type Ledger, valuesOf } from '../../service/ledger.ts';
 import type { Log } from '../../service/ports.ts';
 import { shortHash } from '../../util/text.ts';
 import { dynamoStore } from './dynamo-store.ts';
 import { inDays, partsIn, REPORT_DAYS } from './parts.ts';
-import { type Backing, FORMAT, rowsOf } from './rows.ts';
+import { type Backing, decoded, formatOf, rowsOf } from './rows.ts';
 
 /** Cleared evidence is kept only so that a late part of its run can undo the clearing. */
 const CLEARED_DAYS = 7;
@@ -20,18 +18,20 @@ const sortable = (number: number) => String(number).padStart(15, '0');
 
 /** The table's layout: one partition for each kind of row in each project, so that every read is a get or a query. */
 export function ledgerOn(backing: Backing): Ledger {
-  const { store, now, newId } = backing;
+  const { store, log, now, newId } = backing;
+  const splitting = { ...backing, store: splittingFiles(backing) };
   const historyKey = (project: string, check: string) => `history#${project}#${check}`;
-  const expiry = (evidence: Evidence) => (openSet(evidence) ? undefined : inDays(now(), CLEARED_DAYS));
+  const expiryOf = (evidence: Evidence) => (openSet(evidence) ? undefined : inDays(now(), CLEARED_DAYS));
 
   return {
-    files: (project) => rowsOf(backing, `file#${project}`, fileSchema),
-    evidence: (project, check) => rowsOf(backing, `evidence#${project}#${check}`, evidenceSchema, expiry),
-    told: (project) => rowsOf(backing, `told#${project}`, toldSchema),
-    newest: (project) => rowsOf(backing, `newest#${project}`, runRefSchema),
-    unfinished: (project) => rowsOf(backing, `unfinished#${project}`, unfinishedSchema),
-    books: rowsOf(backing, 'books', capacitySchema),
-    stats: rowsOf(backing, 'stats', statsSchema),
+    debts: (project) => rowsOf(splitting, `file#${project}`, KINDS.debt),
+    tasks: (project) => rowsOf(splitting, `task#${project}`, KINDS.task),
+    evidence: (project, check) => rowsOf(backing, `evidence#${project}#${check}`, { ...KINDS.evidence, expiryOf }),
+    chatCards: (project) => rowsOf(backing, `told#${project}`, KINDS.chatCard),
+    newest: (project) => rowsOf(backing, `newest#${project}`, KINDS.newest),
+    unfinished: (project) => rowsOf(backing, `unfinished#${project}`, KINDS.unfinished),
+    capacity: rowsOf(backing, 'books', KINDS.capacity),
+    stats: rowsOf(backing, 'stats', KINDS.stats),
     ...partsIn(backing),
 
     async addToHistory(project, check, ref) {
@@ -39,13 +39,13 @@ export function ledgerOn(backing: Backing): Ledger {
         pk: historyKey(project, check),
         sk: `${sortable(ref.time)}#${sortable(ref.at)}#${shortHash(ref.run)}`,
       };
-      const item = { ...key, version: newId(), format: FORMAT, data: JSON.stringify(ref) };
+      const item = { ...key, version: newId(), format: formatOf(KINDS.history), data: JSON.stringify(ref) };
       await store.put({ ...item, expiresAt: inDays(now(), REPORT_DAYS) }, undefined);
     },
 
     async history(project, check, upTo, most) {
       const items = await store.query(historyKey(project, check), { downFrom: `${sortable(upTo)}$`, limit: most });
-      return items.map((item) => runRefSchema.parse(JSON.parse(String(item.data))));
+      return valuesOf(items.map((item) => decoded(log, KINDS.history, item)));
     },
 
     admit: (bucket, member, limit) =>

@@ -4,8 +4,10 @@ import type { Ledger, Stream } from '../../service/ledger.ts';
 import { messageOf } from '../../util/errors.ts';
 import { groupBy } from '../../util/lists.ts';
 import { shortHash } from '../../util/text.ts';
-import { assertKnownFormat, type Backing, FORMAT } from './rows.ts';
+import { assertKnownFormat, type Backing } from './rows.ts';
 import type { Item } from './store.ts';
+
+const FORMAT = 1;
 
 /** A body may be 1 MB and an item only 400 KB, which moto counts in base64. Nearly every report fits one chunk. */
 const CHUNK_BYTES = 290_000;
@@ -31,7 +33,7 @@ export function partsIn({
   function assemble(chunks: Item[]): Part[] {
     const [first] = chunks;
     if (!first || Number(first.sk.split('#').at(-1)) !== chunks.length) return [];
-    assertKnownFormat(first);
+    assertKnownFormat(first, FORMAT);
     try {
       const body = inflateRawSync(Buffer.concat(chunks.map(({ data }) => data as Uint8Array)));
       return [{ ...JSON.parse(String(first.arrival)), report: JSON.parse(body.toString()) }];

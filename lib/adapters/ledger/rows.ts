@@ -4,8 +4,21 @@ import type { Log } from '../../service/ports.ts';
 import { messageOf } from '../../util/errors.ts';
 import type { Item, Store } from './store.ts';
 
-/** The layout of every row's `data`. Raise it, and migrate in `decode`, whenever old rows would no longer parse. */
-export const FORMAT = 1;
+/** How one kind of row is stored. */
+export interface Kind<T> {
+  schema: z.ZodType<T>;
+  /**
+   * Each turns the data of one format into that of the next, starting from format 1. A new field or a new value of an
+   * enum needs one too, if only `unchanged`: without the higher number, an earlier release would drop the field.
+   */
+  upgrades: ((data: never, key: string) => unknown)[];
+  /** When the table may delete the row, in seconds since 1970. */
+  expiryOf?(value: T): number | undefined;
+}
+
+export const unchanged = (data: unknown): unknown => data;
+
+export const formatOf = ({ upgrades }: Pick<Kind<unknown>, 'upgrades'>): number => upgrades.length + 1;
 
 const TRIES = 60;
 
@@ -19,34 +32,34 @@ export interface Backing {
 }
 
 /** A rolled-back service must stop at a newer row, not replace it as a bad one. */
-export function assertKnownFormat({ format, pk }: Item): void {
-  if (typeof format === 'number' && format > FORMAT) {
+export function assertKnownFormat({ format, pk }: Item, known: number): void {
+  if (typeof format === 'number' && format > known) {
     throw new Error(`The ledger's ${pk} rows have format ${format}, from a later release. Upgrade master-debt.`);
   }
 }
 
-export function rowsOf<T>(
-  { store, log, newId, jitter }: Backing,
-  pk: string,
-  schema: z.ZodType<T>,
-  expiryOf?: (value: T) => number | undefined,
-): Rows<T> {
-  function decode(key: string, item: Item | undefined): Row<T> {
-    if (!item) return { key };
-    assertKnownFormat(item);
-    const version = typeof item.version === 'string' ? item.version : undefined;
-    try {
-      return { key, version, value: schema.parse(JSON.parse(String(item.data))) };
-    } catch (error) {
-      log.warn('A ledger row cannot be read', { pk, sk: key, cause: messageOf(error).slice(0, 500) });
-      return { key, version, unreadable: true };
-    }
+/** Checks a stored row, and upgrades it as it is read. It is only written in the new format when it next changes. */
+export function decoded<T>(log: Log, kind: Kind<T>, item: Item): Row<T> {
+  const { pk, sk: key, format = 1 } = item;
+  assertKnownFormat(item, formatOf(kind));
+  const version = typeof item.version === 'string' ? item.version : undefined;
+  try {
+    const stored: unknown = JSON.parse(String(item.data));
+    const data = kind.upgrades.slice(format - 1).reduce((older, upgrade) => upgrade(older as never, key), stored);
+    return { key, version, value: kind.schema.parse(data) };
+  } catch (error) {
+    log.warn('A ledger row cannot be read', { pk, sk: key, cause: messageOf(error).slice(0, 500) });
+    return { key, version, unreadable: true };
   }
+}
+
+export function rowsOf<T>({ store, log, newId, jitter }: Backing, pk: string, kind: Kind<T>): Rows<T> {
+  const decode = (key: string, item: Item | undefined): Row<T> => (item ? decoded(log, kind, item) : { key });
 
   async function save({ key, version: expected }: Row<T>, value: T | undefined): Promise<Row<T> | undefined> {
     if (value === undefined) return (await store.delete({ pk, sk: key }, expected)) ? { key } : undefined;
     const version = newId();
-    const item = { pk, sk: key, version, format: FORMAT, data: JSON.stringify(value), expiresAt: expiryOf?.(value) };
+    const item = { pk, sk: key, version, format: formatOf(kind), data: JSON.stringify(value), expiresAt: kind.expiryOf?.(value) };
     return (await store.put(item, expected)) ? { key, version, value } : undefined;
   }
 
@@ -67,7 +80,7 @@ export function rowsOf<T>(
       let row = typeof target === 'string' ? await get(target) : target;
       for (let attempt = 0; attempt < TRIES; attempt++) {
         const before = row.value;
-        const value = decide(before, row);
+        const value = await decide(before, row);
         if (value === before) return { before, row, changed: false };
         const saved = await save(row, value);
         if (saved) return { before, row: saved, changed: true };

@@ -1,14 +1,15 @@
 import type { KnownBlock, PlainTextElement } from '@slack/web-api';
-import { needsAPerson } from '../../core/debt/file.ts';
+import { needsAPerson } from '../../core/debt/claim.ts';
 import { roundLines } from '../../core/task/stop-rules.ts';
-import type { FileView } from '../../protocol/answers.ts';
+import type { TaskView } from '../../core/view/task-view.ts';
 import type { Notice } from '../../service/ports.ts';
 import { commandLine, line, STATUS_LABELS } from '../../tracker/words.ts';
 import { clip, dollars, firstLine, plural } from '../../util/text.ts';
-import { BUTTONS, buttonValue } from './clicks.ts';
+import { type Button, buttonValue } from './clicks.ts';
 
 const SECTION_LENGTH = 3000;
 const FAILURES_SHOWN = 8;
+const FILES_SHOWN = 10;
 const ROUNDS_SHOWN = 10;
 
 export interface SlackMessage {
@@ -35,87 +36,123 @@ function links({ project, trackerUrl, view }: Notice): KnownBlock {
   return { type: 'context', elements: [plain(project.name), { type: 'mrkdwn', text, verbatim: true }] };
 }
 
-function failureLines({ failures, failureCount }: FileView): string[] {
-  const shown = failures.slice(0, FAILURES_SHOWN).map(({ kind, name, message }) => {
-    const what = [line(name ?? kind, 120), line(firstLine(message ?? ''), 200)].filter(Boolean).join(': ');
-    return `• ${what}`;
-  });
-  return failureCount > shown.length ? [...shown, `and ${failureCount - shown.length} more`] : shown;
+const andMore = (shown: string[], total: number): string[] =>
+  total > shown.length ? [...shown, `and ${total - shown.length} more`] : shown;
+
+const failureCountOf = ({ files }: TaskView): number => files.reduce((sum, file) => sum + file.failureCount, 0);
+
+function failureLines(view: TaskView): string[] {
+  const { files } = view;
+  const describe = ({ kind, name, message }: TaskView['files'][number]['failures'][number]) =>
+    [line(name ?? kind, 120), line(firstLine(message ?? ''), files.length > 1 ? 80 : 200)].filter(Boolean).join(': ');
+  if (files.length === 1) {
+    const failures = files.flatMap((file) => file.failures).slice(0, FAILURES_SHOWN);
+    return andMore(failures.map((failure) => `• ${describe(failure)}`), failureCountOf(view));
+  }
+  const shown = files.slice(0, FILES_SHOWN).map(({ file, failures: [first] }) => `• ${line(file, 80)}${first ? ` – ${describe(first)}` : ''}`);
+  return andMore(shown, files.length);
 }
 
-function offerBlocks(notice: Notice, view: FileView): KnownBlock[] {
+const BUTTONS: Record<Button, { label: string; style?: 'primary' | 'danger' }> = {
+  approve: { label: 'Approve', style: 'primary' },
+  reject: { label: 'Reject', style: 'danger' },
+  dismiss: { label: 'Dismiss' },
+  accept: { label: 'Accept', style: 'primary' },
+  retry: { label: 'Send back' },
+};
+
+const buttons = (notice: Notice, ...actions: Button[]): KnownBlock => ({
+  type: 'actions',
+  block_id: 'decision',
+  elements: actions.map((action) => ({
+    type: 'button',
+    action_id: action,
+    text: plain(BUTTONS[action].label),
+    style: BUTTONS[action].style,
+    value: buttonValue(notice),
+  })),
+});
+
+function offerBlocks(notice: Notice, view: TaskView): KnownBlock[] {
   const { budget, engine } = notice.project;
-  const evidence = view.checks
+  const evidence = (view.files[0]?.checks ?? [])
     .slice(0, 5)
     .map(
       ({ check, seen, runs }) =>
         `${line(check, 80)} failed this way in ${plural(seen, 'separate run')}: ${line(runs.slice(-5).join(', '), 300)}`,
     );
+  const together = view.files.length > 1 ? ['These files seem to have one cause, and get one fix.'] : [];
   const most = Math.max(0, budget.perFileUsd - view.spentUsd);
-  const styles = { approve: 'primary', reject: 'danger', dismiss: undefined } as const;
   return [
     section(
       ...evidence,
+      ...together,
       `A ${engine} job may spend ${dollars(budget.perJobUsd)}. With follow-up rounds, it can cost at most ${dollars(most)}.`,
     ),
-    {
-      type: 'actions',
-      block_id: 'decision',
-      elements: BUTTONS.map((action) => ({
-        type: 'button',
-        action_id: action,
-        text: plain(action.replace(/^./, (initial) => initial.toUpperCase())),
-        style: styles[action],
-        value: buttonValue(notice),
-      })),
-    },
+    buttons(notice, 'approve', 'reject', 'dismiss'),
   ];
 }
 
-function progressBlocks({ project, file }: Notice, view: FileView): KnownBlock[] {
-  const approval = view.history.findLast(({ what }) => what === 'Approved');
-  const facts = [approval && `Approved by ${approval.by}.`, view.spentUsd > 0 && `${dollars(view.spentUsd)} spent.`];
-  const blocks = [
-    section([`${STATUS_LABELS[view.status]}.`, line(view.reason, 1500), ...facts].filter(Boolean).join(' ')),
-  ];
-  if (!needsAPerson(view.status)) return blocks;
-  if (view.rounds.length > 0)
-    blocks.push(
-      section(
-        ...roundLines(view.rounds)
-          .slice(-ROUNDS_SHOWN)
-          .map((text) => line(text, 250)),
-      ),
-    );
-  return [
-    ...blocks,
-    section(
-      `Fix it by hand, or let a fixer start afresh: ${commandLine(project.name, 'retry', file)}`,
-      `To hear no more of it: ${commandLine(project.name, 'mute', file)}`,
-    ),
-  ];
+function culpritLines({ culprit }: TaskView): string[] {
+  if (!culprit) return [];
+  const commit = `${culprit.sha.slice(0, 7)} "${line(culprit.subject, 200)}" by ${line(culprit.author, 100)}`;
+  return [culprit.since ? `It broke after ${culprit.since.slice(0, 7)}, and no later than ${commit}.` : `It broke in ${commit}.`];
+}
+
+/** What a person can do about a task that has stopped, or that has a question. */
+function adviceBlocks(notice: Notice, view: TaskView): KnownBlock[] {
+  const command = (verb: string) => commandLine(notice.project.name, verb, notice.title);
+  if (view.status === 'needs-decision') {
+    const doubts = view.proof?.doubts.slice(0, 5).map(({ message }) => `• ${line(message, 400)}`) ?? [];
+    const answer = `To send it back with an answer: ${command('retry')} --note "…"`;
+    return [section(...doubts, answer), buttons(notice, 'accept', 'retry')];
+  }
+  if (!needsAPerson(view.status)) return [];
+  const rounds = roundLines(view.rounds).slice(-ROUNDS_SHOWN).map((text) => line(text, 250));
+  const advice =
+    view.files.length > 0
+      ? [`Fix it by hand, or let a fixer go on: ${command('retry')}`, `To hear no more of it: ${command('mute')}`]
+      : [`Mend it by hand. To have it looked after again: ${command('land')}`];
+  return [...(rounds.length > 0 ? [section(...rounds)] : []), section(...advice)];
+}
+
+function progressBlocks(notice: Notice, view: TaskView): KnownBlock[] {
+  const facts = [view.approvedBy && `Approved by ${view.approvedBy}.`, view.spentUsd > 0 && `${dollars(view.spentUsd)} spent.`];
+  const summary = [`${STATUS_LABELS[view.status]}.`, line(view.reason, 1500), ...facts].filter(Boolean).join(' ');
+  return [section(summary, ...culpritLines(view)), ...adviceBlocks(notice, view)];
+}
+
+function subjectOf({ title, view }: Notice): string {
+  const others = (view?.files.length ?? 1) - 1;
+  return line(title, 1100) + (others > 0 ? ` and ${plural(others, 'more file')}` : '');
 }
 
 export function cardOf(notice: Notice): SlackMessage {
   const { view } = notice;
-  const count = view?.failureCount ? ` (${view.failureCount} failing checks)` : '';
-  const title = `Fix master-branch debt in ${line(notice.file, 1100)}${count}`;
+  const failures = view ? failureCountOf(view) : 0;
+  const count = failures > 0 ? ` (${failures} failing checks)` : '';
+  const title = view?.files.length === 0 ? `Land ${subjectOf(notice)}` : `Fix master-branch debt in ${subjectOf(notice)}${count}`;
   const blocks = [section(title)];
-  if (!view || view.status === 'watching') {
+  if (!view) {
     blocks.push(section('Withdrawn. The debt that this card was for has gone or changed.'));
   } else {
-    if (view.failureCount > 0) blocks.push(section(...failureLines(view)));
+    if (failures > 0) blocks.push(section(...failureLines(view)));
     blocks.push(...(view.status === 'awaiting-approval' ? offerBlocks(notice, view) : progressBlocks(notice, view)));
   }
   return { text: escaped(title), blocks: [...blocks, links(notice)] };
 }
 
-/** An edit notifies nobody, so a stop gets a message of its own. */
+/** An edit notifies nobody, so a stop or a question gets a message of its own. */
 export function alertOf(notice: Notice): SlackMessage {
-  const { view, file } = notice;
-  const title = `${line(file, 1100)} needs a person`;
+  const { view } = notice;
+  const title = `${subjectOf(notice)} needs ${view?.status === 'needs-decision' ? 'a decision' : 'a person'}`;
   return {
     text: escaped(title),
     blocks: [section(title), ...(view ? progressBlocks(notice, view) : []), links(notice)],
   };
+}
+
+export function troubleOf(project: string, text: string): SlackMessage {
+  const title = `${project} has stopped starting fixers`;
+  return { text: escaped(title), blocks: [section(title), section(line(text, 1500))] };
 }

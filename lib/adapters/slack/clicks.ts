@@ -1,6 +1,5 @@
 import { createHmac } from 'node:crypto';
 import * as z from 'zod';
-import { fileKey } from '../../core/capacity/capacity.ts';
 import type { Notice } from '../../service/ports.ts';
 import { matches } from '../../service/tokens.ts';
 import { parseJson } from '../../util/parse.ts';
@@ -10,7 +9,8 @@ const WINDOW_SECONDS = 300;
 /** Slack shows an error unless it has our answer in 3 seconds. */
 const REPLY_TIMEOUT_MS = 1000;
 
-export const BUTTONS = ['approve', 'reject', 'dismiss'] as const;
+const BUTTONS = ['approve', 'reject', 'dismiss', 'accept', 'retry'] as const;
+export type Button = (typeof BUTTONS)[number];
 
 export function isSignedBySlack(
   body: Buffer,
@@ -25,7 +25,7 @@ export function isSignedBySlack(
 }
 
 /** A project's name has no spaces. */
-export const buttonValue = ({ project, file, claim }: Notice): string => `${project.name} ${fileKey(file)} ${claim}`;
+export const buttonValue = ({ project, task, ticket }: Notice): string => `${project.name} ${task} ${ticket}`;
 
 const payloadSchema = z.object({
   type: z.string(),
@@ -35,11 +35,10 @@ const payloadSchema = z.object({
 });
 
 export interface Click {
-  action: (typeof BUTTONS)[number];
+  action: Button;
   project: string;
-  /** The file's key. */
-  file: string;
-  claim: string;
+  task: string;
+  ticket: string;
   user: string;
   username?: string;
   responseUrl?: string;
@@ -51,9 +50,9 @@ export function clickIn(body: Buffer): Click | undefined {
   if (text === null) return undefined;
   const { type, user, actions, response_url: responseUrl } = parseJson(payloadSchema, text, 'payload');
   const action = BUTTONS.find((button) => button === actions[0]?.action_id);
-  const [project, file, claim] = actions[0]?.value?.split(' ') ?? [];
-  if (type !== 'block_actions' || !user || !action || !project || !file || !claim) return undefined;
-  return { action, project, file, claim, user: user.id, username: user.username, responseUrl };
+  const [project, task, ticket] = actions[0]?.value?.split(' ') ?? [];
+  if (type !== 'block_actions' || !user || !action || !project || !task || !ticket) return undefined;
+  return { action, project, task, ticket, user: user.id, username: user.username, responseUrl };
 }
 
 /** Only the clicker sees this, and the card stays as it is. */

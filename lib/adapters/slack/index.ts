@@ -1,7 +1,7 @@
 import type { Finding } from '../../protocol/answers.ts';
 import type { Chat, Probe, Secrets } from '../../service/ports.ts';
 import { messageOf } from '../../util/errors.ts';
-import { alertOf, cardOf } from './card.ts';
+import { alertOf, cardOf, troubleOf } from './card.ts';
 
 /** No previews: Slack would fetch the tracker's private link. */
 const AS_WRITTEN = { mrkdwn: false, parse: 'none', unfurl_links: false, unfurl_media: false } as const;
@@ -42,6 +42,9 @@ export function connectSlack(secrets: () => Promise<Secrets>, apiUrl?: string): 
         ...alertOf(notice),
         ...AS_WRITTEN,
       });
+    },
+    async say({ name, slack }, text) {
+      await (await client()).chat.postMessage({ channel: slack?.channel ?? '', ...troubleOf(name, text), ...AS_WRITTEN });
     },
   };
 

@@ -2,12 +2,17 @@ import { type Command, Option } from 'commander';
 import type { Action } from '../../protocol/requests.ts';
 
 const FILE_ACTIONS = {
-  approve: 'start a fixer on a file that awaits approval',
+  start: 'start a fixer on debt that is not confirmed yet, or flaky',
   reject: 'turn a file down; it is offered again later',
   dismiss: 'put a file off; it is offered again later',
-  retry: 'give a file that stopped another try',
+  accept: 'accept a fix that needs a decision',
   mute: 'never offer or fix a file, until it is unmuted',
   unmute: 'let a muted file be offered and fixed again',
+};
+
+const BRANCH_ACTIONS = {
+  land: "have a fixer go to a person's branch each time that it is dropped, until it merges",
+  unland: "leave a person's branch alone again",
 };
 
 const PROJECT_ACTIONS = {
@@ -40,14 +45,31 @@ function addStatus(program: Command): void {
 }
 
 function addActions(program: Command): void {
+  const load = () => import('../operate/actions.ts');
   const act = async (action: string, file: string | undefined, options: object) =>
-    (await import('../operate/actions.ts')).act(action as Action['action'], file, options);
+    void (await (await load()).act(action as Action['action'], file, options));
   const admin = '\nNeeds the admin token, in MASTER_DEBT_ADMIN_TOKEN or MASTER_DEBT_TOKEN.\n';
+  const path = "a path from the repository's root, as `status` shows it";
+  forProject(program.command('approve').description('let a fixer start on files, and on those with the same cause'))
+    .argument('<file...>', path)
+    .addHelpText('after', admin + examples('approve src/cart.test.ts src/tax.test.ts'))
+    .action(async (files, options) => (await load()).approve(files, options));
+  forProject(program.command('retry').description('let a fixer go on with a file that stopped, or send its fix back'))
+    .argument('<file>', path)
+    .option('--note <text>', 'your answer or advice, for the agent')
+    .option('--fresh', 'close the fix and start anew, in place of going on from its branch and rounds')
+    .addHelpText('after', admin + examples('retry src/cart.test.ts --note "The test is right: totals include tax."'))
+    .action((file, options) => act('retry', file, options));
   for (const [name, description] of Object.entries(FILE_ACTIONS))
     forProject(program.command(name).description(description))
-      .argument('<file>', "a path from the repository's root, as `status` shows it")
+      .argument('<file>', path)
       .addHelpText('after', admin + examples(`${name} src/cart.test.ts`))
       .action((file, options) => act(name, file, options));
+  for (const [name, description] of Object.entries(BRANCH_ACTIONS))
+    forProject(program.command(name).description(description))
+      .argument('<branch>', 'its name on the origin')
+      .addHelpText('after', admin + examples(`${name} vouchers`))
+      .action((branch, options) => act(name, undefined, { ...options, branch }));
   for (const [name, description] of Object.entries(PROJECT_ACTIONS))
     forProject(program.command(name).description(description))
       .addOption(new Option('--all', 'every project').conflicts('project'))

@@ -1,68 +1,96 @@
 import type { Status } from '../../protocol/answers.ts';
-import type { Project } from '../../protocol/settings.ts';
-import { type CheckState, countVotes, type Recount } from '../evidence/evidence.ts';
-import type { Claim, DebtFile, Moment } from './file.ts';
+import { shortHash } from '../../util/text.ts';
+import type { Moment } from '../decision.ts';
+import { hasGoneQuiet } from '../evidence/evidence.ts';
+import { MAX_CHECKS } from './check-states.ts';
+import type { Claim, StateKind } from './claim.ts';
+import { claimsOf, type Debt, noted } from './debt.ts';
+import { applies, continues, isCovered, isHeld, type RedCheck, redChecksOf, unclaimedChecks } from './scope.ts';
 
-/** One check's open debt in a file. */
-export type Debt = NonNullable<CheckState['debt']> & Pick<CheckState, 'check' | 'reportedAt'>;
+const MAX_UNPUBLISHED = 20;
 
-export const debtsOf = (file: DebtFile): Debt[] =>
-  file.listings.flatMap(({ check, reportedAt, debt }) => (debt ? [{ ...debt, check, reportedAt }] : []));
-
-/** After these two ends, the debt has to be confirmed all over again. */
-export function recountOf(file: DebtFile | undefined): Recount | undefined {
-  const claim = file?.claim;
-  if (claim?.phase === 'nothing-to-fix') return { after: claim.phaseAt };
-  if (claim?.phase === 'merged') return { after: claim.phaseAt, commitTime: claim.fix?.mergeTime };
-  return undefined;
-}
-
-export const seenOf = (file: DebtFile, debt: Debt): number => countVotes(debt.votes, recountOf(file));
-
-export const mostSeen = (file: DebtFile): number => Math.max(0, ...debtsOf(file).map((debt) => seenOf(file, debt)));
-
-export const durableDebts = (file: DebtFile, project: Project): Debt[] =>
-  debtsOf(file).filter((debt) => seenOf(file, debt) >= project.confirmCount);
-
-/** The check has been red ever since the claim was made, though perhaps in another way. */
-export const continues = (claim: Pick<Claim, 'covers'>, debt: Debt): boolean =>
-  claim.covers.some(({ check, episode }) => check === debt.check && episode === debt.episode);
-
-export const isCovered = (claim: Pick<Claim, 'covers'>, debt: Debt): boolean =>
-  continues(claim, debt) &&
-  claim.covers.some(({ check, fingerprint }) => check === debt.check && fingerprint === debt.fingerprint);
-
-/** A fix is waiting to land, or for its next round. */
-export const isLanding = (claim: Claim): boolean =>
-  claim.fix !== undefined && ['ready', 'waiting', 'fixing'].includes(claim.phase);
-
-/** Whether the claim is about the debt that the file has now. */
-export function applies(file: DebtFile, claim: Claim, { project, now }: Moment): boolean {
-  if (isLanding(claim)) return debtsOf(file).some((debt) => continues(claim, debt));
-  if (claim.phase === 'dismissed' && now >= claim.phaseAt + project.timing.reofferAfter) return false;
-  const unstarted = claim.phase === 'waiting' || claim.phase === 'offered';
-  return (unstarted ? durableDebts(file, project) : debtsOf(file)).some((debt) => isCovered(claim, debt));
-}
-
-const STATUS_OF_PHASE: Record<Claim['phase'], Status> = {
-  waiting: 'queued',
+export const STATUS_OF_STATE: Record<StateKind, Status> = {
+  forming: 'queued',
+  queued: 'queued',
   offered: 'awaiting-approval',
-  dismissed: 'dismissed',
   fixing: 'fixing',
+  'needs-decision': 'needs-decision',
   ready: 'ready',
-  merged: 'ready',
-  'nothing-to-fix': 'resolved',
-  retired: 'resolved',
+  dismissed: 'dismissed',
   stalled: 'stalled',
   'gave-up': 'gave-up',
   'handed-back': 'handed-back',
+  merged: 'ready',
+  'nothing-to-fix': 'resolved',
+  abandoned: 'resolved',
+  withdrawn: 'watching',
 };
 
-export function statusOf(file: DebtFile, moment: Moment): Status | null {
-  const { claim } = file;
-  if (!file.listings.some((listing) => listing.debt)) return claim ? 'resolved' : file.muted ? 'muted' : null;
-  if (file.job) return 'fixing';
-  if (file.muted) return 'muted';
-  if (!claim || !applies(file, claim, moment)) return 'watching';
-  return claim.phase === 'waiting' && moment.project.mode === 'watch' ? 'watching' : STATUS_OF_PHASE[claim.phase];
+/** A file's status, and the claim whose task it shows. */
+export function statusOf(debt: Debt, moment: Moment): { status: Status | null; claim?: Claim } {
+  const { project } = moment;
+  if (redChecksOf(debt).length === 0) {
+    return { status: debt.confirmed ? 'resolved' : debt.muted ? 'muted' : null, claim: claimsOf(debt).at(-1) };
+  }
+  const held = isHeld(debt, project) ? debt.task : undefined;
+  const claim = held ?? debt.blocks.findLast((block) => applies(debt, block, project));
+  if (debt.muted && held?.state !== 'fixing') return { status: 'muted', claim };
+  if (unclaimedChecks(debt, moment).length > 0) return { status: 'queued' };
+  const status = claim ? STATUS_OF_STATE[claim.state] : 'watching';
+  return status === 'queued' && project.mode === 'watch' ? { status: 'watching' } : { status, claim };
+}
+
+/** Lets a claim take in what is the same debt: the same failures in another check, or after a lucky pass. */
+function widened(claim: Claim, reds: RedCheck[]): Claim {
+  const isSameDebt = (red: RedCheck) => {
+    if (!claim.covers.some(({ fingerprint }) => fingerprint === red.fingerprint)) return false;
+    // While a fixer works or its fix waits, no fix has landed, so a pass in between was luck.
+    if (claim.state === 'fixing' || claim.hasFix) return true;
+    return !claim.covers.some(({ check }) => check === red.check) && reds.some((other) => continues(claim, other));
+  };
+  const added = reds.filter((red) => !isCovered(claim, red) && isSameDebt(red));
+  if (added.length === 0) return claim;
+  const others = claim.covers.filter(({ check }) => !added.some((red) => red.check === check));
+  const covers = added.map(({ check, fingerprint, episode }) => ({ check, fingerprint, episode }));
+  return { ...claim, covers: [...others, ...covers].slice(-MAX_CHECKS) };
+}
+
+function withWidenedClaims(debt: Debt): Debt {
+  const reds = redChecksOf(debt);
+  const task = debt.task && widened(debt.task, reds);
+  const blocks = debt.blocks.map((block) => widened(block, reds));
+  const same = task === debt.task && blocks.every((block, index) => block === debt.blocks[index]);
+  return same ? debt : { ...debt, task, blocks };
+}
+
+/**
+ * Brings the status in line with everything else. It follows every decision, so no decision has to think of the
+ * others. Returns the same object where nothing is to change.
+ */
+export function refreshDebt(stale: Debt, moment: Moment): Debt {
+  const { project, now } = moment;
+  const debt = withWidenedClaims(stale);
+  const { status, claim } = statusOf(debt, moment);
+  if (status === debt.status) return debt;
+
+  const [confirming] = claim ? [] : unclaimedChecks(debt, moment);
+  const confirmed = confirming ? noted({ ...debt, confirmed: true }, now, `Confirmed by ${confirming.check}`) : debt;
+  const change = { from: debt.status, to: status, at: now };
+  const id = shortHash(JSON.stringify([project.name, debt.path, debt.since, change]));
+  return {
+    ...noted(confirmed, now, status ? `Became ${status}` : 'Passed before it was confirmed'),
+    status,
+    since: now,
+    outbox: [...debt.outbox, { id, ...change }].slice(-MAX_UNPUBLISHED),
+  };
+}
+
+export const isOpen = (debt: Debt): boolean => debt.status !== 'resolved' && redChecksOf(debt).length > 0;
+
+/** No work waits on the file, and neither its status nor its debt has stirred for `pruneAfter`. */
+export function isStale(debt: Debt, { project, now }: Moment): boolean {
+  const { pruneAfter } = project.timing;
+  if (debt.status === 'queued' || isHeld(debt, project) || debt.outbox.length > 0) return false;
+  const reportedAt = Math.max(0, ...debt.checks.map((state) => state.reportedAt));
+  return now >= debt.since + pruneAfter && hasGoneQuiet(reportedAt, now, pruneAfter);
 }

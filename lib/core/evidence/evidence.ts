@@ -1,7 +1,11 @@
 import * as z from 'zod';
-import { type FailureSet, failureSetSchema } from './failure-set.ts';
+import { type FailureSet, failureSetSchema, storedFailureSchema } from './failure-set.ts';
 
 const order = { run: z.string(), time: z.number(), at: z.number() };
+
+/** The two runs between which a file went red. Files that share them are likely to share a cause. */
+const onsetSchema = z.object({ id: z.string(), lastGreen: z.string().optional() });
+export type Onset = z.output<typeof onsetSchema>;
 
 /** What one run said of the file. */
 const entrySchema = z.object({
@@ -15,11 +19,18 @@ const entrySchema = z.object({
    */
   role: z.enum(['report', 'vote', 'skip']),
   owner: z.string().optional(),
+  /** From the complete run before this one, if one is known. */
+  onset: onsetSchema.optional(),
 });
 export type Entry = z.output<typeof entrySchema>;
 
 /** A spell of debt, from the first red run to the next green one. A claim belongs to one. */
-const episodeSchema = z.object({ id: z.string(), openedAt: z.number().optional() });
+const episodeSchema = z.object({
+  id: z.string(),
+  openedAt: z.number().optional(),
+  /** Kept for as long as the file fails just as it first did. */
+  first: z.object({ set: z.string(), onset: onsetSchema }).optional(),
+});
 type Episode = z.output<typeof episodeSchema>;
 
 /**
@@ -46,10 +57,10 @@ export const checkStateSchema = z.object({
   revision: z.number(),
   reportedAt: z.number(),
   debt: failureSetSchema
-    .extend({ episode: z.string(), openedAt: z.number(), votes: z.array(voteSchema), owner: z.string().optional() })
+    .extend({ episode: z.string(), openedAt: z.number(), votes: z.array(voteSchema), owner: z.string().optional(), onset: onsetSchema.optional() })
     .optional(),
   /** The episode that the clearing ended, by which its undoing is recognised. */
-  ended: z.object({ episode: z.string(), at: z.number() }).optional(),
+  ended: z.object({ episode: z.string(), at: z.number(), failures: z.array(storedFailureSchema).optional() }).optional(),
 });
 export type CheckState = z.output<typeof checkStateSchema>;
 
@@ -89,9 +100,10 @@ export function votesOf(evidence: Evidence): Entry[] {
 
 export function episodeAfter(start: Episode, entries: Entry[]): Episode {
   let episode = start;
-  for (const { set, role, run, at } of entries) {
+  for (const { set, role, run, at, onset } of entries) {
     if (role === 'vote') continue;
-    if (set && episode.openedAt === undefined) episode = { id: episode.id, openedAt: at };
+    if (set && episode.openedAt === undefined) episode = { id: episode.id, openedAt: at, first: onset && { set, onset } };
+    if (set && episode.first?.set !== set) episode = { ...episode, first: undefined };
     if (!set && episode.openedAt !== undefined) episode = { id: `after ${run}` };
   }
   return episode;
@@ -102,11 +114,12 @@ export function checkStateOf(check: string, evidence: Evidence, confirmCount: nu
   const set = openSet(evidence);
   if (!set) return { check, revision, reportedAt };
   const votes = votesOf(evidence);
-  const { id, openedAt = reportedAt } = episodeAfter(evidence.before.episode, evidence.entries);
+  const { id, openedAt = reportedAt, first } = episodeAfter(evidence.before.episode, evidence.entries);
   const debt = {
     ...set,
     episode: id,
     openedAt,
+    onset: first?.onset,
     votes: votes.slice(-confirmCount).map(({ run, time, at }) => ({ run, time, at })),
     owner: votes.findLast((vote) => vote.owner)?.owner,
   };

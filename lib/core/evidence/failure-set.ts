@@ -11,7 +11,7 @@ const MESSAGE_CHARACTERS = { inAll: 24_000, most: 1500, least: 40 };
 const NAME_CHARACTERS = 300;
 const MAX_CAUSES = 8;
 
-const storedFailureSchema = z.object({
+export const storedFailureSchema = z.object({
   hash: z.string(),
   kind: z.enum(KINDS),
   name: z.string().optional(),

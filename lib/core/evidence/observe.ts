@@ -96,7 +96,7 @@ function record(evidence: Evidence, run: JudgedRun, outdated: boolean): Evidence
     if (own?.set === null) return withEntry(evidence, run.run, { ...own, ...entryOf(run) });
     // A pass that a later run has overtaken ends nothing.
     if (outdated || previous !== verdicts.at(-1)) return without;
-    return withEntry(evidence, run.run, { ...entryOf(run), set: null, role: 'report' });
+    return withEntry(evidence, run.run, { ...entryOf(run), set: null, role: 'report', onset: own?.onset ?? run.onset });
   }
 
   const { id, build } = nameSet(failures, carried);
@@ -106,7 +106,7 @@ function record(evidence: Evidence, run: JudgedRun, outdated: boolean): Evidence
   const onlyVotes = outdated && !own;
   if (onlyVotes && !(mayCount && failures.length > 0)) return evidence;
   const role = onlyVotes ? 'vote' : failures.length > 0 ? 'report' : 'skip';
-  return withEntry({ ...evidence, sets: { ...evidence.sets, [id]: set } }, run.run, { ...entryOf(run), set: id, role });
+  return withEntry({ ...evidence, sets: { ...evidence.sets, [id]: set } }, run.run, { ...entryOf(run), set: id, role, onset: own?.onset ?? run.onset });
 }
 
 /** Most reports repeat what is known. Returning the stored evidence for those is what makes them free of writes. */

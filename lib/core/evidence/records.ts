@@ -1,5 +1,7 @@
 import * as z from 'zod';
-import { STATUSES } from '../../protocol/answers.ts';
+import { shortHash } from '../../util/text.ts';
+import type { Onset } from './evidence.ts';
+import { compareOrder } from './run.ts';
 
 /** Points at a run's parts, and places the run in its check's history. */
 export const runRefSchema = z.object({
@@ -9,6 +11,24 @@ export const runRefSchema = z.object({
   sha: z.string().optional(),
 });
 export type RunRef = z.output<typeof runRefSchema>;
+
+/** A check's newest complete run, and the one that it followed. */
+export const newestSchema = runRefSchema.extend({ previous: runRefSchema.optional() });
+export type Newest = z.output<typeof newestSchema>;
+
+export function withNewer(newest: Newest | undefined, run: RunRef): Newest {
+  if (!newest) return run;
+  if (compareOrder(run, newest) <= 0) return newest;
+  const { previous, ...last } = newest;
+  return { ...run, previous: last.run === run.run ? previous : last };
+}
+
+/** Names the step from the complete run before `run` to it, by commits where it can: those are the same in every check. */
+export function onsetOf(run: RunRef, newest: Newest | undefined): Onset | undefined {
+  const before = newest?.run === run.run ? newest.previous : newest;
+  if (!before || compareOrder(before, run) >= 0) return undefined;
+  return { id: shortHash(`${before.sha ?? before.run}..${run.sha ?? run.run}`), lastGreen: before.sha };
+}
 
 /** A report whose effects may be unfinished: rows were being written, or shards are still expected. */
 export const unfinishedSchema = z.object({
@@ -20,22 +40,3 @@ export const unfinishedSchema = z.object({
   keepUntil: z.number().optional(),
 });
 export type Unfinished = z.output<typeof unfinishedSchema>;
-
-/** What chat has been told about a file. */
-export const toldSchema = z.object({
-  file: z.string(),
-  /** Set while one process talks to chat, so that two do not post the same card. */
-  busyUntil: z.number().optional(),
-  card: z
-    .object({
-      claim: z.string(),
-      ref: z.string(),
-      status: z.enum(STATUSES),
-      /** A digest of what it shows. */
-      shown: z.string(),
-      /** The `phaseAt` of the last stop that people were alerted to. */
-      alertedAt: z.number().optional(),
-    })
-    .optional(),
-});
-export type Told = z.output<typeof toldSchema>;

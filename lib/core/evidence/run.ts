@@ -1,6 +1,7 @@
 import type { Failure } from '../../protocol/failure.ts';
 import type { Report } from '../../protocol/requests.ts';
 import { groupBy, tally } from '../../util/lists.ts';
+import type { Onset } from './evidence.ts';
 import { storedName } from './failure-set.ts';
 import { hashOf } from './whose-fault.ts';
 
@@ -26,6 +27,8 @@ export interface JudgedRun extends Order {
   version: number;
   sha?: string;
   owner?: string;
+  /** From the complete run before this one, where the caller knows of one. */
+  onset?: Onset;
   /** No report has all its shards and pages in yet. */
   silent: boolean;
   /** Some shard or page is still expected. */

@@ -1,66 +1,118 @@
+// What a person can decide about a task.
 import { FILE_ACTIONS, type FileAction } from '../../protocol/requests.ts';
-import { type DebtFile, inPhase, type Moment, needsAPerson, noted, type Refusal } from '../debt/file.ts';
-import { debtsOf, isCovered, mostSeen } from '../debt/status.ts';
-import { withoutClaim } from './claim.ts';
+import { isStopped, needsAPerson } from '../debt/claim.ts';
+import type { Debt } from '../debt/debt.ts';
+import { isCovered, redChecksOf, unblockedChecks } from '../debt/scope.ts';
+import { statusOf } from '../debt/status.ts';
+import type { Moment, Refusal } from '../decision.ts';
+import { accepted } from './doubts.ts';
+import { needsApproval } from './job.ts';
+import { isWanted, type Member, type Work } from './members.ts';
+import { finished, moved, notOwing, type Task, withNote } from './task.ts';
 
-function isOpen(file: DebtFile, action: FileAction): boolean {
-  const { status, claim, muted } = file;
-  switch (action) {
-    case 'approve':
-    case 'reject':
-    case 'dismiss':
-      return status === 'awaiting-approval';
-    case 'retry': {
-      // Where we cannot see a merge, a fix whose file now fails differently would otherwise keep it for ever.
-      const outlived = status === 'ready' && claim && !debtsOf(file).some((debt) => isCovered(claim, debt));
-      return needsAPerson(status) || status === 'dismissed' || outlived === true;
-    }
-    case 'mute':
-      return !muted && status !== null && status !== 'resolved';
-    case 'unmute':
-      return muted;
-  }
+/** The file fails in another way than its fix was for. Where we cannot see a merge, that may mean the fix has landed. */
+export const hasOutlived = ({ debt, claim }: Member): boolean => !redChecksOf(debt).some((red) => isCovered(claim, red));
+
+/** What a person can do about a file now. `task` is the one that it shows, if that is stored. */
+export function actionsOpen(debt: Debt, task: Task | undefined, moment: Moment): FileAction[] {
+  const { status, claim } = statusOf(debt, moment);
+  const { mode } = moment.project;
+  const isUnasked = status === 'queued' && mode === 'ask' && (!task || needsApproval(task, moment));
+  const open: Record<FileAction, boolean> = {
+    approve: status === 'awaiting-approval' || isUnasked,
+    reject: status === 'awaiting-approval',
+    dismiss: status === 'awaiting-approval',
+    accept: status === 'needs-decision',
+    retry:
+      needsAPerson(status) ||
+      status === 'dismissed' ||
+      status === 'needs-decision' ||
+      (claim?.state === 'ready' && status === 'ready' && hasOutlived({ debt, claim })),
+    start:
+      mode !== 'watch' &&
+      (status === 'watching' ? unblockedChecks(debt).length > 0 : status === 'queued' && !isUnasked && !task?.approval),
+    mute: !debt.muted && status !== null && status !== 'resolved',
+    unmute: debt.muted,
+  };
+  return FILE_ACTIONS.filter((action) => open[action]);
 }
 
-export const actionsOpen = (file: DebtFile): FileAction[] => FILE_ACTIONS.filter((action) => isOpen(file, action));
+/** Besides what is shown: `start` does for `approve`, and a fix that is ready can be thrown away by asking for just that. */
+export function isAllowed(debt: Debt, task: Task | undefined, request: { action: FileAction; fresh?: boolean }, moment: Moment) {
+  const open = actionsOpen(debt, task, moment);
+  if (request.action === 'start' && open.includes('approve')) return true;
+  return open.includes(request.action) || (request.fresh === true && task?.state.kind === 'ready');
+}
+
+export type TaskAction = Exclude<FileAction, 'mute' | 'unmute'>;
 
 export interface Decision {
-  action: FileAction;
+  action: TaskAction;
   by: string;
-  /** A click names the claim whose card it was on, and counts only while that card is open. */
-  card?: string;
+  /** For `retry`: what to tell the agent. */
+  note?: string;
+  /** For `retry`: forget the branch and the rounds. */
+  fresh?: boolean;
+  /** A click names the question that it answers, and counts only while that is open. */
+  ticket?: string;
 }
 
-const PAST_TENSE: Record<FileAction, string> = {
-  approve: 'Approved',
-  reject: 'Rejected',
-  dismiss: 'Dismissed',
-  retry: 'Retried',
-  mute: 'Muted',
-  unmute: 'Unmuted',
-};
+/** A person's word renews the task's budget and its patience. */
+export const renewed = (task: Task, note?: string): Task => ({
+  ...notOwing(task, 'comment', 'put-back'),
+  retry: { count: (task.retry?.count ?? 0) + 1, afterJob: task.rounds.at(-1)?.job, note },
+  spend: { ...task.spend, recentUsd: 0, workedMs: 0, failedStarts: 0 },
+});
 
-export function decide(stored: DebtFile, { action, by, card }: Decision, moment: Moment): DebtFile | Refusal {
-  const { claim, status } = stored;
-  if (card !== undefined && (card !== claim?.id || status !== 'awaiting-approval')) {
-    return { refused: 'This card is no longer open.' };
-  }
-  if (!isOpen(stored, action)) {
-    const seen = status === 'watching' ? `, seen in ${mostSeen(stored)} of ${moment.project.confirmCount} runs` : '';
-    return { refused: `Cannot ${action} ${stored.file}: it is ${status ?? 'not tracked'}${seen}.` };
-  }
-  const { now } = moment;
-  const file = noted(stored, now, PAST_TENSE[action], by);
+function retried(work: Work, { by, note, fresh }: Decision, now: number): Task {
+  const task = withNote(renewed(work.task, note), now, note ? `Retried: ${note}` : 'Retried', by);
+  // A fix that is closed cannot go on, and a task takes in no failure but those that it was made for.
+  const isDone = task.change?.closed || work.members.every(hasOutlived);
+  return fresh || isDone
+    ? finished(task, { kind: 'withdrawn', at: now }, 'A person asked for a fresh attempt.')
+    : moved(task, { kind: 'queued', at: now });
+}
+
+/** Lifts a block whose task is no longer stored. */
+export const withoutBlock = (debt: Debt, task: string | undefined): Debt => ({
+  ...debt,
+  spentUsd: 0,
+  blocks: debt.blocks.filter((block) => block.task !== task),
+});
+
+export const requestedBy = (task: Task, by: string, now: number): Task => ({
+  ...withNote(task, now, 'Started on request', by),
+  approval: { by, requested: true },
+  revision: task.revision + 1,
+});
+
+export const CARD_CLOSED = 'This card is no longer open.';
+
+export function decide(work: Work, decision: Decision, moment: Moment): Task | Refusal {
+  const { task } = work;
+  const { kind } = task.state;
+  const { action, by, ticket } = decision;
+  const { project, now } = moment;
+  const isAsking = (kind === 'offered' || kind === 'needs-decision') && isWanted(work, project);
+  if (ticket !== undefined && (ticket !== task.ticket || !isAsking)) return { refused: CARD_CLOSED };
+
+  const TOO_LATE = { refused: 'Somebody has just decided this.' };
   switch (action) {
     case 'approve':
-      return { ...file, claim: claim && { ...inPhase(claim, 'waiting', now), approved: true } };
+    case 'start': {
+      if ((kind !== 'offered' && kind !== 'queued') || task.approval) return TOO_LATE;
+      const approved = { ...task, approval: { by, requested: action === 'start' } };
+      return withNote(kind === 'offered' ? moved(approved, { kind: 'queued', at: now }) : approved, now, 'Approved', by);
+    }
     case 'reject':
-    case 'dismiss':
-      return { ...file, claim: claim && inPhase(claim, 'dismissed', now, `${PAST_TENSE[action]} by ${by}.`) };
+    case 'dismiss': {
+      if (kind !== 'offered') return TOO_LATE;
+      const what = action === 'reject' ? 'Rejected' : 'Dismissed';
+      return withNote(moved(task, { kind: 'dismissed', at: now, reason: `${what} by ${by}.` }), now, what, by);
+    }
+    case 'accept':
+      return kind === 'needs-decision' ? accepted(task, now, by) : TOO_LATE;
     case 'retry':
-      return { ...withoutClaim(file, 'A person asked for a fresh attempt.', moment), spentUsd: 0, blocks: [] };
-    case 'mute':
-    case 'unmute':
-      return { ...file, muted: action === 'mute' };
+      return isStopped(kind) || kind === 'needs-decision' || kind === 'ready' ? retried(work, decision, now) : TOO_LATE;
   }
 }

@@ -1,22 +1,34 @@
 import type { Drop } from '../../protocol/requests.ts';
 import { clip, firstLine } from '../../util/text.ts';
 import { MAX_CHECKS } from '../debt/check-states.ts';
+import { isStopped } from '../debt/claim.ts';
+import { isRefusal, type Moment, type Refusal } from '../decision.ts';
+import type { RunRef } from '../evidence/records.ts';
+import { isStale } from '../debt/status.ts';
+import { hasOutlived } from './actions.ts';
+import { accepted } from './doubts.ts';
+import { GONE, isSettled } from './lapse.ts';
+import type { Work } from './members.ts';
 import {
-  type DebtFile,
-  inPhase,
-  isRefusal,
-  type Moment,
-  noted,
-  type OpenFix,
-  type Refusal,
-  retireFix,
-  retireStray,
+  type Change,
+  finished,
+  isLanding,
+  jobOf,
+  moved,
+  notOwing,
+  openChangeOf,
+  owing,
   stopped,
-} from '../debt/file.ts';
-import { isLanding } from '../debt/status.ts';
+  type Task,
+  withChange,
+  withNote,
+} from './task.ts';
 
 const DROP_IDS_KEPT = 50;
 const LOG_CHARACTERS = 8000;
+
+/** How many reconcile periods a single green run must stand before it is believed. */
+const PASSES_ON_ONE_GREEN_RUN = 12;
 
 /** What the forge shows of a fix. */
 export type FixState =
@@ -28,6 +40,8 @@ export type FixState =
       head: string;
       /** The head of the default branch. */
       base: string;
+      /** Undefined where the forge has no drafts. */
+      draft?: boolean;
       drop?: Pick<Drop, 'failure' | 'conflictWith' | 'blamed' | 'log'> & {
         /** The same for as long as it is the same drop. */
         id: string;
@@ -36,34 +50,31 @@ export type FixState =
       };
     };
 
-export const withFix = (file: DebtFile, change: Partial<OpenFix>): DebtFile =>
-  file.claim?.fix ? { ...file, claim: { ...file.claim, fix: { ...file.claim.fix, ...change } } } : file;
+const headOnBase = ({ head, base }: Change): string => `${head} on ${base}`;
 
-const headOnBase = ({ head, base }: OpenFix): string => `${head} on ${base}`;
-
-export const wasPutBack = (fix: OpenFix): boolean => fix.putBackFor === headOnBase(fix);
+export const wasPutBack = (change: Change): boolean => change.putBackFor === headOnBase(change);
 
 const sameCommit = (a: string, b: string): boolean => a.startsWith(b) || b.startsWith(a);
 
-export function dropFix(file: DebtFile, drop: Drop, { now }: Moment): DebtFile | Refusal {
-  const { claim } = file;
-  const fix = claim?.fix;
-  if (!claim || fix?.branch !== drop.branch || !isLanding(claim))
-    return { refused: 'No fix is waiting on that branch.' };
-  if (drop.id && fix.dropIds.includes(drop.id)) return { refused: 'This drop is already known.' };
-  if (drop.head && fix.head && !sameCommit(drop.head, fix.head)) return { refused: 'That head is no longer current.' };
+export const NO_FIX_WAITS = 'No fix is waiting on that branch, and it has not been opted in with `master-debt land`.';
 
-  const dropIds = drop.id ? [...fix.dropIds, drop.id].slice(-DROP_IDS_KEPT) : fix.dropIds;
+export function dropped(task: Task, drop: Omit<Drop, 'branch'>, { now }: Moment): Task | Refusal {
+  const { change } = task;
+  if (!change || !isLanding(task)) return { refused: NO_FIX_WAITS };
+  if (task.state.kind === 'needs-decision') return { refused: 'It waits for a person to accept it or send it back.' };
+  if (drop.id && change.dropIds.includes(drop.id)) return { refused: 'This drop is already known.' };
+  if (drop.head && change.head && !sameCommit(drop.head, change.head)) {
+    return { refused: 'That head is no longer current.' };
+  }
+
+  const dropIds = drop.id ? [...change.dropIds, drop.id].slice(-DROP_IDS_KEPT) : change.dropIds;
   // The round that is coming answers this drop too. Its id is kept, so that a late repeat starts no other.
-  if (claim.phase !== 'ready') return drop.id ? withFix(file, { dropIds }) : file;
+  if (task.state.kind !== 'ready') return drop.id ? withChange(task, { dropIds }) : task;
 
   if (!drop.blamed) {
-    if (wasPutBack(fix)) return { refused: 'It was already put back once for this head and base.' };
-    return noted(
-      withFix(file, { putBackFor: headOnBase(fix), owesPutBack: true, since: now }),
-      now,
-      'Dropped through no fault of its own',
-    );
+    if (wasPutBack(change)) return { refused: 'It was already put back once for this head and base.' };
+    const excused = withChange(task, { putBackFor: headOnBase(change), since: now });
+    return withNote(owing(excused, { type: 'put-back', since: now }), now, 'Dropped through no fault of its own');
   }
 
   const cause = {
@@ -71,59 +82,98 @@ export function dropFix(file: DebtFile, drop: Drop, { now }: Moment): DebtFile |
     conflictWith: drop.conflictWith,
     log: drop.log?.slice(-LOG_CHARACTERS),
   };
-  const queued = { ...file, claim: inPhase(claim, 'waiting', now) };
+  const queued = moved(notOwing(task, 'put-back'), { kind: 'queued', at: now });
   const what = cause.conflictWith ? 'it conflicts with its base' : (cause.failure ?? 'a check failed');
-  return noted(withFix(queued, { dropIds, drop: cause, owesPutBack: false }), now, `Dropped: ${what}`);
+  return withNote(withChange(queued, { dropIds, drop: cause }), now, `Dropped: ${what}`);
 }
 
-/** Remembers whether a run on the fix's own branch failed on nothing but other files' known debt. */
-export function withOwnRun(file: DebtFile, check: string, excused: boolean): DebtFile {
-  const known = file.claim?.fix?.excused ?? [];
+/** Remembers whether a run on the task's own branch failed on nothing but other files' known debt. */
+export function withOwnRun(task: Task, check: string, excused: boolean): Task {
+  const known = task.change?.excused ?? [];
   const earlier = known.find((entry) => entry.check === check)?.excused;
   // A failure of its own stands until the next round, whatever other shards and pages say.
-  if (earlier === false || earlier === excused) return file;
-  return withFix(file, {
+  if (earlier === false || earlier === excused) return task;
+  return withChange(task, {
     excused: [...known.filter((entry) => entry.check !== check), { check, excused }].slice(-MAX_CHECKS),
   });
 }
 
-/** Applies what the forge said of `seen`, unless the fix has had a round since it was asked. */
-export function withFixState(file: DebtFile, seen: OpenFix, state: FixState, moment: Moment): DebtFile {
-  const { claim } = file;
-  const fix = claim?.fix;
-  if (!claim || !fix || file.job || fix.branch !== seen.branch || fix.since !== seen.since || fix.retired) return file;
-  const { now } = moment;
-
-  if (state.state === 'merged') {
-    const merged = withFix({ ...file, claim: inPhase(claim, 'merged', now) }, { mergeTime: state.commitTime });
-    return noted(retireFix(merged, 'It has landed.', now), now, 'The fix was merged');
-  }
-  if (state.state === 'closed') {
-    const reason = 'A person closed the fix without merging it.';
-    return withFix(isLanding(claim) ? { ...file, claim: stopped(claim, 'handed-back', now, reason) } : file, {
-      closed: true,
-    });
-  }
-
-  const { head, base, drop } = state;
-  // The base only matters to a drop, and noting each move of it would cost a write per pass.
-  const moved = head !== fix.head || (base !== fix.base && (drop !== undefined || fix.putBackFor !== undefined));
-  const current = moved ? withFix(file, { head, base, excused: head === fix.head ? fix.excused : [] }) : file;
-  if (!drop || claim.phase !== 'ready' || file.status === 'resolved') return current;
-
-  const { excused } = current.claim?.fix ?? fix;
-  const onlyKnownDebt = drop.redOnBase === true && excused.length > 0 && excused.every((run) => run.excused);
-  const blamed = drop.blamed && (drop.conflictWith !== undefined || !onlyKnownDebt);
-  const dropped = dropFix(current, { ...drop, branch: fix.branch, head, blamed }, moment);
-  return isRefusal(dropped) ? current : dropped;
+function withLanding({ task, members: [first] }: Work, now: number): Task {
+  if (task.landed || !first) return task;
+  const fingerprints = first.claim.covers.slice(0, 3).map((cover) => cover.fingerprint);
+  return { ...task, landed: { at: now, file: first.debt.path, fingerprints } };
 }
 
-/** Gives up a fix whose debt has gone by other means. */
-export function withoutMootFix(file: DebtFile, now: number): DebtFile {
-  const reason = 'The debt that this fix was for has gone from the default branch.';
-  const retired = retireFix(retireStray(file, reason, now), reason, now);
-  const { claim } = retired;
-  return retired !== file && claim && isLanding(claim)
-    ? { ...retired, claim: inPhase(claim, 'retired', now) }
-    : retired;
+const merged = (work: Work, now: number, commitTime?: number): Task =>
+  finished(withLanding(work, now), { kind: 'merged', at: now, commitTime }, 'It has landed.');
+
+function withOpenState(task: Task, change: Change, state: FixState & { state: 'open' }, moment: Moment): Task {
+  const { head, base, drop } = state;
+  // The base only matters to a drop, and noting each move of it would cost a write per pass.
+  const hasMoved = head !== change.head || (base !== change.base && (drop !== undefined || change.putBackFor !== undefined));
+  const excused = head === change.head ? change.excused : [];
+  const current = hasMoved ? withChange(task, { head, base, excused }) : task;
+  if (task.state.kind === 'needs-decision' && state.draft === false) return accepted(current, moment.now, 'a reviewer');
+  if (!drop || task.state.kind !== 'ready' || task.goneAt !== undefined) return current;
+
+  const onlyKnownDebt = drop.redOnBase === true && excused.length > 0 && excused.every((run) => run.excused);
+  const blamed = drop.blamed && (drop.conflictWith !== undefined || !onlyKnownDebt);
+  const next = dropped(current, { ...drop, head, blamed }, moment);
+  return isRefusal(next) ? current : next;
+}
+
+/** Applies what the forge said when the task was `asked`, unless it has had a round since. */
+export function withFixState(work: Work, asked: Task, state: FixState, moment: Moment): Task {
+  const { task } = work;
+  const { now } = moment;
+  const change = openChangeOf(task);
+  if (!change || jobOf(task) || change.since !== asked.change?.since) return task;
+
+  if (state.state === 'merged') return withNote(merged(work, now, state.commitTime), now, 'The fix was merged');
+  if (state.state === 'open') {
+    // Until we have made it a draft, its not being one is nobody's decision.
+    const isOurMove = asked.outbox.some(({ type }) => type === 'set-draft');
+    return withOpenState(task, change, isOurMove ? { ...state, draft: undefined } : state, moment);
+  }
+  if (task.subject.kind === 'pull') return finished(task, { kind: 'withdrawn', at: now }, 'It was closed.');
+  const reason = 'A person closed the fix without merging it.';
+  return withChange(isLanding(task) ? stopped(task, 'handed-back', now, reason) : task, { closed: true });
+}
+
+/** Whether the forge is to be asked about it. A stopped fix is a person's, and is only looked at once its debt has stirred. */
+export function isWatched({ task, members }: Work, moment: Moment): boolean {
+  if (!openChangeOf(task)) return false;
+  if (isLanding(task) || task.subject.kind === 'pull' || task.goneAt !== undefined) return true;
+  return members.some((member) => hasOutlived(member) || isStale(member.debt, moment));
+}
+
+/** Whether something of ours may be on the forge, for debt that has gone by other means. */
+export const isMoot = (task: Task): boolean =>
+  task.subject.kind === 'debts' &&
+  task.goneAt !== undefined &&
+  (task.change !== undefined || task.mayHavePushed) &&
+  (isStopped(task.state.kind) || ['queued', 'offered', 'needs-decision', 'ready'].includes(task.state.kind));
+
+/**
+ * Gives up a fix whose debt has gone. Closing it cannot be undone, and one green run may be luck, so that waits for a
+ * second. Where no forge can tell us of a merge, a ready fix whose debt goes is taken to have landed.
+ */
+export function withoutMootFix(work: Work, newest: Map<string, RunRef | undefined>, seesMerges: boolean, moment: Moment) {
+  const { task, members } = work;
+  const { project, now } = moment;
+  if (!isMoot(task)) return task;
+  const { goneAt = now } = task;
+  const checks = members.flatMap(({ claim }) => claim.covers.map((cover) => cover.check));
+  const isBelieved =
+    checks.every((check) => (newest.get(check)?.at ?? 0) > goneAt) ||
+    now >= goneAt + PASSES_ON_ONE_GREEN_RUN * project.timing.reconcileEvery;
+  const isOver = isBelieved && isSettled(work, moment);
+  if (!seesMerges && task.state.kind === 'ready') return isOver ? merged(work, now) : withLanding(work, now);
+  return isOver ? finished(task, { kind: 'abandoned', at: now }, GONE) : task;
+}
+
+/** Nothing of it is left on the forge or with a runner, and it has not moved for `pruneAfter`. */
+export function isForgettable(task: Task, { project, now }: Moment): boolean {
+  const isBusy = jobOf(task) || task.state.kind === 'forming' || openChangeOf(task) || isMoot(task);
+  return !isBusy && task.outbox.length === 0 && now >= task.state.at + project.timing.pruneAfter;
 }

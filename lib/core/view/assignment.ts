@@ -1,10 +1,15 @@
 import type { Assignment } from '../../protocol/answers.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { plural } from '../../util/text.ts';
-import { branchOf } from '../task/claim.ts';
-import type { Working } from '../task/job.ts';
-import { failuresOf } from './overview.ts';
+import { redChecksOf } from '../debt/scope.ts';
+import { withinBytes } from '../evidence/failure-set.ts';
+import { failuresFor, type Work } from '../task/members.ts';
+import type { Job } from '../task/state.ts';
+import { asFailure } from './file-view.ts';
 
+/** The two lists of failures stay well within the 6 MB that a Lambda may answer with. */
+const FAILURE_BYTES = 1_500_000;
+const FILES_IN_A_BRIEF = 20;
 const FAILURES_IN_A_BRIEF = 40;
 
 /** JSON keeps each value on its own line and in quotes, so that nothing in it can close the block. */
@@ -26,16 +31,25 @@ Name a failure the same way every time, with no line numbers, times or counts, b
 If it needs a person's decision, or cannot be fixed honestly, end with this line instead:
 HANDBACK: <why>`;
 
-function briefOf({ file, checks, failures, defaultBranch, drop, rounds }: Omit<Assignment, 'brief'>, count: number) {
-  const shown = failures.slice(0, FAILURES_IN_A_BRIEF).map(({ file: _, ...failure }) => failure);
-  const paragraphs = [
-    `Fix ${plural(count, 'failing check')} in ${JSON.stringify(file)}.`,
-    `This is pre-existing debt on the default branch, ${JSON.stringify(defaultBranch)}, and no branch's fault: separate CI runs have failed in the same way.`,
-    quoted({ checks, failures: shown, notShown: count - shown.length || undefined }),
-  ];
+function briefOf({ files, checks, failures, defaultBranch, branch, drop, rounds }: Omit<Assignment, 'brief'>) {
+  const [file] = files;
+  const shown = failures.slice(0, FAILURES_IN_A_BRIEF).map((one) => (files.length > 1 ? one : { ...one, file: undefined }));
+  const where = files.length > 1 ? `${files.length} files, which seem to have one cause` : JSON.stringify(file);
+  const paragraphs = file
+    ? [
+        `Fix ${plural(failures.length, 'failing check')} in ${where}.`,
+        `This is pre-existing debt on the default branch, ${JSON.stringify(defaultBranch)}, and no branch's fault: separate CI runs have failed in the same way.`,
+        quoted({
+          files: files.length > 1 ? files.slice(0, FILES_IN_A_BRIEF) : undefined,
+          checks,
+          failures: shown,
+          notShown: failures.length - shown.length || undefined,
+        }),
+      ]
+    : [`The branch ${JSON.stringify(branch)} is a person's work, and is to be merged into ${JSON.stringify(defaultBranch)}.`];
   if (drop) {
     paragraphs.push(
-      'A fix for it is already on this branch, but its pull request was dropped. Keep that fix, and deal with what dropped it:',
+      `${file ? 'A fix for it is already on this branch, but its' : 'Its'} pull request was dropped. Keep what is on the branch, and deal with what dropped it:`,
       quoted({ ...drop, log: drop.log?.split('\n') }),
       'The earlier rounds, oldest first:',
       quoted(rounds.slice(-10).map(({ outcome, failure, detail }) => ({ outcome, failure, detail }))),
@@ -44,30 +58,51 @@ function briefOf({ file, checks, failures, defaultBranch, drop, rounds }: Omit<A
   return [...paragraphs, RULES].join('\n\n');
 }
 
-export function assignmentOf(file: Working, project: Project): Assignment {
-  const { claim, job } = file;
-  const { failures, count } = failuresOf(file);
+/** The first of each list, then the second of each, and so on: a list that is cut still has some of every file's. */
+const interleaved = <T>(lists: T[][]): T[] =>
+  lists
+    .flatMap((list) => list.map((item, rank) => ({ item, rank })))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
+
+/** The commit at which every file last passed, if they agree on one. */
+function lastGreenOf({ members }: Work): string | undefined {
+  const reds = members.flatMap(({ debt, claim }) =>
+    redChecksOf(debt).filter((red) => claim.covers.some(({ check }) => check === red.check)),
+  );
+  const commits = new Set(reds.flatMap(({ onset }) => onset?.lastGreen ?? []));
+  return commits.size === 1 ? [...commits][0] : undefined;
+}
+
+export function assignmentOf(work: Work, job: Job, waitingFixes: string[], project: Project): Assignment {
+  const { task, members } = work;
+  const debts = members.map(({ debt, claim }) => ({ file: debt.path, checks: claim.covers.map(({ check }) => check) }));
+  const sorted = members.map((member) => ({ path: member.debt.path, ...failuresFor(member) }));
+  const listOf = (which: 'own' | 'spared') =>
+    withinBytes(interleaved(sorted.map((file) => file[which].map((one) => asFailure(file.path, one)))), FAILURE_BYTES);
   const facts = {
     job: job.id,
     project: project.name,
     defaultBranch: project.defaultBranch,
-    file: file.file,
-    files: [file.file],
-    debts: [{ file: file.file, checks: claim.covers.map((cover) => cover.check) }],
-    spared: [],
-    waitingFixes: [],
-    requested: false,
-    reviewEngine: project.reviewEngine,
-    checks: claim.covers.map((cover) => cover.check),
-    failures,
+    file: debts[0]?.file ?? '',
+    files: debts.map(({ file }) => file),
+    debts,
+    checks: [...new Set(debts.flatMap(({ checks }) => checks))],
+    failures: listOf('own'),
+    spared: listOf('spared'),
+    lastGreen: lastGreenOf(work),
+    waitingFixes,
+    requested: task.approval?.requested === true,
+    note: task.retry?.note,
     engine: project.engine,
     fallbackEngine: project.fallbackEngine,
+    reviewEngine: project.reviewEngine,
     budgetUsd: job.usd,
-    branch: branchOf(file, claim),
-    round: claim.rounds.length + 1,
-    rounds: claim.rounds,
-    pullRequest: claim.fix?.pullRequest,
-    drop: claim.fix?.drop,
+    branch: task.branch,
+    round: task.rounds.length + 1,
+    rounds: task.rounds,
+    pullRequest: task.change?.pullRequest,
+    drop: task.change?.drop,
   };
-  return { ...facts, brief: briefOf(facts, count) };
+  return { ...facts, brief: briefOf(facts) };
 }

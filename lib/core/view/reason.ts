@@ -1,72 +1,110 @@
+import type { Status } from '../../protocol/answers.ts';
 import { dollars, iso, utc } from '../../util/text.ts';
-import type { Capacity } from '../capacity/capacity.ts';
-import type { Claim, DebtFile, Moment } from '../debt/file.ts';
-import { debtsOf, durableDebts, isCovered, mostSeen } from '../debt/status.ts';
+import { type Capacity, UNREADABLE_CAPACITY } from '../capacity/capacity.ts';
+import { outageText } from '../capacity/outage.ts';
+import { type Backlog, queueOf, type Waiting, waitOf } from '../capacity/queue.ts';
+import type { Claim } from '../debt/claim.ts';
+import type { Debt } from '../debt/debt.ts';
+import { confirmedChecks, mostSeen } from '../debt/scope.ts';
+import type { Moment } from '../decision.ts';
+import { hasOutlived } from '../task/actions.ts';
 import { wasPutBack } from '../task/landing.ts';
-import { type CommonCauses, needOf, waitOf } from '../task/queue.ts';
-
-export const UNREADABLE_BOOKS =
-  "The project's row in the ledger cannot be read, so nothing starts. `master-debt resume` rebuilds it from the files.";
+import { filesOf, type Task } from '../task/task.ts';
 
 export interface Surroundings extends Moment {
   /** Undefined where the row cannot be read. */
-  books: Capacity | undefined;
-  common: CommonCauses;
+  capacity: Capacity | undefined;
+  tasks: Map<string, Task>;
+  /** The queue, by the id of each task and by the key of each file of one that is still forming. */
+  waiting: { byTask: Map<string, Waiting>; byFile: Map<string, Waiting> };
 }
 
-function whyQueued(file: DebtFile, claim: Claim, around: Surroundings): string {
-  if (!around.books) return UNREADABLE_BOOKS;
-  const need = needOf(file, around);
-  if (!need)
-    return `Start ${claim.failedStarts} of ${around.project.maxSpawnAttempts} failed, and another follows. ${claim.reason}`;
-  const wait = waitOf(file, need, around.books, around.common, around) ?? 'It is next in line.';
-  return need.followUp ? `Its fix was dropped and needs another round. ${wait}` : wait;
+export function surroundingsOf(backlog: Backlog, capacity: Capacity | undefined, moment: Moment): Surroundings {
+  const queue = queueOf(backlog, moment);
+  const forming = queue.filter(({ task }) => task.state.kind === 'forming');
+  const waiting = {
+    byTask: new Map(queue.map((entry) => [entry.task.id, entry])),
+    byFile: new Map(forming.flatMap((entry) => filesOf(entry.task).map((key) => [key, entry]))),
+  };
+  return { ...moment, capacity, tasks: backlog.tasks, waiting };
 }
 
-function whyReady(file: DebtFile, claim: Claim): string {
-  if (claim.phase === 'merged') return 'The fix is merged. Waiting for the default branch to report.';
-  if (!debtsOf(file).some((debt) => isCovered(claim, debt))) {
+function whyQueued(task: Task, around: Surroundings): string {
+  const { capacity, project } = around;
+  const { state } = task;
+  if (!capacity) return UNREADABLE_CAPACITY;
+  const waiting = around.waiting.byTask.get(task.id);
+  if (!waiting && state.kind === 'queued' && state.failedStart) {
+    const tries = `Start ${task.spend.failedStarts} of ${project.maxSpawnAttempts} failed, and another follows.`;
+    return outageText(capacity.failing) ?? `${tries} ${state.failedStart.reason}`;
+  }
+  const wait = (waiting && waitOf(waiting, capacity, around)) ?? 'It is next in line.';
+  return task.change?.drop ? `It was dropped and needs another round. ${wait}` : wait;
+}
+
+function whyReady({ subject, change }: Task): string {
+  if (change && wasPutBack(change)) {
+    return 'It was dropped through no fault of its own. It is put back once for each head and base.';
+  }
+  return subject.kind === 'pull'
+    ? 'It is waiting to be merged. If it is dropped, a fixer goes to it.'
+    : 'The fix is waiting to be merged.';
+}
+
+/** Why a task waits or stopped, in a sentence. */
+export function taskReason(task: Task, around: Surroundings): string {
+  const { state } = task;
+  const { project } = around;
+  switch (state.kind) {
+    case 'forming':
+    case 'queued':
+      return whyQueued(task, around);
+    case 'offered':
+      return `Waiting for a person to approve a fixer, which reserves ${dollars(project.budget.perJobUsd)}.`;
+    case 'fixing':
+      return state.job.worker ? `A fixer is at work, in round ${task.rounds.length + 1}.` : 'A fixer is starting.';
+    case 'needs-decision':
+      return task.change?.proof?.question ?? 'The fix could not be proved. Is it what was meant?';
+    case 'ready':
+      return whyReady(task);
+    case 'dismissed':
+      return `${state.reason} It is offered again after ${utc(iso(state.at + project.timing.reofferAfter))}.`;
+    case 'merged':
+      return task.subject.kind === 'pull'
+        ? 'It was merged.'
+        : 'The fix is merged. Waiting for the default branch to report.';
+    case 'nothing-to-fix':
+      return 'The fixer found the check already passing.';
+    case 'abandoned':
+    case 'withdrawn':
+      return 'The work was called off.';
+    default:
+      return state.reason;
+  }
+}
+
+function whyWatched(debt: Debt, { project }: Moment): string {
+  if (confirmedChecks(debt, project).length === 0) {
+    return `Seen in ${mostSeen(debt)} of the ${project.confirmCount} runs that confirm it.`;
+  }
+  return project.mode === 'watch'
+    ? 'Confirmed. The project is in watch mode, so nothing is offered or started.'
+    : 'Not reported for too long to act on (pruneAfter). It is taken up if it is reported again.';
+}
+
+/** The same for a file, which says more than its task where its own evidence has moved on. */
+export function fileReason(
+  debt: Debt,
+  { status, claim, task }: { status: Status; claim?: Claim; task?: Task },
+  around: Surroundings,
+): string {
+  if (status === 'muted') return 'Muted: it is tracked, and nothing is offered or started for it.';
+  if (status === 'watching') return whyWatched(debt, around);
+  if (status === 'resolved' && claim?.state !== 'nothing-to-fix') {
+    return task?.landed ? 'The fix landed, and no check lists the file any more.' : 'No check lists the file any more.';
+  }
+  if (claim?.state === 'ready' && hasOutlived({ debt, claim })) {
     return 'The fix is ready, and the file now fails differently. If the fix has landed, `retry` starts on the new failure.';
   }
-  if (claim.fix && wasPutBack(claim.fix)) {
-    return 'The fix was dropped through no fault of its own. It is put back once for each head and base.';
-  }
-  return 'The fix is waiting to be merged.';
-}
-
-function whyResolved({ phase }: Claim): string {
-  if (phase === 'nothing-to-fix') return 'The fixer found the check already passing.';
-  return phase === 'merged'
-    ? 'The fix landed, and no check lists the file any more.'
-    : 'No check lists the file any more.';
-}
-
-/** Why the file waits or stopped, in a sentence. */
-export function reasonOf(file: DebtFile, around: Surroundings): string {
-  const { status, claim, job } = file;
-  const { project } = around;
-  if (status === 'muted') return 'Muted: it is tracked, and nothing is offered or started for it.';
-  if (status === 'watching' || !claim) {
-    if (durableDebts(file, project).length === 0)
-      return `Seen in ${mostSeen(file)} of the ${project.confirmCount} runs that confirm it.`;
-    return project.mode === 'watch'
-      ? 'Confirmed. The project is in watch mode, so nothing is offered or started.'
-      : 'Not reported for too long to act on (pruneAfter). It is taken up if it is reported again.';
-  }
-  switch (status) {
-    case 'queued':
-      return whyQueued(file, claim, around);
-    case 'awaiting-approval':
-      return `Waiting for a person to approve a fixer, which reserves ${dollars(project.budget.perJobUsd)}.`;
-    case 'dismissed':
-      return `${claim.reason} It is offered again after ${utc(iso(claim.phaseAt + project.timing.reofferAfter))}.`;
-    case 'fixing':
-      return job?.worker ? `A fixer is at work, in round ${claim.rounds.length + 1}.` : 'A fixer is starting.';
-    case 'ready':
-      return whyReady(file, claim);
-    case 'resolved':
-      return whyResolved(claim);
-    default:
-      return claim.reason ?? '';
-  }
+  return task ? taskReason(task, around) : (claim?.reason ?? 'Waiting for its earlier fixer to end.');
 }

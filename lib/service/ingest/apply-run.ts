@@ -1,15 +1,14 @@
 import pMap from 'p-map';
-import { fileKey } from '../../core/capacity/capacity.ts';
 import { withCheckState } from '../../core/debt/check-states.ts';
-import type { DebtFile } from '../../core/debt/file.ts';
-import { recountOf } from '../../core/debt/status.ts';
+import { type Debt, fileKey } from '../../core/debt/debt.ts';
+import { recountOf } from '../../core/debt/scope.ts';
 import { checkStateOf, type Evidence, openSet } from '../../core/evidence/evidence.ts';
 import type { Occasion } from '../../core/evidence/observe.ts';
 import type { JudgedRun } from '../../core/evidence/run.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { type Service, WRITES_AT_ONCE } from '../context.ts';
 import type { Row, Stream } from '../ledger.ts';
-import { type Commit, saveDecision } from '../save-decision.ts';
+import { type SavedDebt, saveDebt } from '../save-debt.ts';
 
 /** A long list of passed files is mostly files that we know nothing of, and one query says so more cheaply. */
 const MOST_PASSED_TO_LOOK_UP = 100;
@@ -28,7 +27,7 @@ interface Application {
 interface Subject {
   file: string;
   evidenceRow: Row<Evidence>;
-  fileRow: Row<DebtFile>;
+  debtRow: Row<Debt>;
 }
 
 /** The files that a run can change: those it fails, those it may clear, and those it has spoken of before. */
@@ -44,11 +43,11 @@ async function subjectsOf({ ledger }: Service, { stream, run, isReplay }: Applic
     if (isReplay || byKey.has(row.key) || mayClear || spokenOf || row.unreadable) byKey.set(row.key, row);
   }
 
-  const fileRows = await ledger.files(stream.project).getMany([...byKey.keys()]);
-  return fileRows.flatMap((fileRow) => {
-    const evidenceRow = byKey.get(fileRow.key);
-    const file = evidenceRow?.value?.file ?? names.get(fileRow.key) ?? fileRow.value?.file;
-    return file && evidenceRow ? [{ file, evidenceRow, fileRow }] : [];
+  const debtRows = await ledger.debts(stream.project).getMany([...byKey.keys()]);
+  return debtRows.flatMap((debtRow) => {
+    const evidenceRow = byKey.get(debtRow.key);
+    const file = evidenceRow?.value?.file ?? names.get(debtRow.key) ?? debtRow.value?.path;
+    return file && evidenceRow ? [{ file, evidenceRow, debtRow }] : [];
   });
 }
 
@@ -57,36 +56,36 @@ async function applyTo(
   project: Project,
   application: Application,
   subject: Subject,
-): Promise<Commit> {
+): Promise<SavedDebt> {
   const { stream, run, observer } = application;
   const { check } = stream;
-  const { file, evidenceRow, fileRow } = subject;
+  const { file, evidenceRow, debtRow } = subject;
   const observe = (evidence: Evidence | undefined) =>
-    observer(evidence, { file, project, now: service.now(), recount: recountOf(fileRow.value) });
+    observer(evidence, { file, project, now: service.now(), recount: recountOf(debtRow.value) });
 
   const observed = observe(evidenceRow.value);
-  const listed = fileRow.value?.listings.find((listing) => listing.check === check);
+  const listed = debtRow.value?.checks.find((state) => state.check === check);
   // The file's copy lags where a process died between the two rows, or the file's row was lost.
   const copyLags = observed && (listed ? listed.revision < observed.revision : openSet(observed));
   const clearsLostEvidence = evidenceRow.unreadable && !observed && listed?.debt && run.complete && !stream.onBranch;
   if (observed === evidenceRow.value && !copyLags && !clearsLostEvidence) {
-    return { before: fileRow.value, row: fileRow, changed: false, changes: [] };
+    return { before: debtRow.value, row: debtRow, changed: false, changes: [] };
   }
 
   await application.beforeWrite();
   const { row } = await service.ledger
     .evidence(stream.project, check)
     .update(evidenceRow, (evidence) => (evidence === evidenceRow.value ? observed : observe(evidence)));
-  const listing = row.value
+  const state = row.value
     ? checkStateOf(check, row.value, project.confirmCount)
     : { check, revision: service.now(), reportedAt: listed?.reportedAt ?? 0 };
-  return saveDecision(service, project, { row: fileRow, create: file }, (current, moment) =>
-    withCheckState(current, listing, moment),
+  return saveDebt(service, project, { row: debtRow, create: file }, (current, moment) =>
+    withCheckState(current, state, moment),
   );
 }
 
 /** Writes a run into each file's evidence, and copies the outcome onto the file. What is unchanged is not written. */
-export const applyRun = async (service: Service, project: Project, application: Application): Promise<Commit[]> =>
+export const applyRun = async (service: Service, project: Project, application: Application): Promise<SavedDebt[]> =>
   pMap(await subjectsOf(service, application), (subject) => applyTo(service, project, application, subject), {
     concurrency: WRITES_AT_ONCE,
   });

@@ -1,4 +1,4 @@
-import { fileKey } from '../../core/capacity/capacity.ts';
+import { fileKey } from '../../core/debt/debt.ts';
 import { openSet } from '../../core/evidence/evidence.ts';
 import { judgeRun, ranWhole } from '../../core/evidence/run.ts';
 import { classifyPage, hashOf, type Tally } from '../../core/evidence/whose-fault.ts';

@@ -1,13 +1,13 @@
-import type { DebtFile } from '../../core/debt/file.ts';
+import type { Debt } from '../../core/debt/debt.ts';
 import { observe, observeBranch } from '../../core/evidence/observe.ts';
-import type { RunRef } from '../../core/evidence/records.ts';
+import { type Newest, onsetOf, withNewer } from '../../core/evidence/records.ts';
 import { compareOrder, type JudgedRun, judgeRun, type Part } from '../../core/evidence/run.ts';
 import { classify, type Tally } from '../../core/evidence/whose-fault.ts';
 import type { Project } from '../../protocol/settings.ts';
 import type { Service } from '../context.ts';
 import type { Row, Stream } from '../ledger.ts';
-import type { Commit } from '../save-decision.ts';
-import { followUp } from '../schedule/schedule.ts';
+import type { SavedDebt } from '../save-debt.ts';
+import { followUp } from '../schedule/follow-up.ts';
 import { applyRun, type Observer } from './apply-run.ts';
 import { knownDebt } from './classify.ts';
 
@@ -18,7 +18,7 @@ export interface Ingestion {
   stream: Stream;
   run: string;
   /** The check's pointer, where it was just read. */
-  pointer?: Row<RunRef>;
+  pointer?: Row<Newest>;
   /** For a branch report: what the default branch is known to have of its failures, where that was just read. */
   known?: Tally[];
   isReplay?: boolean;
@@ -30,7 +30,7 @@ export interface Ingested {
   /** Shards or pages are still expected. */
   waiting: boolean;
   /** The rows of the run's files, unless the queue has moved some on since they were read. */
-  rows?: Map<string, Row<DebtFile>>;
+  rows?: Map<string, Row<Debt>>;
 }
 
 async function judge(service: Service, project: Project, stream: Stream, run: string) {
@@ -38,22 +38,22 @@ async function judge(service: Service, project: Project, stream: Stream, run: st
   return { parts, run: judgeRun(parts, service.now(), project.timing.orphanAfter) };
 }
 
-/** Places the run in its check's history, and returns the newest complete run where that is a later one. */
-async function place(service: Service, { stream, pointer }: Ingestion, run: JudgedRun): Promise<RunRef | undefined> {
+/** Places the run in its check's history, and returns the newest complete run. */
+async function place(service: Service, { stream, pointer }: Ingestion, run: JudgedRun): Promise<Newest | undefined> {
   const { project, check } = stream;
   const ref = { run: run.run, time: run.time, at: run.at, sha: run.sha };
   const [{ row }] = await Promise.all([
     service.ledger
       .newest(project)
       .update(pointer ?? check, (newest) =>
-        run.complete && (!newest || compareOrder(ref, newest) > 0) ? ref : newest,
+        run.complete ? withNewer(newest, ref) : newest,
       ),
     service.ledger.addToHistory(project, check, ref),
   ]);
-  return laterThan(run, row.value);
+  return row.value;
 }
 
-const laterThan = (run: JudgedRun, newest: RunRef | undefined) =>
+const laterThan = (run: JudgedRun, newest: Newest | undefined) =>
   newest && newest.run !== run.run && compareOrder(newest, run) > 0 ? newest : undefined;
 
 async function branchObserver(
@@ -80,11 +80,14 @@ export async function ingestRun(service: Service, project: Project, ingestion: I
   let { parts, run } = await judge(service, project, stream, ingestion.run);
   if (!run || run.silent) return { waiting: run?.waiting === true };
 
-  let commits: Commit[] = [];
-  let newer = stream.onBranch ? undefined : await place(service, ingestion, run);
+  let saved: SavedDebt[] = [];
+  const newest = stream.onBranch ? undefined : await place(service, ingestion, run);
+  const onset = onsetOf(run, newest);
+  let newer = laterThan(run, newest);
   for (let round = 0; run && round < MOST_ROUNDS; round++) {
-    const current: JudgedRun = run;
-    const later = newer && ((await judge(service, project, stream, newer.run)).run ?? 'unknown');
+    const current: JudgedRun = { ...run, onset };
+    const judged = newer && (await judge(service, project, stream, newer.run)).run;
+    const later = newer && (judged ? { ...judged, onset: onsetOf(newer, newer) } : 'unknown');
     const observer: Observer = stream.onBranch
       ? await branchObserver(service, project, current, parts, ingestion.known)
       : (evidence, occasion) => observe(evidence, current, later, occasion);
@@ -93,7 +96,7 @@ export async function ingestRun(service: Service, project: Project, ingestion: I
       wrote = true;
       return ingestion.beforeWrite();
     };
-    commits = commits.concat(await applyRun(service, project, { ...ingestion, run: current, observer, beforeWrite }));
+    saved = saved.concat(await applyRun(service, project, { ...ingestion, run: current, observer, beforeWrite }));
     if (!wrote) break;
 
     ({ parts, run } = await judge(service, project, stream, ingestion.run));
@@ -102,10 +105,9 @@ export async function ingestRun(service: Service, project: Project, ingestion: I
     if (run?.version === current.version && latest?.at === newer?.at) break;
     newer = latest;
   }
-  await followUp(service, project, commits);
-  const moved = commits.some((commit) => commit.changes.some((change) => change.to === 'queued'));
+  const moved = await followUp(service, project, saved);
   return {
     waiting: run?.waiting === true,
-    rows: moved ? undefined : new Map(commits.map(({ row }) => [row.key, row])),
+    rows: moved ? undefined : new Map(saved.map(({ row }) => [row.key, row])),
   };
 }

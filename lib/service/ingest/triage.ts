@@ -1,19 +1,16 @@
-import { fileKey, heldOf } from '../../core/capacity/capacity.ts';
-import type { DebtFile } from '../../core/debt/file.ts';
+import { type Debt, fileKey } from '../../core/debt/debt.ts';
 import type { Unfinished } from '../../core/evidence/records.ts';
 import { classifyPage, type Tally } from '../../core/evidence/whose-fault.ts';
-import { withOwnRun } from '../../core/task/landing.ts';
-import { glanceOf } from '../../core/view/overview.ts';
+import { glanceOf } from '../../core/view/file-view.ts';
 import type { TriageAnswer } from '../../protocol/answers.ts';
 import { FIX_BRANCH_PREFIX } from '../../protocol/fix-branch.ts';
 import type { Report } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { InputError } from '../../util/errors.ts';
-import { readCapacity } from '../capacity.ts';
-import type { Service } from '../context.ts';
+import { momentOf, type Service } from '../context.ts';
 import type { Row, Update } from '../ledger.ts';
 import { valuesOf } from '../ledger.ts';
-import { change } from '../schedule/schedule.ts';
+import { noteOwnRun } from '../landing/drops.ts';
 import { knownDebt } from './classify.ts';
 import { ingestRun } from './ingest-run.ts';
 
@@ -34,12 +31,12 @@ export function skipReason(project: Project | undefined): string | undefined {
     : 'The project has no runner, and is not in watch mode.';
 }
 
-async function glances(service: Service, project: Project, report: Report, read?: Map<string, Row<DebtFile>>) {
+async function glances(service: Service, project: Project, report: Report, read?: Map<string, Row<Debt>>) {
   const keys = [...new Set([...report.failures.map(({ file }) => fileKey(file)), ...(read?.keys() ?? [])])];
-  const fresh = await service.ledger.files(project.name).getMany(keys.filter((key) => !read?.has(key)));
+  const fresh = await service.ledger.debts(project.name).getMany(keys.filter((key) => !read?.has(key)));
   return valuesOf([...(read?.values() ?? []), ...fresh])
-    .filter((file) => file.status !== null)
-    .map(glanceOf);
+    .filter((debt) => debt.status !== null)
+    .map((debt) => glanceOf(debt, momentOf(service, project)));
 }
 
 /** Tells a branch's failures from the default branch's, and stores nothing. */
@@ -49,22 +46,6 @@ export async function classifyReport(service: Service, project: Project, report:
     glances(service, project, report),
   ]);
   return { files, ...classifyPage(report, ...known) };
-}
-
-/** A fixer's own branch is no evidence, but it shows whether a drop of that fix is the fix's fault. */
-async function noteOwnRun(service: Service, project: Project, report: Report, { new: own = [] }: TriageAnswer) {
-  if (report.failures.length === 0 && !report.partial) return;
-  const books = await readCapacity(service, project);
-  const rows = await service.ledger
-    .files(project.name)
-    .getMany(books ? heldOf(books, 'fix').map((hold) => hold.file) : []);
-  const row = rows.find(({ value }) => value?.claim?.fix?.branch === report.branch);
-  if (!row) return;
-  await change(service, project, { row }, (file) => {
-    const excused =
-      !report.partial && own.length === 0 && report.failures.every((failure) => failure.file !== file.file);
-    return withOwnRun(file, report.check, excused);
-  });
 }
 
 async function record(service: Service, project: Project, { report, run, owner }: Delivery, known?: Tally[]) {
@@ -101,6 +82,7 @@ export async function triage(service: Service, project: Project, delivery: Deliv
   if (report.commit && report.commit.time > service.now() / 1000 + FUTURE_SECONDS) {
     throw new InputError('commit.time: this is in the future. It is the committer time, in seconds since 1970.');
   }
+  // A fixer's own branch is no evidence.
   if (report.branch?.startsWith(FIX_BRANCH_PREFIX)) {
     const answer = await classifyReport(service, project, report);
     await noteOwnRun(service, project, report, answer);

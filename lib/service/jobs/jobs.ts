@@ -1,52 +1,89 @@
-import { costOf } from '../../core/capacity/capacity.ts';
-import type { Refusal } from '../../core/debt/file.ts';
-import { fileKeyOfJob, OVER, runs, takeJob, type Working } from '../../core/task/job.ts';
-import { dropFix } from '../../core/task/landing.ts';
-import { collect } from '../../core/task/result.ts';
+import { reserved } from '../../core/capacity/capacity.ts';
+import { releaseOf } from '../../core/capacity/entries.ts';
+import type { Moment, Refusal } from '../../core/decision.ts';
+import { liveJobOf, OVER, takeJob, taskOfJob } from '../../core/task/job.ts';
+import type { Work } from '../../core/task/members.ts';
+import { collect, type Joining, joined, repairedBy } from '../../core/task/result.ts';
+import type { Job } from '../../core/task/state.ts';
+import type { Task } from '../../core/task/task.ts';
 import { assignmentOf } from '../../core/view/assignment.ts';
-import type { Assignment, DropAnswer } from '../../protocol/answers.ts';
-import type { Drop, JobResult } from '../../protocol/requests.ts';
+import type { Assignment } from '../../protocol/answers.ts';
+import type { JobResult } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
-import { enter } from '../capacity.ts';
+import { readWork } from '../backlog.ts';
+import { enter, readCapacity } from '../capacity.ts';
 import { projectOfJob, type Service } from '../context.ts';
-import { change, schedule } from '../schedule/schedule.ts';
+import { valuesOf } from '../ledger.ts';
+import { saveTask } from '../save-task.ts';
+import { changeTask } from '../schedule/follow-up.ts';
+import { schedule } from '../schedule/schedule.ts';
 
-/** The job with its project and file, while it is not over. */
-export async function liveJob(service: Service, id: string): Promise<{ project: Project; file: Working } | undefined> {
+/** The job with its project and its work, while it is not over. */
+export async function liveJob(service: Service, id: string) {
   const project = projectOfJob(service, id);
-  const row = project && (await service.ledger.files(project.name).get(fileKeyOfJob(id)));
-  return project && runs(row?.value, id) ? { project, file: row.value } : undefined;
+  const work = project && (await readWork(service, project, taskOfJob(id)));
+  const job = liveJobOf(work?.task, id);
+  return project && work && job ? { project, work, job } : undefined;
+}
+
+/** Changes the job's task, unless the job has ended meanwhile. */
+export const whileRunning = (
+  service: Service,
+  project: Project,
+  id: string,
+  decide: (work: Work, job: Job, moment: Moment) => Task | Refusal,
+) =>
+  changeTask(service, project, { id: taskOfJob(id) }, (work, moment) => {
+    const job = liveJobOf(work.task, id);
+    return job ? decide(work, job, moment) : OVER;
+  });
+
+/** The branches of our fixes that wait to land, and that no fixer is at work on. */
+async function waitingFixes(service: Service, project: Project): Promise<string[]> {
+  const capacity = await readCapacity(service, project);
+  const ids = capacity ? reserved(capacity, 'fix').map(({ task }) => task) : [];
+  const tasks = valuesOf(await service.ledger.tasks(project.name).getMany(ids));
+  return tasks.filter(({ state }) => state.kind === 'ready' || state.kind === 'needs-decision').map(({ branch }) => branch);
 }
 
 export async function startJob(service: Service, id: string, worker: string): Promise<Assignment | Refusal> {
   const project = projectOfJob(service, id);
   if (!project) return OVER;
-  const { refused, row } = await change(service, project, { row: fileKeyOfJob(id) }, (file, moment) =>
-    takeJob(file, id, worker, moment),
+  const fixes = await waitingFixes(service, project);
+  const { refused, work } = await whileRunning(service, project, id, (current, job, moment) =>
+    takeJob(current, job, worker, moment),
   );
-  return refused || !runs(row.value, id) ? { refused: refused ?? OVER.refused } : assignmentOf(row.value, project);
+  const job = liveJobOf(work?.task, id);
+  if (!work || !job) return OVER;
+  return refused ? { refused } : assignmentOf(work, job, fixes, project);
+}
+
+/** Has the waiting fix take in the files that it repairs, before their own task lets them go. */
+async function join(service: Service, id: string, result: JobResult): Promise<Joining | undefined> {
+  const live = await liveJob(service, id);
+  if (!live?.job.worker || live.work.task.change) return undefined;
+  const tasks = valuesOf(await service.ledger.tasks(live.project.name).list());
+  const fix = tasks.find(({ branch }) => branch === result.coveredBy);
+  if (!fix) return undefined;
+  const files = repairedBy(live.work, result);
+  const { refused } = await saveTask(service, live.project, { id: fix.id }, (work) => joined(work, files));
+  return refused ? { refused } : { task: fix.id };
 }
 
 export async function finishJob(service: Service, id: string, result: JobResult): Promise<{ job: string } | Refusal> {
   const project = projectOfJob(service, id);
   if (!project) return OVER;
-  const { refused, before, row } = await change(service, project, { row: fileKeyOfJob(id) }, (file, moment) =>
-    collect(file, id, result, moment),
+  const joining = result.outcome === 'covered' ? await join(service, id, result) : undefined;
+  const { refused, before, work } = await changeTask(service, project, { id: taskOfJob(id) }, (current, moment) =>
+    collect(current, id, result, moment, joining),
   );
+  if (!work) return OVER;
   if (refused) return { refused };
+  if (joining && 'task' in joining) await saveTask(service, project, { id: joining.task });
   // A worker repeats its result when the first call broke off, perhaps before the slot was freed.
-  if (!runs(before, id)) {
-    await enter(service, project, { add: [], release: [[id, costOf(row.value, id) ?? 0]] });
+  if (!liveJobOf(before?.task, id)) {
+    await enter(service, project, { add: [], release: [releaseOf(work.task, id)] });
     await schedule(service, project);
   }
   return { job: id };
-}
-
-export async function reportDrop(service: Service, project: Project, drop: Drop): Promise<DropAnswer> {
-  const rows = await service.ledger.files(project.name).list();
-  const row = rows.find(({ value }) => value?.claim?.fix?.branch === drop.branch);
-  if (!row) return { ignored: 'No fix is waiting on that branch.' };
-  const { refused, before } = await change(service, project, { row }, (file, moment) => dropFix(file, drop, moment));
-  const answered = before?.claim?.phase === 'ready' ? undefined : 'A round is already under way for it.';
-  return { file: row.value?.file, ignored: refused ?? answered };
 }

@@ -1,74 +1,57 @@
-import type { DebtFile, OpenFix } from '../../core/debt/file.ts';
-import { isLanding } from '../../core/debt/status.ts';
-import { withFix, withFixState, withoutMootFix } from '../../core/task/landing.ts';
-import { isSettled, isStale } from '../../core/task/upkeep.ts';
+import { isSame, type Moment } from '../../core/decision.ts';
+import { isMoot, isWatched, withFixState, withoutMootFix } from '../../core/task/landing.ts';
+import type { Work } from '../../core/task/members.ts';
+import { type Effect, jobOf, type Task } from '../../core/task/task.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { momentOf, type Service } from '../context.ts';
+import { byKey } from '../ledger.ts';
 import type { Fix, Forge } from '../ports.ts';
-import { type Decide, named } from '../save-decision.ts';
-import { change } from '../schedule/schedule.ts';
+import type { Decide } from '../save-task.ts';
+import { changeTask } from '../schedule/follow-up.ts';
 
-const forForge = ({ branch, heads, since }: OpenFix): Fix => ({ branch, heads, since });
+const fixOf = ({ branch, change }: Task): Fix => ({ branch, heads: change?.heads ?? [], since: change?.since ?? 0 });
 
-/** The fix that the forge still has to be asked or told about. A running job has its branch to itself. */
-const openFixOf = ({ claim, job }: DebtFile) => (job || claim?.fix?.retired ? undefined : claim?.fix);
+/** A running job has its branch to itself. */
+export const needsSync = (work: Work, moment: Moment): boolean =>
+  !jobOf(work.task) && (isWatched(work, moment) || isMoot(work.task) || work.task.outbox.length > 0);
 
-const hasMootStray = ({ strayBranch, status, job }: DebtFile) =>
-  strayBranch !== undefined && status === 'resolved' && !job;
+/** Returns whether the effect is done with. */
+async function carryOut(forge: Forge, project: Project, task: Task, effect: Effect): Promise<boolean> {
+  switch (effect.type) {
+    case 'put-back':
+      return task.state.kind === 'ready' && task.goneAt === undefined && project.enabled && forge.putBack(fixOf(task));
+    case 'comment':
+      await forge.comment(fixOf(task), effect);
+      return true;
+    case 'set-draft':
+      await forge.setDraft(fixOf(task), effect.draft);
+      return true;
+    case 'retire':
+      await forge.retire(effect.fix, effect.reason);
+      return true;
+  }
+}
 
-export const needsTending = (file: DebtFile): boolean =>
-  openFixOf(file) !== undefined || hasMootStray(file) || file.retiring.length > 0;
-
-/** Brings a file and its pull request in line with each other. Each step is recorded after it is done, and may repeat. */
-export async function syncPullRequest(
-  service: Service,
-  project: Project,
-  forge: Forge,
-  start: DebtFile,
-): Promise<void> {
-  let file = start;
+/** Brings a task and its pull request in line with each other. Each step is recorded after it is done, and may repeat. */
+export async function syncPullRequest(service: Service, project: Project, forge: Forge | undefined, start: Work) {
+  if (!needsSync(start, momentOf(service, project))) return;
+  let work = start;
   const update = async (decide: Decide) => {
-    if (decide(file, momentOf(service, project)) === file) return;
-    file = (await change(service, project, named(file.file), decide)).row.value ?? file;
+    if (decide(work, momentOf(service, project)) === work.task) return;
+    work = (await changeTask(service, project, { id: work.task.id }, decide)).work ?? work;
   };
-  const markDone = (fix: OpenFix, done: Partial<OpenFix>) =>
-    update((latest) => {
-      const same = latest.claim?.fix?.branch === fix.branch && latest.claim.fix.since === fix.since;
-      return same ? withFix(latest, done) : latest;
-    });
 
-  const seen = openFixOf(file);
-  // A handed-back fix is a person's, and is only looked at when it would be cleared away.
-  const watched = file.claim && (isLanding(file.claim) || isStale(file, momentOf(service, project)));
-  if (seen && watched && !seen.closed) {
-    const state = await forge.inspect(forForge(seen));
-    await update((latest, moment) => withFixState(latest, seen, state, moment));
+  if (forge && isWatched(work, momentOf(service, project))) {
+    const state = await forge.inspect(fixOf(start.task));
+    await update((latest, moment) => withFixState(latest, start.task, state, moment));
   }
-  await update((latest, moment) => {
-    const over = isSettled(latest, moment) || (latest.claim?.fix?.closed && isStale(latest, moment));
-    return over && (openFixOf(latest) || hasMootStray(latest)) ? withoutMootFix(latest, moment.now) : latest;
-  });
-
-  const fix = file.job ? undefined : file.claim?.fix;
-  if (fix?.owesComment) {
-    await forge.comment(forForge(fix), fix.owesComment);
-    await markDone(fix, { owesComment: undefined });
+  if (isMoot(work.task)) {
+    const newest = byKey(await service.ledger.newest(project.name).list());
+    await update((latest, moment) => withoutMootFix(latest, newest, forge !== undefined, moment));
   }
-  if (
-    fix?.owesPutBack &&
-    file.status === 'ready' &&
-    project.enabled &&
-    !fix.retired &&
-    (await forge.putBack(forForge(fix)))
-  ) {
-    await markDone(fix, { owesPutBack: false });
-  }
-  for (const { fix: old, reason, dueAt } of file.retiring) {
-    if (service.now() < dueAt) continue;
-    await forge.retire(forForge(old), reason);
-    await update((latest) => ({
-      ...latest,
-      retiring: latest.retiring.filter((entry) => entry.fix.branch !== old.branch),
-    }));
+  for (const effect of work.task.outbox) {
+    const isOwed = !jobOf(work.task) && work.task.outbox.some((other) => isSame(other, effect));
+    if (!isOwed || (forge && !(await carryOut(forge, project, work.task, effect)))) continue;
+    await update(({ task }) => ({ ...task, outbox: task.outbox.filter((other) => !isSame(other, effect)) }));
   }
 }

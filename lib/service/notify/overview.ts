@@ -1,4 +1,5 @@
-import type { DebtFile } from '../../core/debt/file.ts';
+import type { Backlog } from '../../core/capacity/queue.ts';
+import { readBacklog } from '../backlog.ts';
 import { overviewOf, type Records } from '../../core/view/overview.ts';
 import type { Overview } from '../../protocol/answers.ts';
 import type { Project } from '../../protocol/settings.ts';
@@ -7,20 +8,20 @@ import { readCapacity } from '../capacity.ts';
 import { momentOf, type Service, type WithTrackers } from '../context.ts';
 import { valuesOf } from '../ledger.ts';
 
-async function recordsOf(service: Service, project: Project, known?: DebtFile[]): Promise<Records> {
+async function recordsOf(service: Service, project: Project, known?: Backlog): Promise<Records> {
   const { ledger } = service;
-  const [files, books, stats, newest] = await Promise.all([
-    known ?? ledger.files(project.name).list().then(valuesOf),
+  const [backlog, capacity, stats, newest] = await Promise.all([
+    known ?? readBacklog(service, project),
     readCapacity(service, project),
     ledger.stats.get(project.name),
     ledger.newest(project.name).list().then(valuesOf),
   ]);
   const reports = [
     ...newest.map((ref) => ref.at),
-    ...files.flatMap((file) => file.listings.map((one) => one.reportedAt)),
+    ...[...backlog.debts.values()].flatMap((debt) => debt.checks.map((one) => one.reportedAt)),
   ];
   const reportedAt = reports.reduce((latest, at) => Math.max(latest, at), 0) || undefined;
-  return { files, books, stats: stats.value, reportedAt };
+  return { ...backlog, capacity, stats: stats.value, reportedAt };
 }
 
 export const overview = async (service: Service, project: Project): Promise<Overview> =>
@@ -29,16 +30,17 @@ export const overview = async (service: Service, project: Project): Promise<Over
 export async function rebuildTracker(
   service: Service & WithTrackers,
   project: Project,
-  known?: DebtFile[],
+  known?: Backlog,
 ): Promise<void> {
   const records = await recordsOf(service, project, known);
   const moment = momentOf(service, project);
   const claims = {
-    v: 1,
+    v: 2,
     project: project.name,
     exportedAt: iso(moment.now),
-    books: records.books,
-    files: records.files,
+    capacity: records.capacity,
+    debts: [...records.debts.values()],
+    tasks: [...records.tasks.values()],
   };
   await service.trackers.save(overviewOf(records, moment), claims);
 }

@@ -1,4 +1,4 @@
-import { fileKey } from '../../core/capacity/capacity.ts';
+import { readWork } from '../backlog.ts';
 import { projectNamed, type Service, type WithRunners, type WithSecrets } from '../context.ts';
 import { liveJob } from '../jobs/jobs.ts';
 import { checkJob, spawn } from '../jobs/spawn.ts';
@@ -10,13 +10,13 @@ export async function consume(service: Service & WithRunners & WithSecrets, mess
   if (message.type === 'spawn') return spawn(service, message.job);
   if (message.type === 'check') {
     const live = await liveJob(service, message.job);
-    return live && checkJob(service, live.project, live.file, true);
+    return live && checkJob(service, live, true);
   }
 
   const project = projectNamed(service, message.project);
   if (!project) return;
-  if (message.type === 'advance') return schedule(service, project);
+  if (message.type === 'schedule') return schedule(service, project);
   const forge = await service.forgeFor(project);
-  const { value: file } = await service.ledger.files(project.name).get(fileKey(message.file));
-  if (forge && file) await syncPullRequest(service, project, forge, file);
+  const work = await readWork(service, project, message.task);
+  if (work) await syncPullRequest(service, project, forge, work);
 }

@@ -1,29 +1,36 @@
-import { rebuiltBooks } from '../../core/capacity/capacity.ts';
-import type { Refusal } from '../../core/debt/file.ts';
-import { type Decision, decide } from '../../core/task/actions.ts';
+import { rebuiltCapacity } from '../../core/capacity/entries.ts';
+import { queueOf } from '../../core/capacity/queue.ts';
+import { type Debt, fileKey, noted } from '../../core/debt/debt.ts';
+import { mostSeen } from '../../core/debt/scope.ts';
+import { STATUS_OF_STATE, statusOf } from '../../core/debt/status.ts';
+import type { Refusal } from '../../core/decision.ts';
+import { isAllowed, CARD_CLOSED, requestedBy, type Decision, decide, withoutBlock } from '../../core/task/actions.ts';
+import { taskFor } from '../../core/task/grouping.ts';
+import { optedIn, optedOut, pullTaskFor, whyNotLandable } from '../../core/task/pull.ts';
+import { filesOf, type Task } from '../../core/task/task.ts';
 import type { ActionAnswer } from '../../protocol/answers.ts';
 import type { Action } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
+import { readBacklog } from '../backlog.ts';
 import { changeCapacity, readCapacity } from '../capacity.ts';
-import type { Service } from '../context.ts';
-import { valuesOf } from '../ledger.ts';
+import { momentOf, type Service } from '../context.ts';
 import { hint, publish } from '../publish.ts';
-import { runEffects } from '../run-effects.ts';
-import { named, saveDecision } from '../save-decision.ts';
-import { change, schedule } from './schedule.ts';
+import { saveDebt } from '../save-debt.ts';
+import { saveTask } from '../save-task.ts';
+import { changeTask, followUp } from './follow-up.ts';
+import { schedule } from './schedule.ts';
 
-async function setPaused(
-  service: Service,
-  project: Project,
-  paused: boolean,
-  by: string,
-): Promise<ActionAnswer | Refusal> {
+type Answer = Promise<ActionAnswer | Refusal>;
+type OnFile = Extract<Action, { file: string }> & { by: string };
+
+async function setPaused(service: Service, project: Project, paused: boolean, by: string): Answer {
   if (!paused && !(await readCapacity(service, project))) {
-    const rebuilt = rebuiltBooks(valuesOf(await service.ledger.files(project.name).list()));
-    await service.ledger.books.update(project.name, (stored, row) => (row.unreadable ? rebuilt : stored));
+    const rebuilt = rebuiltCapacity([...(await readBacklog(service, project)).tasks.values()]);
+    await service.ledger.capacity.update(project.name, (stored, row) => (row.unreadable ? rebuilt : stored));
   }
-  const { refused } = await changeCapacity(service, project, (books) =>
-    books.paused === paused ? books : { ...books, paused },
+  // Whoever resumes may have mended the runner, and should not have to wait for the next probe.
+  const { refused } = await changeCapacity(service, project, (capacity) =>
+    paused ? { ...capacity, paused } : { ...capacity, paused, failing: undefined },
   );
   if (refused) return { refused };
   service.log.info(paused ? 'Paused' : 'Resumed', { project: project.name, by });
@@ -32,30 +39,79 @@ async function setPaused(
   return { paused };
 }
 
-export async function act(service: Service, project: Project, action: Action): Promise<ActionAnswer | Refusal> {
-  const { by = 'an admin' } = action;
-  if (!('file' in action)) return setPaused(service, project, action.action === 'pause', by);
-
-  const target = named(action.file);
-  const { refused, before, row } = await change(service, project, target, (file, moment) =>
-    decide(file, { action: action.action, by }, moment),
+async function setOptedIn(service: Service, project: Project, branch: string, wanted: boolean, by: string): Answer {
+  const refusal = wanted && whyNotLandable(branch, project);
+  if (refusal) return refusal;
+  const blank = pullTaskFor(branch, service.now());
+  const target = { id: blank.id, create: wanted ? blank : undefined };
+  const { work, refused } = await changeTask(service, project, target, ({ task }, moment) =>
+    (wanted ? optedIn : optedOut)(task, by, moment),
   );
-  if (refused) return { refused: before ? refused : `${action.file} is not tracked in ${project.name}.` };
-  const { value } = await service.ledger.files(project.name).get(row.key);
-  return { file: action.file, status: value?.status ?? undefined };
+  if (!work || refused) return { refused: (work && refused) || `${branch} is not opted in.` };
+  return { branch, status: wanted ? STATUS_OF_STATE[work.task.state.kind] : undefined };
+}
+
+/** The task for a file that has none yet: the one that it would get in its turn, or else one of its own. */
+async function plannedTask(service: Service, project: Project, debt: Debt): Promise<Task> {
+  const moment = momentOf(service, project);
+  const queue = debt.status === 'queued' ? queueOf(await readBacklog(service, project), moment) : [];
+  const planned = queue.find(({ task }) => task.state.kind === 'forming' && filesOf(task).includes(fileKey(debt.path)));
+  return planned?.task ?? taskFor(debt, [], moment);
+}
+
+/** Returns the files that the decision was about. */
+async function decideOn(service: Service, project: Project, debt: Debt, request: OnFile): Promise<string[] | Refusal> {
+  const { action, by } = request;
+  const moment = momentOf(service, project);
+  const { status, claim } = statusOf(debt, moment);
+  const task = claim && (await service.ledger.tasks(project.name).get(claim.task)).value;
+  if (!isAllowed(debt, task, request, moment)) {
+    const seen = status === 'watching' ? `, seen in ${mostSeen(debt)} of ${project.confirmCount} runs` : '';
+    return { refused: `Cannot ${action} ${debt.path}: it is ${status ?? 'not tracked'}${seen}.` };
+  }
+
+  // A mute is the file's own, and so is a block that has outlived its task.
+  if (action === 'mute' || action === 'unmute' || (claim && !task)) {
+    const saved = await saveDebt(service, project, { row: fileKey(debt.path) }, (latest, { now }) => {
+      if (action === 'retry') return noted(withoutBlock(latest, claim?.task), now, 'Retried', by);
+      return noted({ ...latest, muted: action === 'mute' }, now, action === 'mute' ? 'Muted' : 'Unmuted', by);
+    });
+    await followUp(service, project, [saved]);
+    return [debt.path];
+  }
+
+  const planned = task ?? (await plannedTask(service, project, debt));
+  // Only a person's word lets a task claim debt that is not confirmed, so that goes on it from the start.
+  const isUnconfirmed = !task && status === 'watching';
+  const create = isUnconfirmed ? requestedBy(planned, by, moment.now) : planned;
+  const target = { id: planned.id, create: task ? undefined : create };
+  const { before, refused } = await changeTask(service, project, target, (work, at) =>
+    isUnconfirmed ? work.task : decide(work, { ...request, action }, at),
+  );
+  return refused ? { refused } : (before?.members.map((member) => member.debt.path) ?? []);
+}
+
+async function actOnFile(service: Service, project: Project, request: OnFile): Answer {
+  const { file } = request;
+  const read = async () => (await service.ledger.debts(project.name).get(fileKey(file))).value;
+  const debt = await read();
+  if (!debt) return { refused: `${file} is not tracked in ${project.name}.` };
+  const files = await decideOn(service, project, debt, request);
+  return 'refused' in files ? files : { file, files, status: (await read())?.status ?? undefined };
+}
+
+export function act(service: Service, project: Project, action: Action): Answer {
+  const { by = 'an admin' } = action;
+  if ('file' in action) return actOnFile(service, project, { ...action, by });
+  if ('branch' in action) return setOptedIn(service, project, action.branch, action.action === 'land', by);
+  return setPaused(service, project, action.action === 'pause', by);
 }
 
 /** A click must be answered within seconds, so the queue is moved on by a message instead of at once. */
-export async function click(
-  service: Service,
-  project: Project,
-  key: string,
-  decision: Decision,
-): Promise<string | undefined> {
-  const committed = await saveDecision(service, project, { row: key }, (file, moment) =>
-    decide(file, decision, moment),
+export async function click(service: Service, project: Project, id: string, decision: Decision): Promise<string | undefined> {
+  const { work, changed, refused } = await saveTask(service, project, { id }, (current, moment) =>
+    decide(current, decision, moment),
   );
-  await runEffects(service, project, [committed]);
-  if (committed.changed) await hint(service, { type: 'advance', project: project.name });
-  return committed.refused;
+  if (changed) await hint(service, { type: 'schedule', project: project.name });
+  return work ? refused : CARD_CLOSED;
 }

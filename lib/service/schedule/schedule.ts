@@ -1,109 +1,73 @@
-import { type Capacity, holdFor, type Need, obstacle } from '../../core/capacity/capacity.ts';
-import type { DebtFile } from '../../core/debt/file.ts';
-import { jobId, reserve } from '../../core/task/job.ts';
-import {
-  type CommonCauses,
-  commonCauses,
-  longestWaitingFirst,
-  needOf,
-  offer,
-  take,
-  waitOf,
-} from '../../core/task/queue.ts';
+import { type Capacity, type Need, obstacle } from '../../core/capacity/capacity.ts';
+import { reservationFor } from '../../core/capacity/entries.ts';
+import { queueOf, take, type Waiting, waitOf } from '../../core/capacity/queue.ts';
+import { jobId, offer, reserve } from '../../core/task/job.ts';
 import type { Project } from '../../protocol/settings.ts';
+import { readBacklog } from '../backlog.ts';
 import { capacityIn, changeCapacity, enter } from '../capacity.ts';
 import { momentOf, type Service } from '../context.ts';
-import { type Row, valuesOf } from '../ledger.ts';
+import type { Row } from '../ledger.ts';
 import { hint } from '../publish.ts';
-import { runEffects } from '../run-effects.ts';
-import { type Commit, type Decide, saveDecision, type Target } from '../save-decision.ts';
+import { saveTask } from '../save-task.ts';
 
 const ANY_NEED: Need[] = [
   { kind: 'card', followUp: false },
   { kind: 'slot', followUp: true },
 ];
 
-/** A hold that was taken in vain may have kept a racer from it, so the queue is gone through again. */
+/** Room that was taken in vain may have kept a racer from it, so the queue is gone through again. */
 const PASSES = 3;
 
-/** Takes the hold first and names it on the file second, so that a crash between the two can only waste room. */
-async function grant(
-  service: Service,
-  project: Project,
-  file: DebtFile,
-  row: Row<DebtFile>,
-  books: Row<Capacity>,
-  common: CommonCauses,
-) {
+/**
+ * Stores the task if it is new, takes its reservation, and only then names that on the task. A crash in between can only
+ * waste room. `inVain` says that the queue was not as it had been read.
+ */
+async function grant(service: Service, project: Project, waiting: Waiting, before: Row<Capacity>) {
+  const { task, need } = waiting;
+  if (task.state.kind === 'forming') {
+    const { work } = await saveTask(service, project, { id: task.id, create: task });
+    if (work?.task.state.kind !== 'queued') return { row: before, inVain: true };
+  }
   const moment = momentOf(service, project);
-  const need = needOf(file, moment);
-  if (!need) return { books };
   const isSlot = need.kind === 'slot';
-  const id = isSlot ? jobId(project.name, file.file, service.newId()) : `card-${service.newId()}`;
-  const hold = holdFor(file, need.kind, moment.now, isSlot ? project.budget.perJobUsd : 0);
-  const taken = await changeCapacity(service, books, (current) =>
-    take(current, [id, hold], (latest) => waitOf(file, need, latest, common, moment)),
+  const id = isSlot ? jobId(project.name, task.id, service.newId()) : `card-${service.newId()}`;
+  const reservation = reservationFor(task, need.kind, moment.now, isSlot ? project.budget.perJobUsd : 0);
+  const { row, refused } = await changeCapacity(service, before, (capacity) =>
+    take(capacity, waiting, [id, reservation], moment),
   );
-  if (taken.refused) return { books: taken.row };
+  if (refused) return { row, inVain: false };
 
-  const granted = await saveDecision(service, project, { row }, (current, at) =>
-    isSlot ? reserve(current, id, moment.now, at) : offer(current, id, at),
+  const slot = { id, reservedAt: moment.now, probe: row.value?.failing?.outage && true };
+  const granted = await saveTask(service, project, { id: task.id }, (work, at) =>
+    isSlot ? reserve(work, slot, at) : offer(work, id, at),
   );
   // A job that has already come and gone is settled by whoever ended it.
-  const unused = granted.refused && !granted.row.value?.pastJobs.some((past) => past.id === id);
-  if (unused) await enter(service, project, { add: [], release: [[id, 0]] });
+  const unused = granted.refused !== undefined && !granted.work?.task.pastJobs.some((past) => past.id === id);
+  if (unused) await enter(service, project, { add: [], release: [{ id, costUsd: 0 }] });
   else if (isSlot) await hint(service, { type: 'spawn', job: id });
-  const freed = await runEffects(service, project, [granted]);
-  return { books: taken.row, again: Boolean(unused) || freed };
+  return { row, inVain: unused || granted.work?.task.state.kind === 'queued' };
 }
 
-/** Hands out the cards and slots that are free, longest waiting first. It reads the files only if `needs` can be met. */
-export async function schedule(service: Service, project: Project, needs = ANY_NEED): Promise<void> {
+/** Hands out the cards and slots that are free, in turn. It reads the backlog only if there is one to hand out. */
+export async function schedule(service: Service, project: Project): Promise<void> {
+  if (project.mode === 'watch') return;
+  const needs = ANY_NEED.filter((need) => need.kind === 'slot' || project.mode === 'ask');
   for (let pass = 0, again = true; again && pass < PASSES; pass++) {
-    let books = await service.ledger.books.get(project.name);
-    const hasRoom = (wanted: Need[]) => {
-      const current = capacityIn(books);
-      const asked = wanted.filter((need) => need.kind === 'slot' || project.mode === 'ask');
-      return (
-        current &&
-        project.mode !== 'watch' &&
-        asked.some((need) => !obstacle(current, need, momentOf(service, project)))
-      );
+    let row = await service.ledger.capacity.get(project.name);
+    const hasRoom = () => {
+      const capacity = capacityIn(row);
+      return capacity && needs.some((need) => !obstacle(capacity, need, momentOf(service, project)));
     };
-    if (!hasRoom(pass === 0 ? needs : ANY_NEED)) return;
+    if (!hasRoom()) return;
 
-    const rows = await service.ledger.files(project.name).list();
-    const common = commonCauses(valuesOf(rows));
-    const queued = rows.flatMap((row) => (row.value?.status === 'queued' ? [{ row, file: row.value }] : []));
     again = false;
-    for (const { row, file } of queued.sort((a, b) => longestWaitingFirst(a.file, b.file))) {
-      if (!hasRoom(ANY_NEED)) break;
-      const outcome = await grant(service, project, file, row, books, common);
-      books = outcome.books;
-      again ||= outcome.again === true;
+    for (const waiting of queueOf(await readBacklog(service, project), momentOf(service, project))) {
+      const capacity = capacityIn(row);
+      if (!capacity || !hasRoom()) break;
+      if (waitOf(waiting, capacity, momentOf(service, project))) continue;
+      const outcome = await grant(service, project, waiting, row);
+      row = outcome.row;
+      again ||= outcome.inVain;
     }
   }
-}
-
-/** What a write may have made possible: the file itself can move, or others that waited for it. */
-function needsAfter(service: Service, project: Project, { before, row: { value } }: Commit): Need[] {
-  if (before?.status === 'queued' && before.claim?.approved && value?.status !== 'queued') return ANY_NEED;
-  if (before?.status === 'ready' && value?.status !== 'ready') return ANY_NEED;
-  const need = value && needOf(value, momentOf(service, project));
-  return need ? [need] : [];
-}
-
-/** Carries out what was written, and refills at once whatever it freed. */
-export async function followUp(service: Service, project: Project, commits: Commit[]): Promise<void> {
-  const freed = await runEffects(service, project, commits);
-  const written = commits.filter((commit) => commit.changed);
-  const needs = freed ? ANY_NEED : written.flatMap((commit) => needsAfter(service, project, commit));
-  if (needs.length > 0) await schedule(service, project, needs);
-}
-
-/** One decision on one file, with all that follows from it. */
-export async function change(service: Service, project: Project, target: Target, decide: Decide): Promise<Commit> {
-  const committed = await saveDecision(service, project, target, decide);
-  await followUp(service, project, [committed]);
-  return committed;
 }

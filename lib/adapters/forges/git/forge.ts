@@ -91,9 +91,10 @@ export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.Process
       return { state: 'open', head, base, drop: (await mergedTree(base, head)) ? undefined : conflict(head, base) };
     },
 
-    // Plain git has no checks to run again and nowhere to write a comment.
+    // Plain git has no checks to run again, nowhere to write a comment, and no drafts.
     putBack: async () => true,
     comment: async () => {},
+    setDraft: async () => {},
 
     async retire(fix) {
       const { base, tip } = await fetchTips(fix.branch);

@@ -10,7 +10,7 @@ const QUERY = `
       base: ref(qualifiedName: $base) { target { oid ... on Commit { history(first: 5) { nodes { oid } } } } }
       pullRequests(headRefName: $branch, last: 25) {
         nodes {
-          id number state isCrossRepository isInMergeQueue headRefOid mergeable
+          id number state isDraft isCrossRepository isInMergeQueue headRefOid mergeable
           mergeCommit { committedDate }
           timelineItems(
             last: 2
@@ -65,6 +65,7 @@ const pullSchema = z.object({
   id: z.string(),
   number: z.int(),
   state: z.enum(['OPEN', 'CLOSED', 'MERGED']),
+  isDraft: z.boolean(),
   isCrossRepository: z.boolean(),
   isInMergeQueue: z.boolean(),
   headRefOid: z.string(),

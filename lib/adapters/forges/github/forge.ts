@@ -16,6 +16,11 @@ const DELETE_BRANCH = `
     }) { clientMutationId }
   }`;
 
+const SET_DRAFT = (draft: boolean) => `
+  mutation ($pull: ID!) {
+    ${draft ? 'convertPullRequestToDraft' : 'markPullRequestReadyForReview'}(input: { pullRequestId: $pull }) { clientMutationId }
+  }`;
+
 /** Fixes wait to land as pull requests. */
 export function gitHubForge(repository: Repository): Forge {
   const { client, name } = repository;
@@ -27,7 +32,7 @@ export function gitHubForge(repository: Repository): Forge {
       if (pull?.state === 'CLOSED') return { state: 'closed' };
       // Just after a push, the pull request still describes the head before.
       const drop = pull && pull.headRefOid === head?.oid ? await dropOf(repository, fix, pull, head, base) : undefined;
-      return { state: 'open', head: head?.oid ?? fix.heads.at(-1) ?? '', base: base.oid, drop };
+      return { state: 'open', head: head?.oid ?? fix.heads.at(-1) ?? '', base: base.oid, draft: pull?.isDraft, drop };
     },
 
     async putBack(fix) {
@@ -39,6 +44,11 @@ export function gitHubForge(repository: Repository): Forge {
     async comment(fix, comment) {
       const { pull } = await readFix(repository, fix);
       if (pull) await commentOnce(repository, pull, comment);
+    },
+
+    async setDraft(fix, draft) {
+      const { pull } = await readFix(repository, fix);
+      if (pull?.state === 'OPEN' && pull.isDraft !== draft) await client.graphql(SET_DRAFT(draft), { pull: pull.id });
     },
 
     async retire(fix, reason) {

@@ -1,0 +1,67 @@
+import * as z from 'zod';
+import { STATUSES } from '../../protocol/answers.ts';
+import { clip, shortHash } from '../../util/text.ts';
+import { checkStateSchema } from '../evidence/evidence.ts';
+import { type Claim, claimSchema } from './claim.ts';
+
+/** Null: there is nothing to show. The row only waits to be pruned. */
+const status = z.enum(STATUSES).nullable();
+
+export const noteSchema = z.object({ at: z.number(), what: z.string(), by: z.string().optional() });
+
+/** What is known of one file: the evidence against it, and which tasks have had it. */
+export const debtSchema = z.object({
+  path: z.string(),
+  checks: z.array(checkStateSchema),
+  status,
+  since: z.number(),
+  /** It has been offered for work, so it is shown as resolved when it passes. Other debt just disappears. */
+  confirmed: z.boolean(),
+  muted: z.boolean(),
+  /** The longest that a clearing has stood before a slower job of the same run undid it. */
+  slowestUndoMs: z.number().optional(),
+  /** Over all its tasks, until one is seen to land, a person says `retry` or the row is pruned. */
+  spentUsd: z.number(),
+  /** Its last fix was merged, so its next task begins with a fresh budget. */
+  renewsBudget: z.boolean(),
+  /** The claim of the one active task. A clearing leaves it be, so that undoing the clearing brings the work back. */
+  task: claimSchema.optional(),
+  /** The claims of tasks that stopped or ended, oldest first. No new task is made for the debt that they cover. */
+  blocks: z.array(claimSchema),
+  history: z.array(noteSchema),
+  /** Changes of status that the bus has not confirmed. */
+  outbox: z.array(z.object({ id: z.string(), from: status, to: status, at: z.number() })),
+});
+export type Debt = z.output<typeof debtSchema>;
+
+/** The key of a file's rows. */
+export const fileKey = (path: string): string => shortHash(path);
+
+export const untracked = (path: string, now: number): Debt => ({
+  path,
+  checks: [],
+  status: null,
+  since: now,
+  confirmed: false,
+  muted: false,
+  spentUsd: 0,
+  renewsBudget: false,
+  blocks: [],
+  history: [],
+  outbox: [],
+});
+
+/** Oldest first. */
+export const claimsOf = ({ task, blocks }: Debt): Claim[] => (task ? [...blocks, task] : blocks);
+
+export const claimOf = (debt: Debt, task: string): Claim | undefined =>
+  claimsOf(debt).find((claim) => claim.task === task);
+
+export const HISTORY_LENGTH = 40;
+
+export const noteOf = (at: number, what: string, by?: string) => ({ at, what: clip(what, 200), by });
+
+export const noted = (debt: Debt, at: number, what: string, by?: string): Debt => ({
+  ...debt,
+  history: [...debt.history, noteOf(at, what, by)].slice(-HISTORY_LENGTH),
+});

@@ -1,0 +1,83 @@
+// One cause, one fix: which files become one task.
+import { FIX_BRANCH_PREFIX } from '../../protocol/fix-branch.ts';
+import { MAX_FILES_IN_A_TASK } from '../../protocol/requests.ts';
+import { groupBy, tally } from '../../util/lists.ts';
+import { shortHash } from '../../util/text.ts';
+import { type Debt, fileKey } from '../debt/debt.ts';
+import { type RedCheck, redChecksOf, unblockedChecks, unclaimedChecks } from '../debt/scope.ts';
+import { isOpen } from '../debt/status.ts';
+import type { Moment } from '../decision.ts';
+import { FILES_IN_A_COMMON_CAUSE } from '../evidence/cause.ts';
+import { exceeds } from './refresh.ts';
+import { newTask, type Task } from './task.ts';
+
+const CAUSES_KEPT = 8;
+
+const causesIn = (reds: RedCheck[]): string[] => [
+  ...new Set([...reds.flatMap(({ onset }) => onset?.id ?? []), ...reds.flatMap(({ causes }) => causes)]),
+];
+
+/** The causes that tie files together: going red between the same two runs, or a message that enough of them share. */
+export function commonCauses(debts: Debt[]): Set<string> {
+  const open = debts.filter(isOpen).map(redChecksOf);
+  const messages = tally(open.flatMap((reds) => [...new Set(reds.flatMap(({ causes }) => causes))]));
+  return new Set([
+    ...open.flatMap((reds) => reds.flatMap(({ onset }) => onset?.id ?? [])),
+    ...[...messages].flatMap(([cause, files]) => (files >= FILES_IN_A_COMMON_CAUSE ? [cause] : [])),
+  ]);
+}
+
+export function branchFor(path: string, id: string): string {
+  const name = path.replace(/^.*\//, '').replace(/[^A-Za-z0-9]+/g, '-');
+  return FIX_BRANCH_PREFIX + `${name.slice(0, 40)}-${id.slice(0, 8)}`.replace(/^-+/, '').replace(/--/g, '-');
+}
+
+const hasNoBudget = ({ spentUsd, renewsBudget }: Debt, { project: { budget } }: Moment): boolean =>
+  exceeds(renewsBudget ? 0 : spentUsd, budget.perJobUsd, budget.perFileUsd);
+
+/** A task that has yet to claim its files. Its id follows from the first of them, so racers make the same task. */
+export function taskFor(first: Debt, others: Debt[], moment: Moment): Task {
+  const id = shortHash(JSON.stringify([moment.project.name, first.path, first.since, first.task, first.history.at(-1)]));
+  const debts = [first, ...others];
+  // Files whose budgets are used up say nothing of their cause, so no other file is to wait for them.
+  const causes = hasNoBudget(first, moment) ? [] : causesIn(unblockedChecks(first)).slice(0, CAUSES_KEPT);
+  return newTask({
+    id,
+    subject: { kind: 'debts', files: debts.map(({ path }) => fileKey(path)), causes },
+    state: { kind: 'forming', at: Math.max(moment.now, ...debts.map(({ since }) => since)) },
+    createdAt: first.since,
+    branch: branchFor(first.path, id),
+  });
+}
+
+/**
+ * The tasks that the unclaimed debt would make now. None is stored until it can have a card or a slot, so files that
+ * are confirmed meanwhile still join it, and a backlog costs no rows.
+ */
+export function plannedTasks(debts: Debt[], common: Set<string>, moment: Moment): Task[] {
+  const waiting = debts
+    .filter((debt) => debt.status === 'queued' && unclaimedChecks(debt, moment).length > 0)
+    .sort((a, b) => a.since - b.since || Number(a.path > b.path) - Number(a.path < b.path));
+  const tiesOf = (debt: Debt) =>
+    causesIn(unblockedChecks(debt))
+      .filter((cause) => common.has(cause))
+      .map((cause) => `${cause} ${hasNoBudget(debt, moment)}`);
+  const ties = waiting.flatMap((debt) => tiesOf(debt).map((tie) => ({ tie, debt })));
+  const unplaced = new Map([...groupBy(ties, ({ tie }) => tie)].map(([tie, list]) => [tie, list.reverse()]));
+
+  const placed = new Set<Debt>();
+  return waiting.flatMap((first) => {
+    if (placed.has(first)) return [];
+    placed.add(first);
+    const others: Debt[] = [];
+    for (const list of tiesOf(first).map((tie) => unplaced.get(tie) ?? [])) {
+      while (others.length < MAX_FILES_IN_A_TASK - 1) {
+        const debt = list.pop()?.debt;
+        if (!debt) break;
+        if (!placed.has(debt)) others.push(debt);
+        placed.add(debt);
+      }
+    }
+    return [taskFor(first, others, moment)];
+  });
+}

@@ -1,0 +1,96 @@
+import type { FileView, TriageAnswer } from '../../protocol/answers.ts';
+import type { Failure } from '../../protocol/failure.ts';
+import { iso } from '../../util/text.ts';
+import { type Debt, fileKey } from '../debt/debt.ts';
+import { mostSeen, redChecksOf, seenOf } from '../debt/scope.ts';
+import { statusOf } from '../debt/status.ts';
+import type { Moment } from '../decision.ts';
+import type { StoredFailure } from '../evidence/failure-set.ts';
+import { actionsOpen } from '../task/actions.ts';
+import { jobOf, openChangeOf, type Task } from '../task/task.ts';
+import { fileReason, type Surroundings } from './reason.ts';
+
+export const asFailure = (file: string, { kind, name, message, line }: StoredFailure): Failure => ({
+  kind,
+  file,
+  name,
+  message,
+  line,
+});
+
+/** The file's failures over all its checks. One that several checks list is one failure. */
+function failuresOf(debt: Debt): Pick<FileView, 'failures' | 'failureCount'> {
+  const failures: Failure[] = [];
+  const listed = new Set<string>();
+  const sets = new Set<string>();
+  let failureCount = 0;
+  for (const red of redChecksOf(debt)) {
+    if (sets.has(red.fingerprint)) continue;
+    sets.add(red.fingerprint);
+    const fresh = red.failures.filter(({ hash }) => !listed.has(hash));
+    failureCount += red.count - (red.failures.length - fresh.length);
+    for (const failure of fresh) {
+      listed.add(failure.hash);
+      failures.push(asFailure(debt.path, failure));
+    }
+  }
+  return { failures, failureCount };
+}
+
+function pastFailuresOf({ path, checks }: Debt): Failure[] {
+  const past = new Map(checks.flatMap(({ ended }) => ended?.failures ?? []).map((failure) => [failure.hash, failure]));
+  return [...past.values()].slice(0, 5).map((failure) => asFailure(path, failure));
+}
+
+type Glance = NonNullable<TriageAnswer['files']>[number];
+
+/** What can be said of a file from its own row. */
+export function glanceOf(debt: Debt, moment: Moment): Glance {
+  const opened = redChecksOf(debt).map((red) => red.openedAt);
+  return {
+    file: debt.path,
+    status: debt.status ?? 'resolved',
+    seen: mostSeen(debt),
+    firstSeen: iso(opened.length > 0 ? Math.min(...opened) : (debt.history[0]?.at ?? debt.since)),
+    pullRequest: statusOf(debt, moment).claim?.pullRequest,
+  };
+}
+
+/** What a file and its task both show. */
+export const progressOf = (task: Task | undefined) => ({
+  branch: task && (task.change ? openChangeOf(task) : jobOf(task)) ? task.branch : undefined,
+  runUrl: jobOf(task)?.url,
+  rounds: task?.rounds ?? [],
+  culprit: task?.culprit,
+  proof: task?.change?.proof,
+  merged: task?.state.kind === 'merged' || undefined,
+});
+
+export function fileViewOf(debt: Debt, around: Surroundings): FileView {
+  const reds = redChecksOf(debt);
+  const glance = glanceOf(debt, around);
+  const { status } = glance;
+  const { claim } = statusOf(debt, around);
+  const planned = status === 'queued' ? around.waiting.byFile.get(fileKey(debt.path))?.task : undefined;
+  const task = claim ? around.tasks.get(claim.task) : planned;
+  return {
+    ...glance,
+    ...failuresOf(debt),
+    pastFailures: reds.length === 0 ? pastFailuresOf(debt) : undefined,
+    checks: reds.map((red) => ({
+      check: red.check,
+      seen: seenOf(debt, red),
+      runs: red.votes.map((vote) => vote.run),
+      reportedAt: iso(red.reportedAt),
+    })),
+    reason: fileReason(debt, { status, claim, task }, around),
+    actions: actionsOpen(debt, task, around),
+    owner: reds.find((red) => red.owner)?.owner,
+    since: iso(debt.since),
+    task: task?.id,
+    claim: claim?.task,
+    ...progressOf(task),
+    spentUsd: debt.spentUsd,
+    history: debt.history.map(({ at, what, by }) => ({ at: iso(at), what, by })),
+  };
+}
