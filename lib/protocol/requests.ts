@@ -95,7 +95,10 @@ export type FileAction = (typeof FILE_ACTIONS)[number];
 
 /** What `git check-ref-format --branch` refuses, so that a name is never an option or a revision. */
 const NOT_A_BRANCH = /^[-/]|^(@|HEAD)$|[\p{Cc} ~^:?*[\\]|\.\.|@\{|\/\/|(^|\/)\.|\.lock(\/|$)|[./]$|^refs\//u;
-const branchName = label.refine((name) => !NOT_A_BRANCH.test(name), "expected a branch's name, such as feature/vouchers");
+const branchName = label.refine(
+  (name) => !NOT_A_BRANCH.test(name),
+  "expected a branch's name, such as feature/vouchers",
+);
 
 const by = z.string().min(1).max(100).optional().describe('Who decided, for the history.');
 
@@ -106,7 +109,10 @@ export const actionSchema = z.discriminatedUnion('action', [
     file: repositoryPath,
     by,
     note: z.string().min(1).max(2000).optional().describe('Your answer or advice, for the agent.'),
-    fresh: z.boolean().optional().describe("Closes the fix and forgets its rounds, where by default it goes on from them."),
+    fresh: z
+      .boolean()
+      .optional()
+      .describe('Closes the fix and forgets its rounds, where by default it goes on from them.'),
   }),
   z.strictObject({ action: z.enum(['land', 'unland']), branch: branchName, by }),
   z.strictObject({ action: z.enum(['pause', 'resume']), by }),

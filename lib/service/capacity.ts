@@ -40,6 +40,7 @@ export async function enter(service: Service, project: Project, entries: Entries
   const failing = row.value?.failing;
   const probeAt = nextProbeAt(failing, project);
   if (probeAt === undefined || probeAt === nextProbeAt(before?.failing, project)) return;
-  if (!before?.failing?.outage) service.log.error('Fixers cannot start', { project: project.name, cause: failing?.error });
+  if (!before?.failing?.outage)
+    service.log.error('Fixers cannot start', { project: project.name, cause: failing?.error });
   await hint(service, { type: 'schedule', project: project.name }, Math.max(0, probeAt - service.now()));
 }

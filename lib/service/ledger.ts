@@ -39,7 +39,10 @@ export interface Rows<T> {
    * `decide` returns the value that it was given to write nothing, and undefined to delete. It may run again on its
    * own write, so it must be safe to repeat.
    */
-  update(target: string | Row<T>, decide: (value: T | undefined, row: Row<T>) => T | undefined | Promise<T | undefined>): Promise<Update<T>>;
+  update(
+    target: string | Row<T>,
+    decide: (value: T | undefined, row: Row<T>) => T | undefined | Promise<T | undefined>,
+  ): Promise<Update<T>>;
 }
 
 /** One check's reports from one side: the default branch, or other branches. */

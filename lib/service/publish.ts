@@ -16,7 +16,12 @@ function eventsOf(project: string, { row: { value }, changes }: Published): Debt
 }
 
 /** Tells the bus, then strikes the changes off their rows. What stays on a row is sent again by the reconcile pass. */
-export async function publish(service: Service, project: Project, debts: Published[], tasks: string[] = []): Promise<void> {
+export async function publish(
+  service: Service,
+  project: Project,
+  debts: Published[],
+  tasks: string[] = [],
+): Promise<void> {
   try {
     const events = [
       ...debts.flatMap((debt) => eventsOf(project.name, debt)),

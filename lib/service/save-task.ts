@@ -48,7 +48,8 @@ async function runEffects(service: Service, project: Project, before: Task | und
   const owesMore = task.outbox.some((effect) => !before?.outbox.some((old) => isSame(old, effect)));
   // Debt that goes may mean that its fix has landed.
   const hasGone = task.goneAt !== undefined && before?.goneAt === undefined;
-  if (owesMore || (hasGone && openChangeOf(task))) await hint(service, { type: 'sync', project: project.name, task: task.id });
+  if (owesMore || (hasGone && openChangeOf(task)))
+    await hint(service, { type: 'sync', project: project.name, task: task.id });
   const isOptedOut = hasGone && task.subject.kind === 'pull';
   if (isOptedOut && state.kind === 'fixing') await hint(service, { type: 'check', job: state.job.id });
 }
@@ -59,7 +60,12 @@ async function runEffects(service: Service, project: Project, before: Task | und
  * Every write of the task is followed by a fresh look at its files, as every write of a file is followed by a call of
  * this. So of two processes that race, at least one sees what both have done.
  */
-export async function saveTask(service: Service, project: Project, target: TaskTarget, decide?: Decide): Promise<SavedTask> {
+export async function saveTask(
+  service: Service,
+  project: Project,
+  target: TaskTarget,
+  decide?: Decide,
+): Promise<SavedTask> {
   const { id, create } = target;
   const { ledger } = service;
   const keys = new Set(target.claimants);
@@ -70,7 +76,9 @@ export async function saveTask(service: Service, project: Project, target: TaskT
     const saved = await pMap(
       await ledger.debts(project.name).getMany([...keys]),
       (row) =>
-        saveDebt(service, project, { row }, (debt, moment) => (task ? followed(debt, task, moment) : orphaned(debt, id, moment))),
+        saveDebt(service, project, { row }, (debt, moment) =>
+          task ? followed(debt, task, moment) : orphaned(debt, id, moment),
+        ),
       { concurrency: WRITES_AT_ONCE },
     );
     written.push(...saved.filter(({ changed }) => changed));
@@ -91,7 +99,7 @@ export async function saveTask(service: Service, project: Project, target: TaskT
       const decided = deciding(current, moment);
       outcome.before = current;
       outcome.refused = isRefusal(decided) ? decided.refused : undefined;
-      return revised(stored, isRefusal(decided) ? current.task : refreshTask({ ...work, task: decided }, moment));
+      return revised(stored, isRefusal(decided) ? current.task : decided);
     });
     if (deciding && !before) outcome.refused = 'It is over.';
     if (!changed || !row.value) break;

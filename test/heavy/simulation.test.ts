@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { simulate } from '../simulation/simulate.ts';
 import { LIMITS_LIFTED } from '../simulation/world.ts';
 
-const CONDITIONS = ['file', 'books', 'evidence', 'newest', 'told', 'run']
+const CONDITIONS = ['file', 'task', 'books', 'evidence', 'newest', 'told', 'run']
   .map((kind) => `put ${kind}`)
   .concat('delete file', 'delete evidence', 'add rate');
 

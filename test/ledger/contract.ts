@@ -46,20 +46,20 @@ export function ledgerContract(storeOf) {
     const { ledger, name } = open();
     const take =
       (id) =>
-      (books = UNUSED_CAPACITY) =>
-        Object.keys(books.holds).length < 3
-          ? { ...books, holds: { ...books.holds, [id]: { kind: 'slot', file: 'f', at: 0, usd: 2, causes: [] } } }
-          : books;
-    const updates = await times(50, (index) => ledger.books.update(name, take(index)));
+      (capacity = UNUSED_CAPACITY) =>
+        Object.keys(capacity.reservations).length < 3
+          ? { ...capacity, reservations: { ...capacity.reservations, [id]: { kind: 'slot', task: 't', at: 0, usd: 2, causes: [] } } }
+          : capacity;
+    const updates = await times(50, (index) => ledger.capacity.update(name, take(index)));
     expect(updates.filter((update) => update.changed)).toHaveLength(3);
-    expect(Object.keys((await ledger.books.get(name)).value.holds)).toHaveLength(3);
+    expect(Object.keys((await ledger.capacity.get(name)).value.reservations)).toHaveLength(3);
   });
 
   it('loses no update under contention', async () => {
     const { ledger, name } = open();
-    const addOne = (books = UNUSED_CAPACITY) => ({ ...books, spentByDay: { day: (books.spentByDay.day ?? 0) + 1 } });
-    await times(12, () => ledger.books.update(name, addOne));
-    expect((await ledger.books.get(name)).value.spentByDay.day).toBe(12);
+    const addOne = (capacity = UNUSED_CAPACITY) => ({ ...capacity, spentByDay: { day: (capacity.spentByDay.day ?? 0) + 1 } });
+    await times(12, () => ledger.capacity.update(name, addOne));
+    expect((await ledger.capacity.get(name)).value.spentByDay.day).toBe(12);
   });
 
   it('admits up to the limit, and a member again for free', async () => {
@@ -82,15 +82,15 @@ export function ledgerContract(storeOf) {
   it('marks a row that it cannot read, and replaces it', async () => {
     const { store, ledger, name } = open();
     await store.put({ pk: 'books', sk: name, version: 7, data: '{"paused":"perhaps"}' }, undefined);
-    expect((await ledger.books.get(name)).unreadable).toBe(true);
-    await ledger.books.update(name, () => UNUSED_CAPACITY);
-    expect((await ledger.books.get(name)).value).toEqual(UNUSED_CAPACITY);
+    expect((await ledger.capacity.get(name)).unreadable).toBe(true);
+    await ledger.capacity.update(name, () => UNUSED_CAPACITY);
+    expect((await ledger.capacity.get(name)).value).toEqual(UNUSED_CAPACITY);
   });
 
   it('refuses a row from a later release instead of replacing it', async () => {
     const { store, ledger, name } = open();
     await store.put({ pk: 'books', sk: name, version: 'a', format: 99, data: '{}' }, undefined);
-    await expect(ledger.books.update(name, () => UNUSED_CAPACITY)).rejects.toThrow(/later release/);
+    await expect(ledger.capacity.update(name, () => UNUSED_CAPACITY)).rejects.toThrow(/later release/);
   });
 
   it('stores a report whole, even one larger than an item, and keeps its first arrival', async () => {

@@ -151,14 +151,14 @@ describe('per check', () => {
     expect(await s.file(A.file)).toMatchObject({ status: 'watching', seen: 2, failureCount: 1 });
   });
 
-  it('has one claim for all checks, resolved when none lists the file', async () => {
+  it('has one task for all the checks that show the debt, resolved when none lists the file', async () => {
     const s = story({ mode: 'ask' });
     await s.confirm([A], { check: 'unit' });
     const { claim } = await s.file(A.file);
-    await s.confirm([{ ...A, kind: 'lint' }], { check: 'lint' });
+    await s.confirm([A], { check: 'second' });
     await s.report([], { check: 'unit' });
     expect(await s.file(A.file)).toMatchObject({ status: 'awaiting-approval', claim });
-    await s.report([], { check: 'lint' });
+    await s.report([], { check: 'second' });
     expect(await s.status(A.file)).toBe('resolved');
   });
 });

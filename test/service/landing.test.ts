@@ -7,19 +7,20 @@ const [A, B] = filesNamed('ab');
 const head = (number) => `${number}`.padStart(40, 'e');
 
 /** A story whose first fix is ready, on a forge that shows `forge.state` and records what it is told. */
-async function withFix(settings) {
+async function withFix(settings, result) {
   const forge = {
     state: { state: 'open', head: head(1), base: 'ba5e' },
     told: [],
     inspect: async () => forge.state,
     putBack: async () => forge.told.push('put back') > 0,
     comment: async (_, { text }) => void forge.told.push(text),
+    setDraft: async (_, draft) => void forge.told.push(`draft: ${draft}`),
     retire: async (_, reason) => void forge.told.push(`retired: ${reason}`),
   };
   const s = story({ forge, ...settings });
   await s.confirm([A], { commit: commit(1) });
   await s.act('approve', A.file);
-  const { branch } = await s.finish(1, { outcome: 'fixed', headAfter: head(1), costUsd: 0 });
+  const { branch } = await s.finish(1, { outcome: 'fixed', headAfter: head(1), costUsd: 0, ...result });
   const drop = (more) =>
     Object.assign(forge.state, { drop: { id: 'checks', failure: 'ci / test', blamed: true, ...more } });
   return { s, forge, branch, drop };
@@ -115,7 +116,138 @@ describe('a drop that is not the fault of the fix', () => {
   });
 });
 
+describe('a retry', () => {
+  const handedBack = async (settings) => {
+    const fix = await withFix(settings);
+    await fix.s.drop({ branch: fix.branch, failure: 'e2e' });
+    await fix.s.finish(2, { outcome: 'handback' });
+    fix.forge.told.length = 0;
+    return fix;
+  };
+
+  it('goes on from the branch, the rounds and the drop, under the same approval', async () => {
+    const { s, forge, branch } = await handedBack({ mode: 'ask' });
+    await s.act('retry', A.file, { note: 'Use the fake clock.' });
+    await s.pass();
+    expect(await s.take(3)).toMatchObject({ branch, round: 3, drop: { failure: 'e2e' }, note: 'Use the fake clock.' });
+    expect(forge.told).toEqual([]);
+  });
+
+  it('closes the fix and starts anew with `fresh`', async () => {
+    const { s, forge, branch } = await handedBack();
+    await s.act('retry', A.file, { fresh: true });
+    expect(await s.take(3)).toSatisfy((job) => job.round === 1 && job.branch !== branch);
+    expect([forge.told, (await s.file(A.file)).spentUsd]).toEqual([[expect.stringMatching(/retired: .*fresh/)], 0]);
+  });
+
+  it('starts anew where a person has closed the fix', async () => {
+    const { s, forge } = await withFix();
+    forge.state = { state: 'closed' };
+    await s.pass();
+    await s.act('retry', A.file);
+    expect((await s.take(2)).round).toBe(1);
+  });
+});
+
+describe('a doubted fix', () => {
+  const proof = (...messages) => ({
+    steps: [],
+    doubts: messages.map((message) => ({ rule: 'old-tests', message })),
+    question: 'Was that meant?',
+  });
+  const doubted = (settings) => withFix(settings, { proof: proof('changed') });
+
+  it('asks its question, frees its slot, and counts as an open fix', async () => {
+    const { s, forge, branch } = await doubted({ maxOpenFixes: 1 });
+    await s.confirm([A, B]);
+    await s.drop({ branch });
+    expect(await s.overview()).toMatchObject({
+      slots: { used: 0 },
+      files: [
+        { status: 'needs-decision', reason: 'Was that meant?', actions: ['accept', 'retry', 'mute'] },
+        { status: 'queued', reason: expect.stringMatching(/maxOpenFixes/) },
+      ],
+    });
+    expect(forge.told).toEqual(['draft: true']);
+  });
+
+  it.each([
+    ['`accept`', ({ s }) => s.act('accept', A.file)],
+    ['marking the draft ready', ({ forge }) => Object.assign(forge.state, { draft: false })],
+    ['merging it', ({ forge }) => Object.assign(forge, { state: { state: 'merged', commitTime: 1 } })],
+  ])('is accepted by %s', async (_, accept) => {
+    const fix = await doubted();
+    await accept(fix);
+    await fix.s.pass();
+    expect(await fix.s.status(A.file)).toBe('ready');
+  });
+
+  it('is not accepted by a pull request that we have failed to make a draft', async () => {
+    const { s, forge, branch } = await withFix();
+    Object.assign(forge, { state: { ...forge.state, draft: false }, setDraft: () => Promise.reject(new Error('No drafts.')) });
+    await s.drop({ branch, failure: 'e2e' });
+    s.holdMessages = true;
+    await s.finish(2, { outcome: 'fixed', proof: proof('changed') });
+    s.expectedErrors = /No drafts/;
+    await s.pass();
+    expect(await s.status(A.file)).toBe('needs-decision');
+  });
+
+  it.each([
+    ['a proved fix', { outcome: 'fixed', proof: proof() }, 'ready'],
+    ['a round that proves nothing', { outcome: 'merged' }, 'needs-decision'],
+  ])('is sent back, and after %s is judged anew', async (_, result, status) => {
+    const { s } = await doubted();
+    await s.act('retry', A.file, { note: 'No.' });
+    await s.finish(2, result);
+    expect(await s.status(A.file)).toBe(status);
+  });
+
+  it('asks about each doubt once', async () => {
+    const { s, branch } = await doubted();
+    await s.act('accept', A.file);
+    const statuses = [];
+    for (const [index, doubts] of [['changed'], ['changed', 'another']].entries()) {
+      await s.drop({ branch, failure: `check ${index}` });
+      await s.finish(index + 2, { outcome: 'fixed', proof: proof(...doubts) });
+      statuses.push(await s.status(A.file));
+    }
+    expect(statuses).toEqual(['ready', 'needs-decision']);
+  });
+});
+
 describe('the end of a fix', () => {
+  it.each(['ready', 'handed-back'])('does not come with one lucky pass while it is %s', async (status) => {
+    const { s, forge, branch } = await withFix();
+    if (status === 'handed-back') await s.drop({ branch }).then(() => s.finish(2, { outcome: 'handback' }));
+    const jobs = s.runs.length;
+    await s.report([]);
+    await s.pass('20m');
+    await s.confirm([A]);
+    await s.pass('2h');
+    expect([await s.file(A.file), s.runs.length]).toMatchObject([{ status, branch }, jobs]);
+    expect(forge.told.join()).not.toMatch(/retired/);
+  });
+
+  it('does not come with a later round that cannot reproduce the debt', async () => {
+    const { s, forge, branch } = await withFix();
+    await s.drop({ branch, conflictWith: 'abc123' });
+    await s.finish(2, { outcome: 'nothing-to-fix' });
+    await s.pass('2h');
+    expect(await s.file(A.file)).toMatchObject({ status: 'handed-back', branch });
+    expect(forge.told.join()).not.toMatch(/retired/);
+  });
+
+  it.each(['ready', 'handed-back'])('is counted at once when it lands from %s, though its file soon goes red', async (status) => {
+    const { s, forge, branch } = await withFix();
+    if (status === 'handed-back') await s.drop({ branch }).then(() => s.finish(2, { outcome: 'handback' }));
+    forge.state = { state: 'merged', commitTime: commit(5).time };
+    await s.report([], { commit: commit(5) });
+    expect((await s.overview()).landed).toMatchObject([{ file: A.file, held: true }]);
+    await s.confirm([A], { commit: commit(6) });
+    expect(await s.overview()).toMatchObject({ landed: [{ held: false }], files: [{ status: 'fixing', spentUsd: 0 }] });
+  });
+
   it('is a hand-back when a person closes it', async () => {
     const { s, forge } = await withFix();
     forge.state = { state: 'closed' };
@@ -158,12 +290,12 @@ describe('the end of a fix', () => {
     expect([await s.status(A.file), s.runs.length]).toEqual(['handed-back', 1]);
   });
 
-  it('is a closed pull request, a pass later, when the debt goes by other means', async () => {
+  it('is a closed pull request, after a second green run, when the debt goes by other means', async () => {
     const { s, forge } = await withFix();
     await s.report([]);
-    await s.pass('1m');
+    await s.pass('30m');
     expect(forge.told).toEqual([]);
-    await s.pass();
+    await s.report([]);
     await s.pass();
     expect(forge.told).toEqual([expect.stringMatching(/retired: .*gone from the default branch/)]);
     expect((await s.overview()).landed).toEqual([]);

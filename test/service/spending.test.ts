@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { useStories } from '../support/dynalite.ts';
-import { failure, filesNamed } from '../support/story.ts';
+import { filesNamed } from '../support/story.ts';
 
 const story = useStories();
 const [A, B] = filesNamed('ab');
@@ -78,6 +78,71 @@ describe('ask first', () => {
     await s.confirm([{ ...A, name: 'other' }]);
     await s.act('resume');
     expect([await s.status(A.file), s.runs.length]).toEqual(['awaiting-approval', 0]);
+  });
+
+  it('gives a job only the debt that its card was for', async () => {
+    const s = story({ mode: 'ask' });
+    const lint = { kind: 'lint', file: A.file, name: 'no-var' };
+    await s.confirm([A], { check: 'unit' });
+    await s.act('pause');
+    await s.act('approve', A.file);
+    await s.confirm([lint], { check: 'lint' });
+    await s.act('resume');
+    expect(await s.take(1)).toMatchObject({ checks: ['unit'], failures: [A], spared: [lint] });
+  });
+
+  it('asks again where the approved debt goes and other debt stays', async () => {
+    const s = story({ mode: 'ask' });
+    await s.confirm([A], { check: 'unit' });
+    await s.act('pause');
+    await s.act('approve', A.file);
+    await s.confirm([{ ...A, name: 'other' }], { check: 'e2e' });
+    await s.report([], { check: 'unit' });
+    await s.act('resume');
+    expect([await s.status(A.file), s.runs.length]).toEqual(['awaiting-approval', 0]);
+  });
+
+  it.each([
+    ['a failed start', (s) => s.finish(1, { outcome: 'error', costUsd: 0 })],
+    ['a fix that is dropped', async (s) => s.drop({ branch: (await s.finish(1, fixed)).branch })],
+  ])('asks before it goes on from %s, once auto has become ask', async (_, interrupt) => {
+    const s = story();
+    await s.confirm([A]);
+    s.configure({ mode: 'ask' });
+    await interrupt(s);
+    await s.pass();
+    expect([await s.status(A.file), s.runs.length]).toEqual(['awaiting-approval', 1]);
+  });
+
+  it('does not dispatch a reserved job once auto has become ask', async () => {
+    const s = story();
+    s.holdMessages = true;
+    await s.confirm([A]);
+    s.configure({ mode: 'ask' });
+    s.holdMessages = false;
+    await s.deliver();
+    expect([await s.status(A.file), s.runs.length]).toEqual(['awaiting-approval', 0]);
+  });
+
+  it('takes an approval for a file that still waits for its card', async () => {
+    const s = story({ mode: 'ask', maxOpenCards: 0 });
+    await s.confirm([A, B]);
+    expect((await s.act('approve', B.file)).json).toEqual({ file: B.file, files: [B.file], status: 'fixing' });
+    expect(await s.status(A.file)).toBe('queued');
+  });
+
+  it('asks again, and does not start, when dismissed debt is retried', async () => {
+    const s = story({ mode: 'ask' });
+    await s.confirm([A]);
+    await s.act('dismiss', A.file);
+    expect([(await s.act('retry', A.file)).json.status, s.runs.length]).toEqual(['awaiting-approval', 0]);
+  });
+
+  it("starts on a person's word in place of the three runs, within the budget", async () => {
+    const s = story({ mode: 'ask', budget: { perDayUsd: 2 } });
+    await s.report([A, B]);
+    for (const { file } of [A, B]) await s.act('start', file);
+    expect([await s.statuses(), (await s.take(1)).requested]).toEqual([['fixing', 'queued'], true]);
   });
 
   it('only tracks in watch mode, and takes the debt up when the mode changes', async () => {
@@ -168,7 +233,7 @@ describe('budget', () => {
     await s.drop({ branch, failure: 'ci' });
     expect(await s.file(A.file)).toMatchObject({ status: 'handed-back', reason: expect.stringMatching(/perFileUsd/) });
     await s.act('retry', A.file);
-    expect(await s.file(A.file)).toMatchObject({ status: 'fixing', rounds: [] });
+    expect(await s.file(A.file)).toMatchObject({ status: 'fixing', spentUsd: 0, branch });
   });
 
   it.each([
@@ -195,47 +260,6 @@ describe('budget', () => {
     expect((await s.file(B.file)).reason).toMatch(/maxOpenFixes/);
     await s.report([B]);
     expect(await s.statuses()).toEqual(['resolved', 'fixing']);
-  });
-});
-
-describe('one cause, one fixer', () => {
-  const alike = (letters, more) => [...letters].map((letter) => failure(`${letter}.test.ts`, more(letter)));
-  const missing = (letter) => ({ message: `Cannot find module '../db' from '${letter}.test.ts'` });
-
-  it('makes the others wait until the fix has landed', async () => {
-    const s = story();
-    await s.confirm(alike('abcd', missing));
-    const { file } = await s.finish(1, fixed);
-    await s.pass();
-    const waiting = (await s.overview()).files.filter(({ status }) => status === 'queued');
-    expect(waiting.map(({ reason }) => reason.includes(file))).toEqual([true, true, true]);
-    await s.report([]);
-    expect(s.runs).toHaveLength(1);
-  });
-
-  it('goes on to the next file when the claim ends', async () => {
-    const s = story();
-    await s.confirm(alike('abcd', missing));
-    await s.finish(1, { outcome: 'handback' });
-    expect(s.runs).toHaveLength(2);
-  });
-
-  it('offers one card', async () => {
-    const s = story({ mode: 'ask' });
-    await s.confirm(alike('abc', () => ({ message: 'TypeError: makeUser is not a function' })));
-    expect((await s.statuses()).sort()).toEqual(['awaiting-approval', 'queued', 'queued']);
-  });
-
-  it.each([
-    ['two files', 'ab', missing],
-    ['a lint rule', 'abc', () => ({ kind: 'lint', message: 'Unexpected var, use let or const instead.' })],
-    ['an assertion', 'abc', () => ({ message: 'AssertionError: expected 3 to be 4' })],
-    ['an exit code', 'abc', () => ({ message: 'Process completed with exit code 1.' })],
-    ['no message', 'abc', () => ({ message: undefined })],
-  ])('does not group %s', async (_, letters, more) => {
-    const s = story();
-    await s.confirm(alike(letters, more));
-    expect(s.runs).toHaveLength(letters.length);
   });
 });
 
@@ -275,6 +299,57 @@ describe('give up', () => {
   });
 });
 
+describe('runner down', () => {
+  const down = async (settings) => {
+    const s = story(settings);
+    Object.assign(s, { startFails: true, expectedErrors: /Fixers cannot start/ });
+    await s.confirm(filesNamed('abcdefgh'));
+    return s;
+  };
+
+  it('probes with one job at doubling intervals, says why once, and gives up no file', async () => {
+    const s = await down();
+    const before = s.runs.length;
+    const probes = [];
+    for (let step = 0; step < 16; step++) {
+      await s.wait('30.1s');
+      probes.push(s.runs.length - before);
+    }
+    expect(probes).toEqual([1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4]);
+    for (let hour = 0; hour < 30; hour++) await s.pass('1h');
+    const { trouble, files } = await s.overview();
+    expect([trouble, files[0].reason]).toEqual([expect.stringMatching(/No runner is free/), trouble]);
+    expect(new Set(files.map(({ status }) => status))).toEqual(new Set(['queued']));
+    expect(s.logged.filter((line) => line.startsWith('error'))).toHaveLength(1);
+  });
+
+  it('goes on at full width once a probe has worked', async () => {
+    const s = await down();
+    s.startFails = false;
+    await s.wait('31s');
+    await s.pass('1m');
+    expect((await s.overview()).slots.used).toBe(1);
+    await s.finish(s.runs.length, fixed);
+    expect(await s.overview()).toSatisfy(({ trouble, slots }) => trouble === undefined && slots.used === 3);
+  });
+
+  it("charges a probe's cost to the day and to no file", async () => {
+    const s = await down();
+    s.startFails = false;
+    await s.wait('31s');
+    await s.finish(s.runs.length, { outcome: 'error', costUsd: 0.5 });
+    const { budget, files } = await s.overview();
+    expect([budget.spentTodayUsd, files.filter(({ spentUsd }) => spentUsd > 0)]).toEqual([0.5, []]);
+  });
+
+  it('is called off by resume', async () => {
+    const s = await down();
+    s.startFails = false;
+    await s.act('resume');
+    expect((await s.overview()).slots.used).toBe(3);
+  });
+});
+
 describe('same debt, no repeat', () => {
   const other = { ...A, name: 'other' };
   const handedBack = async () => {
@@ -300,6 +375,32 @@ describe('same debt, no repeat', () => {
     const s = await handedBack();
     await lift(s);
     expect(s.runs).toHaveLength(2);
+  });
+
+  it('spares what was handed back when new debt comes in the same check, or in another', async () => {
+    const s = await handedBack();
+    await s.confirm([A, other]);
+    expect(await s.finish(2, { outcome: 'handback', costUsd: 0 })).toMatchObject({ failures: [other], spared: [A] });
+    await s.confirm([{ ...A, kind: 'lint' }], { check: 'lint' });
+    expect(await s.take(3)).toMatchObject({ checks: ['lint'], spared: [A, other] });
+  });
+
+  it('blocks what is left when some of the failures that were handed back go', async () => {
+    const s = story();
+    await s.confirm([A, other]);
+    await s.finish(1, { outcome: 'handback', costUsd: 0 });
+    await s.confirm([other]);
+    expect([await s.status(A.file), s.runs.length]).toEqual(['handed-back', 1]);
+  });
+
+  it('hands back, and does not pay again, when a very late job undoes the clearing that cancelled its fixer', async () => {
+    const s = story();
+    await s.confirm([A]);
+    await s.take(1);
+    await s.report([], { run: 'matrix' });
+    await s.pass('1h');
+    await s.report([A], { run: 'matrix' });
+    expect([s.runs[0].cancelled, await s.status(A.file), s.runs.length]).toEqual([true, 'handed-back', 1]);
   });
 
   it('still blocks the first fingerprint after a second has had its turn', async () => {

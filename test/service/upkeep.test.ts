@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { fileKey } from '../../lib/core/capacity/capacity.ts';
+import { fileKey } from '../../lib/core/debt/debt.ts';
 import { useDynalite } from '../support/dynalite.ts';
 import { commit, filesNamed, story as storyOn } from '../support/story.ts';
 
@@ -49,6 +49,7 @@ describe('orphan', () => {
   it('frees a slot that a dead process took and never used', async () => {
     const spy = spied();
     const s = storyOn(spy.store, { maxInFlight: 1, confirmCount: 1 });
+    s.expectedErrors = /The process died/;
     spy.refuses = ({ data }) => String(data).includes('"job":{');
     expect((await s.call('/triage', { body: { v: 1, failures: [A] } })).code).toBe(500);
     spy.refuses = () => false;
@@ -81,7 +82,7 @@ describe('stalled', () => {
     await s.finish(1, { outcome: 'fixed' });
     await s.drop({ branch, failure: 'ci' });
     await s.take(2);
-    s.cancelFails = true;
+    Object.assign(s, { cancelFails: true, expectedErrors: /The runner is down/ });
     await s.pass('4h');
     expect(await s.overview()).toMatchObject({ slots: { used: 1 }, files: [{ status: 'fixing' }] });
     s.cancelFails = false;
@@ -104,7 +105,7 @@ describe('prune', () => {
     expect((await s.report([B])).files).toMatchObject([{ seen: 1 }]);
   });
 
-  it('keeps a block and a mute while the file is red', async () => {
+  it('keeps a block while the file is red, and a mute for good', async () => {
     const s = story();
     await s.confirm([A]);
     await s.finish(1, { outcome: 'handback' });
@@ -116,7 +117,29 @@ describe('prune', () => {
     }
     expect([await s.statuses(), s.runs.length]).toEqual([['handed-back', 'muted'], 1]);
     await s.pass('8d');
-    expect(await s.statuses()).toEqual([]);
+    expect(await s.statuses()).toEqual(['muted']);
+  });
+
+  it('keeps the mute of a file that has been green for weeks', async () => {
+    const s = story({ mode: 'ask' });
+    await s.confirm([A]);
+    await s.act('mute', A.file);
+    for (let week = 0; week < 3; week++) {
+      await s.report([]);
+      await s.pass('8d');
+    }
+    expect((await s.overview()).days.at(-1).openFiles).toBe(0);
+    await s.confirm([A]);
+    expect(await s.statuses()).toEqual(['muted']);
+  });
+
+  it('leaves no row of a task that is over', async () => {
+    const s = story();
+    await s.confirm([A]);
+    await s.finish(1, { outcome: 'fixed' });
+    await s.report([]);
+    for (const wait of ['2h', '8d', '5m']) await s.pass(wait);
+    expect([await s.store.query(`task#${s.name}`), (await s.overview()).landed.length]).toEqual([[], 1]);
   });
 
   it('forgets a check that was renamed, but not one in a repository that is merely quiet', async () => {
@@ -185,8 +208,45 @@ describe('bad row', () => {
     await corrupt(s, { pk: `file#${s.name}`, sk: fileKey(A.file) });
     await s.report([A]);
     expect(s.runs).toHaveLength(1);
-    await s.pass('10m');
+    await s.pass();
+    await s.pass();
     expect([s.runs[0].cancelled, s.runs.length, (await s.overview()).budget.spentTodayUsd]).toEqual([true, 2, 2]);
+  });
+
+  it("stops and pays for the fixer of a lost task, and leaves its files to a person's retry", async () => {
+    const s = story();
+    await s.confirm([A]);
+    await s.take(1);
+    await corrupt(s, { pk: `task#${s.name}`, sk: (await s.file(A.file)).task });
+    await s.pass('10m');
+    const { budget, files } = await s.overview();
+    expect([s.runs[0].cancelled, s.runs.length, budget.spentTodayUsd, files[0].status]).toEqual([true, 1, 2, 'handed-back']);
+    await s.act('retry', A.file);
+    expect(s.runs).toHaveLength(2);
+  });
+
+  it("answers a branch whose base's history cannot be read, and excuses nothing by it", async () => {
+    const s = story();
+    await s.report([A], { commit: commit(1) });
+    await s.report([], { commit: commit(2) });
+    const [{ pk, sk }] = await s.store.query(`history#${s.name}#default`);
+    await corrupt(s, { pk, sk });
+    expect((await s.report([A], { branch: 'topic', commit: commit(1) })).new).toEqual([A]);
+  });
+
+  it.each(['file', 'task', 'stats'])('cancels an overdue fixer though a %s row cannot be written', async (kind) => {
+    const spy = spied();
+    const s = storyOn(spy.store, { mode: 'ask' });
+    await s.confirm([A, B]);
+    await s.act('approve', A.file);
+    await s.take(1);
+    await s.act('dismiss', B.file);
+    const stuck = [fileKey(B.file), (await s.file(B.file)).task, s.name];
+    spy.refuses = ({ pk, sk }) => pk.startsWith(kind) && stuck.includes(sk);
+    s.expectedErrors = /The process died/;
+    await s.pass('25h');
+    expect([s.runs[0].cancelled, await s.status(A.file), s.trackers.length]).toEqual([true, 'stalled', 1]);
+    expect(s.logged).toContainEqual(expect.stringMatching(/^error/));
   });
 
   it('still resolves a file whose evidence cannot be read', async () => {
@@ -202,6 +262,7 @@ describe('bad row', () => {
     await s.confirm([A]);
     await s.finish(1, { outcome: 'fixed', costUsd: 1 });
     await corrupt(s, { pk: 'books', sk: s.name });
+    s.expectedErrors = /row cannot be read/;
     await s.confirm([A, B]);
     await s.pass();
     expect([s.runs.length, s.logged.some((line) => line.startsWith('error'))]).toEqual([1, true]);
@@ -216,6 +277,7 @@ describe('tracker', () => {
     await s.confirm([A]);
     await s.finish(1, { outcome: 'fixed', costUsd: 0.25 });
     await s.report([]);
+    await s.report([]);
     await s.pass();
     await s.confirm([A]);
     await s.pass();
@@ -224,9 +286,30 @@ describe('tracker', () => {
 });
 
 describe('the pass', () => {
+  it('fails a story in which it logs an error that nobody expected', async () => {
+    const spy = spied();
+    const s = storyOn(spy.store);
+    spy.refuses = ({ pk }) => pk === 'stats';
+    await expect(s.pass()).rejects.toThrow(/logged errors/);
+  });
+
+  it('finishes a task whose process died while it claimed its files', async () => {
+    const spy = spied();
+    const s = storyOn(spy.store);
+    await s.report([]);
+    spy.refuses = ({ sk, data }) => sk === fileKey(B.file) && String(data).includes('"forming"');
+    s.expectedErrors = /The process died/;
+    for (let run = 0; run < 3; run++) await s.call('/triage', { body: { v: 1, failures: [A, B] } });
+    expect(s.runs).toHaveLength(0);
+    spy.refuses = () => false;
+    await s.pass();
+    expect([s.runs.length, (await s.take(1)).files.toSorted()]).toEqual([1, [A.file, B.file]]);
+  });
+
   it('finishes a report whose process died between two rows', async () => {
     const spy = spied();
     const s = storyOn(spy.store);
+    s.expectedErrors = /The process died/;
     spy.refuses = ({ pk }) => pk.startsWith('file#');
     await s.call('/triage', { body: { v: 1, failures: [A] } });
     spy.refuses = () => false;
@@ -237,6 +320,7 @@ describe('the pass', () => {
   it('finishes a clearing that an older report had taken over from a dead newer one', async () => {
     const spy = spied();
     const s = storyOn(spy.store);
+    s.expectedErrors = /The process died/;
     const send = (failures, at) => s.call('/triage', { body: { v: 1, failures, commit: commit(at) } });
     await send([A], 1);
     spy.refuses = ({ pk }) => pk.startsWith('unfinished#');

@@ -1,7 +1,8 @@
 import { reportSchema } from '../../lib/protocol/requests.ts';
 import { admitRun } from '../../lib/service/ingest/rate-limit.ts';
 import { triage } from '../../lib/service/ingest/triage.ts';
-import { finishJob, reportDrop, startJob } from '../../lib/service/jobs/jobs.ts';
+import { finishJob, startJob } from '../../lib/service/jobs/jobs.ts';
+import { reportDrop } from '../../lib/service/landing/drops.ts';
 import { notify } from '../../lib/service/notify/notify.ts';
 import { consume } from '../../lib/service/reconcile/consume.ts';
 import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
@@ -14,7 +15,9 @@ export function actors(w) {
   const { random, clock, project, referee } = w;
   const checks = random.chance(0.25) ? ['unit', 'lint'] : ['unit'];
   const oneCause = random.chance(0.15);
-  const broken = new Map(FILES.filter(() => random.chance(0.7)).map((file) => [file, 'first']));
+  const broken = new Map();
+  // Files that break after a green run went red together.
+  const breaksAtRun = random.pick([0, 1, 1]);
   const unsent = [];
   let commitTime = 1000;
   let runCount = 0;
@@ -25,7 +28,9 @@ export function actors(w) {
   };
 
   function ciRun() {
-    if (random.chance(0.2)) {
+    if (runCount === breaksAtRun) {
+      for (const file of FILES) if (random.chance(0.7)) broken.set(file, 'first');
+    } else if (runCount > breaksAtRun && random.chance(0.2)) {
       const file = random.pick(FILES);
       if (broken.has(file) && random.chance(0.7)) broken.delete(file);
       else broken.set(file, random.pick(['first', 'second']));
@@ -77,12 +82,16 @@ export function actors(w) {
     return true;
   }
 
-  function resultOf({ branch, round }, run) {
+  function resultOf({ branch, round, files, waitingFixes }, run) {
     const outcomes = round > 1 ? ['fixed', 'merged', 'flaky', 'unchanged'] : ['fixed', 'fixed', 'fixed', 'handback'];
-    const outcome = random.pick([...outcomes, 'error', 'nothing-to-fix']);
+    const coveredBy = round === 1 ? random.pick(waitingFixes) : undefined;
+    const outcome = random.pick([...outcomes, 'error', 'nothing-to-fix', ...(coveredBy ? ['covered', 'covered'] : [])]);
     const head = `f00d${run.worker}`;
     if (outcome === 'fixed' || outcome === 'merged') w.pulls.set(branch, { state: 'open', head, base: 'ba5e' });
-    return { outcome, headAfter: head, costUsd: random.pick([undefined, 0.25, 2]) };
+    const repairs = files.filter((_, index) => index === 0 || random.chance(0.6));
+    const doubts = random.chance(0.2) ? [{ rule: 'old-tests', message: head }] : [];
+    const costUsd = outcome === 'covered' ? 0 : random.pick([undefined, 0.25, 2]);
+    return { outcome, headAfter: head, costUsd, repairs, coveredBy, proof: { steps: [], doubts } };
   }
 
   function work() {
@@ -111,7 +120,7 @@ export function actors(w) {
         (service) => finishJob(service, run.job, run.result),
         (outcome) => {
           run.busy = false;
-          if (outcome) run.alive = false;
+          if (outcome) Object.assign(run, { alive: false, accepted: !outcome.value.refused });
         },
       );
     }
@@ -126,6 +135,8 @@ export function actors(w) {
       'approve',
       'reject',
       'retry',
+      'accept',
+      'start',
       'mute',
       'unmute',
       'pause',
@@ -133,10 +144,11 @@ export function actors(w) {
       'resume',
     ]);
     const offered = [...w.cards.values()].filter((card) => card.status === 'awaiting-approval');
-    const file = random.pick(offered)?.file ?? random.pick(FILES);
+    const file = random.pick(offered)?.files[0] ?? random.pick(FILES);
+    const fresh = action === 'retry' && random.chance(0.3);
     referee.onAction(action, file);
     w.start(action, (service) =>
-      act(service, project, action === 'pause' || action === 'resume' ? { action } : { action, file }),
+      act(service, project, action === 'pause' || action === 'resume' ? { action } : { action, file, fresh }),
     );
     return true;
   }
@@ -160,9 +172,11 @@ export function actors(w) {
     }
     w.pulls.set(branch, { state: fate, commitTime: commitTime + 1 });
     if (fate === 'merged') {
-      const { file } = w.runs.find((run) => run.assignment?.branch === branch).assignment;
-      referee.onAction('merge', file);
-      if (random.chance(0.7)) broken.delete(file);
+      const mended = w.runs.filter(({ assignment, result }) => [assignment?.branch, result?.coveredBy].includes(branch));
+      for (const file of new Set(mended.flatMap(({ result }) => result?.repairs ?? []))) {
+        if (random.chance(0.7)) broken.delete(file);
+      }
+      referee.onAction('merge');
     }
     return true;
   }

@@ -16,9 +16,10 @@ export function referee(w, project) {
   const dispatched = new Set();
   const recounted = new Set();
   const freedSlots = new Set();
-  const approvals = new Map();
-  const startedClaims = new Map();
-  const allowances = new Map();
+  const actions = [];
+  const startedTasks = new Set();
+  const paths = new Map();
+  let prunes = 0;
   const owedEvents = new Set();
   const publishedEvents = new Set();
   const postedAt = new Map();
@@ -27,71 +28,82 @@ export function referee(w, project) {
 
   const names = (part, file) => part.report.failures.filter((failure) => failure.file === file).map(({ name }) => name);
 
-  function onJob({ file, job, claim, listings }) {
-    jobs.set(job.id, { file, day: dayOf(job.reservedAt) });
-    const claims = startedClaims.get(file) ?? new Set();
-    if (claims.has(claim.id)) return coverage.add(claim.fix ? 'follow-up round' : 'second start');
-    startedClaims.set(file, claims.add(claim.id));
-    const votes = ({ check, debt }) =>
-      runs.filter(
-        (run) =>
-          run.check === check &&
-          run.parts.some((part) => part.sent && names(part, file).includes(debt.failures[0].name)),
-      );
-    assert(
-      listings.some((listing) => listing.debt && votes(listing).length >= 3),
-      `${file} got a job without three runs`,
-    );
-    if (project.mode === 'ask')
-      assert(claims.size <= (approvals.get(file) ?? 0), `${file} got a job without an approval`);
+  const stored = (kind, key) => contentOf(w.store.peek({ pk: `${kind}#shop`, sk: key }));
+  const claimsOf = ({ task, blocks }) => (task ? [...blocks, task] : blocks);
+  const done = (...kinds) => actions.filter(({ action }) => kinds.includes(action));
+
+  function onJob({ id, subject, state: { job }, change }) {
+    jobs.set(job.id, { day: dayOf(job.reservedAt), probe: job.probe });
+    if (startedTasks.has(id)) return coverage.add(change ? 'follow-up round' : 'second start');
+    startedTasks.add(id);
+    if (subject.files.length > 1) coverage.add('several files');
+    // A file may change between the task's look at it and this write, so any of its failures will do.
+    for (const path of subject.files.map((key) => paths.get(key))) {
+      const votes = new Map();
+      for (const { check, parts } of runs) {
+        for (const name of new Set(parts.flatMap((part) => (part.sent ? names(part, path) : [])))) add(votes, `${check} ${name}`);
+      }
+      const isRequested = done('start').some(({ file }) => subject.files.some((key) => paths.get(key) === file));
+      assert(Math.max(...votes.values()) >= 3 || isRequested, `${path} got a job without three runs`);
+    }
+    if (project.mode === 'ask') assert(startedTasks.size <= done('approve', 'start').length, `${id} got a job without an approval`);
   }
 
-  function onResolved(before, { file, claim, listings }) {
-    if (claim.phase === 'nothing-to-fix' || claim.phase === 'retired') {
-      if (w.runs.some((run) => run.assignment?.file === file && run.result?.outcome === 'nothing-to-fix')) return;
-    }
+  function onResolved(before, { path: file, blocks, checks }) {
+    if (blocks.some(({ state }) => state === 'abandoned')) return;
+    if (w.runs.some((run) => run.assignment?.files.includes(file) && run.result?.outcome === 'nothing-to-fix')) return;
     const sawPass = (run) =>
       run.shape === 'shards'
         ? run.parts.every((part) => part.sent && names(part, file).length === 0)
         : run.parts.some(
             (part) => part.sent && !part.report.branch && !part.report.partial && names(part, file).length === 0,
           );
-    for (const { check, debt, reportedAt } of before.listings) {
-      const isForgotten = !listings.some((listing) => listing.check === check);
+    for (const { check, debt, reportedAt } of before.checks) {
+      const isForgotten = !checks.some((state) => state.check === check);
       if (isForgotten && w.clock.now >= reportedAt + project.timing.pruneAfter) continue;
       assert(!debt || runs.some((run) => run.check === check && sawPass(run)), `${file} was resolved without evidence`);
     }
   }
 
-  function onFile(before, after) {
+  function onDebt(before, after, key) {
     if (!before && !after) return;
-    if (before?.job && before.job.id !== after?.job?.id) {
-      assert(
-        after?.pastJobs.some(({ id }) => id === before.job.id),
-        `${before.file} lost its job`,
-      );
-    }
-    if (!after) {
-      assert(w.clock.now >= before.since + project.timing.pruneAfter, `${before.file} was pruned early`);
-      add(allowances, before.file);
+    if (!after || (before?.checks.length > 0 && after.checks.length === 0)) {
+      assert(w.clock.now >= before.since + project.timing.pruneAfter, `${before.path} was pruned early`);
+      assert(!before.muted || after?.muted, `${before.path} lost its mute`);
+      prunes++;
       return coverage.add('pruned');
     }
+    paths.set(key, after.path);
     coverage.add(after.status);
-    if (['merged', 'nothing-to-fix'].includes(after.claim?.phase)) recounted.add(after.file);
-    if (after.job && !jobs.has(after.job.id)) onJob(after);
+    if (after.blocks.some(({ state }) => ['merged', 'nothing-to-fix'].includes(state))) recounted.add(after.path);
     if (after.status === 'resolved' && before.status !== 'resolved') onResolved(before, after);
-    for (const { id } of after.unpublished) owedEvents.add(id);
+    for (const { id } of after.outbox) owedEvents.add(id);
+
+    const fingerprints = ({ covers }) => covers.map((cover) => cover.fingerprint);
+    for (const old of before ? claimsOf(before) : []) {
+      const claim = claimsOf(after).find(({ task }) => task === old.task);
+      assert(!claim || claim.revision >= old.revision, `a claim on ${after.path} went back in time`);
+      assert(!claim || fingerprints(claim).every((one) => fingerprints(old).includes(one)), `a task took in debt of ${after.path} that nobody was shown`);
+    }
   }
 
-  function onBooks(before, { holds, spentByDay }) {
+  function onTask(before, after) {
+    const [had, has] = [before?.state.job, after?.state.job];
+    if (had && had.id !== has?.id) assert(after?.pastJobs.some(({ id }) => id === had.id), `${before.id} lost its job`);
+    if (before && !after) assert(w.clock.now >= before.state.at + project.timing.pruneAfter, 'a task was pruned early');
+    if (has && !jobs.has(has.id)) onJob(after);
+    if (after?.state.joined) coverage.add('joined a fix');
+  }
+
+  function onCapacity(before, { reservations, spentByDay }) {
     for (const [day, usd] of Object.entries(before?.spentByDay ?? {}))
       assert(spentByDay[day] >= usd, 'spending was forgotten');
-    for (const id of Object.keys(before?.holds ?? {}).filter((held) => !holds[held])) {
+    for (const id of Object.keys(before?.reservations ?? {}).filter((held) => !reservations[held])) {
       assert(!w.runs.some((run) => run.job === id && isSpending(run)), 'a running fixer lost its slot');
-      if (before.holds[id].kind === 'slot') freedSlots.add(id);
+      if (before.reservations[id].kind === 'slot') freedSlots.add(id);
     }
-    assert(!Object.keys(holds).some((id) => freedSlots.has(id) && jobs.has(id)), 'a settled slot came back');
-    const slots = Object.values(holds).filter((hold) => hold.kind === 'slot');
+    assert(!Object.keys(reservations).some((id) => freedSlots.has(id) && jobs.has(id)), 'a settled slot came back');
+    const slots = Object.values(reservations).filter(({ kind }) => kind === 'slot');
     assert(slots.length <= project.maxInFlight, 'more slots are held than the cap');
     for (const day of new Set(slots.map((slot) => dayOf(slot.at)))) {
       const reserved = sum(slots.filter((slot) => dayOf(slot.at) === day).map((slot) => slot.usd));
@@ -99,11 +111,23 @@ export function referee(w, project) {
     }
   }
 
+  /** A file that has failed one way in every report, and was fixed or handed back, gets no job on another branch. */
+  function checkPaidOnce({ branch, failures }) {
+    if (done('retry').length + prunes > 0) return;
+    for (const { file, name } of failures) {
+      const first = runs.findIndex((run) => run.failures.some((failure) => failure.file === file));
+      const isSteady = runs.slice(first).every((run) => run.shape === 'matrix' ? run.parts.every((part) => names(part, file).join() === name) : run.failures.some((failure) => failure.file === file && failure.name === name));
+      const settled = ({ accepted, assignment, result }) =>
+        accepted && assignment.round === 1 && assignment.branch !== branch && (result.outcome === 'handback' ? assignment.files : result.outcome === 'fixed' ? result.repairs : []).includes(file);
+      assert(!isSteady || !w.runs.some(settled), `${file} was paid for twice`);
+    }
+  }
+
   /** What each worker cost, or may yet cost. */
   const bills = () =>
     w.runs
       .filter((run) => run.assignment)
-      .map((run) => ({ ...jobs.get(run.job), usd: run.result?.costUsd ?? budget.perJobUsd }));
+      .map((run) => ({ ...jobs.get(run.job), files: jobs.get(run.job).probe && run.result?.outcome === 'error' ? [] : run.assignment.files, usd: run.result?.costUsd ?? budget.perJobUsd }));
 
   function checkFinalEvidence(files) {
     for (const check of new Set(runs.map((run) => run.check))) {
@@ -114,8 +138,8 @@ export function referee(w, project) {
         history[index + 1]?.time !== run.time;
       if (!isSure(history[0], 0) || project.timing.pruneAfter < 86_400_000) continue;
       coverage.add('final evidence');
-      const debts = files.flatMap(({ file, listings }) =>
-        listings.flatMap((listing) => (listing.check === check && listing.debt ? [{ file, ...listing.debt }] : [])),
+      const debts = files.flatMap(({ path: file, checks }) =>
+        checks.flatMap((state) => (state.check === check && state.debt ? [{ file, ...state.debt }] : [])),
       );
       const label = ({ file, name }) => `${file} ${name}`;
       const listed = debts.map(({ file, failures }) => label({ file, name: failures[0].name }));
@@ -138,8 +162,9 @@ export function referee(w, project) {
     coverage,
 
     onWrite(kind, before, after) {
-      if (kind === 'file') onFile(contentOf(before), contentOf(after));
-      if (kind === 'books') onBooks(contentOf(before), contentOf(after));
+      if (kind === 'file') onDebt(contentOf(before), contentOf(after), (before ?? after)?.sk);
+      if (kind === 'task') onTask(contentOf(before), contentOf(after));
+      if (kind === 'books') onCapacity(contentOf(before), contentOf(after));
       if (kind === 'rate') assert(after.members.size <= project.runsPerMinute, 'too many runs were admitted');
       if (kind === 'run') assert(!before || before.arrival === after.arrival, 'a stored report was changed');
       if (kind === 'newest')
@@ -154,11 +179,10 @@ export function referee(w, project) {
       dispatched.add(job);
     },
 
-    onTaken({ job, assignment: { file } }) {
+    onTaken({ job, assignment }) {
       const paid = w.runs.filter((run) => run.assignment);
       const spending = paid.filter(isSpending);
       assert.equal(paid.filter((run) => run.job === job).length, 1, 'two workers took one job');
-      assert.equal(spending.filter((run) => run.assignment.file === file).length, 1, `two workers are on ${file}`);
       assert(spending.length <= project.maxInFlight, 'more fixers are running than the cap');
       const total = (matches) =>
         sum(
@@ -167,21 +191,27 @@ export function referee(w, project) {
             .map((bill) => bill.usd),
         );
       assert(total((bill) => bill.day === jobs.get(job).day) <= budget.perDayUsd, 'the daily budget was overspent');
-      // A retry, a merge or a prune gives the file a new budget.
-      const allowed = budget.perFileUsd * (1 + (allowances.get(file) ?? 0));
-      assert(total((bill) => bill.file === file) <= allowed, `the budget of ${file} was overspent`);
+      // A retry, a merge or a prune gives a file a new budget.
+      const allowed = budget.perFileUsd * (1 + done('retry', 'merge').length + prunes);
+      for (const file of new Set(assignment.failures.map((failure) => failure.file))) {
+        const workers = spending.filter((run) => run.assignment.files.includes(file));
+        assert.equal(workers.length, 1, `two workers are on ${file}`);
+        assert(total((bill) => bill.files.includes(file)) <= allowed, `the budget of ${file} was overspent`);
+      }
+      checkPaidOnce(assignment);
     },
 
     onAction(action, file) {
-      if (action === 'approve') add(approvals, file);
-      if (action === 'retry' || action === 'merge') add(allowances, file);
+      actions.push({ action, file });
     },
 
-    onCard({ claim }) {
+    onCard({ task }) {
+      // A task that is offered again after a stop gets a new card.
+      const offer = `${task} ${stored('task', task)?.retry?.count} ${done('reject').length}`;
       // Slack has no idempotency key, so a card is posted again after a lost answer or a lapsed lease, and only then.
-      const excused = w.faulty || w.clock.now - w.sleptUntil < 30_000 || w.clock.now - postedAt.get(claim) > 30_000;
-      assert(excused || !postedAt.has(claim), 'a card was posted twice');
-      postedAt.set(claim, w.clock.now);
+      const excused = w.faulty || w.clock.now - w.sleptUntil < 30_000 || w.clock.now - postedAt.get(offer) > 30_000;
+      assert(excused || !postedAt.has(offer), 'a card was posted twice');
+      postedAt.set(offer, w.clock.now);
     },
 
     onEvents(events) {
@@ -191,9 +221,14 @@ export function referee(w, project) {
     /** With the faults over and all work done. */
     async atRest() {
       const files = (await w.store.query('file#shop')).map(contentOf);
-      const { holds = {}, spentByDay = {} } = contentOf(w.store.peek({ pk: 'books', sk: 'shop' })) ?? {};
-      const held = (kind) => Object.values(holds).filter((hold) => hold.kind === kind).length;
-      const offered = files.filter((file) => file.status === 'awaiting-approval');
+      const tasks = (await w.store.query('task#shop')).map(contentOf);
+      const { reservations = {}, spentByDay = {} } = contentOf(w.store.peek({ pk: 'books', sk: 'shop' })) ?? {};
+      const held = (kind) => Object.values(reservations).filter((one) => one.kind === kind).length;
+      const offered = tasks.filter(({ state }) => state.kind === 'offered');
+      for (const debt of files) {
+        for (const { task, state } of claimsOf(debt)) assert.equal(state, stored('task', task)?.state.kind, `${debt.path} is behind its task`);
+      }
+      assert(!tasks.some(({ state }) => state.kind === 'forming'), 'a task never finished forming');
       assert.equal(held('slot'), 0, 'a slot leaked');
       assert.equal(held('card'), offered.length, 'the open cards are miscounted');
       assert(sum(Object.values(spentByDay)) >= sum(bills().map((bill) => bill.usd)), 'money was spent and not booked');
@@ -211,13 +246,11 @@ export function referee(w, project) {
           `${file} is stuck in ${status}`,
         );
         if (status === 'queued')
-          assert.match(reason, /paused|budget|open fixes|for a card|one cause/, `${file}: ${reason}`);
+          assert.match(reason, /paused|budget|open fixes|maxOpenCards|one cause|cannot start/, `${file}: ${reason}`);
       }
-      for (const { file, claim } of offered) {
-        assert(
-          [...w.cards.values()].some((card) => card.claim === claim.id && card.status === 'awaiting-approval'),
-          `${file} has no card`,
-        );
+      for (const { id } of offered) {
+        const cards = [...w.cards.values()];
+        assert(cards.some((card) => card.task === id && card.status === 'awaiting-approval'), `${id} has no card`);
       }
       checkFinalEvidence(files);
     },

@@ -20,6 +20,10 @@ it(`keeps every promise over ${SEEDS} seeds, which between them reach every stat
     'pruned',
     'follow-up round',
     'final evidence',
+    'several files',
+    'joined a fix',
+    'needs-decision',
+    'runner down',
   ];
   expect([...reached]).toEqual(expect.arrayContaining(rare));
 });

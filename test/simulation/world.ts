@@ -87,7 +87,10 @@ export function world(seed, { without, trace } = {}) {
       info() {},
       warn() {},
       count() {},
-      error: (message, fields) => w.troubles.push(`${message}: ${fields?.cause}`),
+      error(message, fields) {
+        if (message === 'Fixers cannot start') w.referee.coverage.add('runner down');
+        else w.troubles.push(`${message}: ${fields?.cause}`);
+      },
     };
     const slowStore = {
       get: (key) => call(`get ${key.pk}`, () => store.get(key)),
@@ -124,9 +127,11 @@ export function world(seed, { without, trace } = {}) {
       inspect: ({ branch }) => outside('github', 'inspect', () => w.pulls.get(branch) ?? { state: 'closed' }),
       putBack: () => outside('github', 'put back', () => true),
       comment: () => outside('github', 'comment', () => {}),
+      setDraft: () => outside('github', 'set draft', () => {}),
       retire: ({ branch }) => outside('github', 'retire', () => void w.pulls.delete(branch)),
     };
-    const show = (card, { file, claim, view }) => w.cards.set(card, { file, claim, status: view?.status });
+    const show = (card, { task, view }) =>
+      w.cards.set(card, { task, status: view?.status, files: view?.files.map(({ file }) => file) });
     const chat = {
       post: (notice) =>
         outside('slack', 'post', () => {
@@ -137,6 +142,7 @@ export function world(seed, { without, trace } = {}) {
         }),
       edit: (card, notice) => outside('slack', 'edit', () => void show(card, notice)),
       alert: () => outside('slack', 'alert', () => {}),
+      say: () => outside('slack', 'say', () => {}),
     };
     return {
       settings,
@@ -147,7 +153,7 @@ export function world(seed, { without, trace } = {}) {
         publish: (events) =>
           call('publish', () => {
             w.referee.onEvents(events);
-            for (const event of events) if (event.type !== 'project-changed') post(w.events, event);
+            for (const event of events) if (event.type === 'task-changed') post(w.events, event);
           }),
       },
       log,

@@ -6,7 +6,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { slackHandler } from '../../functions/handlers/slack.ts';
 import { connectSlack } from '../../lib/adapters/slack/index.ts';
 import { useStories } from '../support/dynalite.ts';
-import { failure } from '../support/story.ts';
+import { failure, filesNamed } from '../support/story.ts';
 
 const story = useStories();
 const A = failure('a.test.ts');
@@ -79,6 +79,52 @@ it('posts one card with the failures, the evidence and the most it can cost, and
   expect(wordsOf(last)).toMatch(/Ready to merge.*Approved by approver \(U1\).*example.com\/pull\/1/);
 });
 
+it('posts one card for the files that went red together, and one click starts them all', async () => {
+  const { s, click, posts } = await withSlack();
+  await s.report([]);
+  await s.confirm(filesNamed('abcdefghijkl'));
+  expect(posts().map(({ text }) => text)).toEqual([expect.stringMatching(/test\.ts and 11 more files \(12 failing checks\)$/)]);
+  expect(wordsOf(posts()[0])).toMatch(/is broken.*and 2 more/);
+  await click(posts()[0], 'approve');
+  expect([s.runs.length, (await s.take(1)).files.length]).toEqual([1, 12]);
+});
+
+it('asks the question of a doubted fix, and a stale button does not answer the next one', async () => {
+  const { s, click, posts } = await withSlack({ mode: 'auto' });
+  const doubted = (question) => ({
+    outcome: 'fixed',
+    culprit: { sha: 'a1b2c3d4', subject: 'Round prices', author: 'Author' },
+    proof: { steps: [], doubts: [{ rule: 'old-tests', message: question }], question },
+  });
+  await s.confirm([A]);
+  await s.finish(1, doubted('Did a1b2c3d mean to change that?'));
+  const [first] = posts();
+  expect(wordsOf(first)).toMatch(/Did a1b2c3d mean to change that\?.*It broke in a1b2c3d .*Round prices/);
+  expect(buttonsOf(first).map(({ text }) => text.text)).toEqual(['Accept', 'Send back']);
+  await click(first, 'retry');
+  await s.finish(2, doubted('And this?'));
+  await click(first, 'accept');
+  expect(await s.status(A.file)).toBe('needs-decision');
+  await click(posts()[1], 'accept');
+  expect([await s.status(A.file), posts().length]).toEqual(['ready', 2]);
+});
+
+it('posts a new card when dismissed debt is offered again', async () => {
+  const { s, click, posts } = await withSlack();
+  await s.confirm([A]);
+  await click(posts()[0], 'dismiss');
+  await s.pass('25h');
+  expect(posts().map((post) => buttonsOf(post).length)).toEqual([3, 3]);
+});
+
+it('says once that fixers cannot start', async () => {
+  const { s, posts } = await withSlack({ mode: 'auto' });
+  Object.assign(s, { startFails: true, expectedErrors: /Fixers cannot start/ });
+  await s.confirm(filesNamed('abcd'));
+  for (let pass = 0; pass < 4; pass++) await s.pass();
+  expect(posts().map(wordsOf)).toEqual([expect.stringMatching(/stopped starting fixers.*No runner is free/)]);
+});
+
 it('refuses a wrong or old signature, and tells a bystander privately', async () => {
   const { s, click, posts, sent } = await withSlack();
   await s.confirm([A]);
@@ -101,6 +147,7 @@ it('withdraws the card of debt that changed, and its buttons do nothing to the n
 it('posts later what it could not post while Slack was down', async () => {
   const { s, slack, posts } = await withSlack();
   slack.error = 'service_unavailable';
+  s.expectedErrors = /service_unavailable/;
   await s.confirm([A]);
   slack.error = undefined;
   await s.pass();
@@ -112,6 +159,7 @@ it('puts the buttons back after an edit that took effect and reported failure', 
   const { s, slack, sent } = await withSlack();
   await s.confirm([A]);
   slack.error = 'fatal_error';
+  s.expectedErrors = /fatal_error/;
   await s.report([], { run: 'matrix' });
   slack.error = undefined;
   await s.report([A], { run: 'matrix' });

@@ -30,8 +30,17 @@ export function story(
   let runCount = 0;
   const now = () => ++clock;
   const logged = [];
-  const logTo = (level) => (message) => logged.push(`${level}: ${message}`);
-  const log = { info() {}, warn: logTo('warn'), error: logTo('error'), count() {} };
+  const log = {
+    info() {},
+    warn: (message) => logged.push(`warn: ${message}`),
+    error(message, fields) {
+      logged.push(`error: ${message}`);
+      const text = `${message} ${JSON.stringify(fields)}`;
+      if (!s.expectedErrors?.test(text)) unexpected.push(text);
+    },
+    count() {},
+  };
+  const unexpected = [];
 
   const runner = {
     async start({ id, token }) {
@@ -94,11 +103,17 @@ export function story(
       service.projects = projectsOf(service.settings);
     },
 
+    /** The service goes on after a fault and only logs it, so every step of a story ends by looking at the log. */
     async deliver() {
+      await s.drain();
+      assert.deepEqual(unexpected.splice(0), [], 'The service logged errors. Set `expectedErrors` to allow some.');
+    },
+
+    async drain() {
       while (!s.holdMessages) {
         const index = s.messages.findIndex(({ dueAt }) => dueAt <= clock);
         if (index >= 0) await consume(service, s.messages.splice(index, 1)[0].message);
-        else if (unheard.length > 0) await notify(service, unheard.shift()).catch(() => {});
+        else if (unheard.length > 0) await notify(service, unheard.shift()).catch((error) => log.error('An event failed', { cause: error.message }));
         else return;
       }
     },
@@ -130,7 +145,7 @@ export function story(
     async confirm(failures, more) {
       for (let count = 0; count < 3; count++) await s.report(failures, more);
     },
-    act: (action, file) => s.call('/actions', { body: { action, file }, token: 'admin' }),
+    act: (action, file, more) => s.call('/actions', { body: { action, file, ...more }, token: 'admin' }),
     drop: (body) => s.ok('/drops', { body }),
 
     overview: () => s.ok('/status'),

@@ -18,7 +18,7 @@ export const awsProbe =
     Promise.all([
       attempt(
         'SQS',
-        queue.send({ type: 'advance', project }).then(() => 'The queue took a message.'),
+        queue.send({ type: 'schedule', project }).then(() => 'The queue took a message.'),
       ),
       attempt(
         'EventBridge',

@@ -2,14 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { type Evidence, openSet } from '../../core/evidence/evidence.ts';
-import { KINDS } from './kinds.ts';
-import { splittingFiles } from './upgrades/split-files.ts';
 import { type Ledger, valuesOf } from '../../service/ledger.ts';
 import type { Log } from '../../service/ports.ts';
 import { shortHash } from '../../util/text.ts';
 import { dynamoStore } from './dynamo-store.ts';
+import { KINDS } from './kinds.ts';
 import { inDays, partsIn, REPORT_DAYS } from './parts.ts';
 import { type Backing, decoded, formatOf, rowsOf } from './rows.ts';
+import { splittingFiles } from './upgrades/split-files.ts';
 
 /** Cleared evidence is kept only so that a late part of its run can undo the clearing. */
 const CLEARED_DAYS = 7;

@@ -59,7 +59,14 @@ export function rowsOf<T>({ store, log, newId, jitter }: Backing, pk: string, ki
   async function save({ key, version: expected }: Row<T>, value: T | undefined): Promise<Row<T> | undefined> {
     if (value === undefined) return (await store.delete({ pk, sk: key }, expected)) ? { key } : undefined;
     const version = newId();
-    const item = { pk, sk: key, version, format: formatOf(kind), data: JSON.stringify(value), expiresAt: kind.expiryOf?.(value) };
+    const item = {
+      pk,
+      sk: key,
+      version,
+      format: formatOf(kind),
+      data: JSON.stringify(value),
+      expiresAt: kind.expiryOf?.(value),
+    };
     return (await store.put(item, expected)) ? { key, version, value } : undefined;
   }
 

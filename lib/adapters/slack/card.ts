@@ -47,9 +47,14 @@ function failureLines(view: TaskView): string[] {
     [line(name ?? kind, 120), line(firstLine(message ?? ''), files.length > 1 ? 80 : 200)].filter(Boolean).join(': ');
   if (files.length === 1) {
     const failures = files.flatMap((file) => file.failures).slice(0, FAILURES_SHOWN);
-    return andMore(failures.map((failure) => `• ${describe(failure)}`), failureCountOf(view));
+    return andMore(
+      failures.map((failure) => `• ${describe(failure)}`),
+      failureCountOf(view),
+    );
   }
-  const shown = files.slice(0, FILES_SHOWN).map(({ file, failures: [first] }) => `• ${line(file, 80)}${first ? ` – ${describe(first)}` : ''}`);
+  const shown = files
+    .slice(0, FILES_SHOWN)
+    .map(({ file, failures: [first] }) => `• ${line(file, 80)}${first ? ` – ${describe(first)}` : ''}`);
   return andMore(shown, files.length);
 }
 
@@ -96,7 +101,11 @@ function offerBlocks(notice: Notice, view: TaskView): KnownBlock[] {
 function culpritLines({ culprit }: TaskView): string[] {
   if (!culprit) return [];
   const commit = `${culprit.sha.slice(0, 7)} "${line(culprit.subject, 200)}" by ${line(culprit.author, 100)}`;
-  return [culprit.since ? `It broke after ${culprit.since.slice(0, 7)}, and no later than ${commit}.` : `It broke in ${commit}.`];
+  return [
+    culprit.since
+      ? `It broke after ${culprit.since.slice(0, 7)}, and no later than ${commit}.`
+      : `It broke in ${commit}.`,
+  ];
 }
 
 /** What a person can do about a task that has stopped, or that has a question. */
@@ -108,7 +117,9 @@ function adviceBlocks(notice: Notice, view: TaskView): KnownBlock[] {
     return [section(...doubts, answer), buttons(notice, 'accept', 'retry')];
   }
   if (!needsAPerson(view.status)) return [];
-  const rounds = roundLines(view.rounds).slice(-ROUNDS_SHOWN).map((text) => line(text, 250));
+  const rounds = roundLines(view.rounds)
+    .slice(-ROUNDS_SHOWN)
+    .map((text) => line(text, 250));
   const advice =
     view.files.length > 0
       ? [`Fix it by hand, or let a fixer go on: ${command('retry')}`, `To hear no more of it: ${command('mute')}`]
@@ -117,7 +128,10 @@ function adviceBlocks(notice: Notice, view: TaskView): KnownBlock[] {
 }
 
 function progressBlocks(notice: Notice, view: TaskView): KnownBlock[] {
-  const facts = [view.approvedBy && `Approved by ${view.approvedBy}.`, view.spentUsd > 0 && `${dollars(view.spentUsd)} spent.`];
+  const facts = [
+    view.approvedBy && `Approved by ${view.approvedBy}.`,
+    view.spentUsd > 0 && `${dollars(view.spentUsd)} spent.`,
+  ];
   const summary = [`${STATUS_LABELS[view.status]}.`, line(view.reason, 1500), ...facts].filter(Boolean).join(' ');
   return [section(summary, ...culpritLines(view)), ...adviceBlocks(notice, view)];
 }
@@ -131,7 +145,8 @@ export function cardOf(notice: Notice): SlackMessage {
   const { view } = notice;
   const failures = view ? failureCountOf(view) : 0;
   const count = failures > 0 ? ` (${failures} failing checks)` : '';
-  const title = view?.files.length === 0 ? `Land ${subjectOf(notice)}` : `Fix master-branch debt in ${subjectOf(notice)}${count}`;
+  const title =
+    view?.files.length === 0 ? `Land ${subjectOf(notice)}` : `Fix master-branch debt in ${subjectOf(notice)}${count}`;
   const blocks = [section(title)];
   if (!view) {
     blocks.push(section('Withdrawn. The debt that this card was for has gone or changed.'));

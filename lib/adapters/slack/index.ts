@@ -44,7 +44,11 @@ export function connectSlack(secrets: () => Promise<Secrets>, apiUrl?: string): 
       });
     },
     async say({ name, slack }, text) {
-      await (await client()).chat.postMessage({ channel: slack?.channel ?? '', ...troubleOf(name, text), ...AS_WRITTEN });
+      await (await client()).chat.postMessage({
+        channel: slack?.channel ?? '',
+        ...troubleOf(name, text),
+        ...AS_WRITTEN,
+      });
     },
   };
 

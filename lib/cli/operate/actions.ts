@@ -1,8 +1,8 @@
 import type { ActionAnswer } from '../../protocol/answers.ts';
 import type { Action } from '../../protocol/requests.ts';
 import { line, printable, STATUS_LABELS } from '../../tracker/words.ts';
-import { gitMaybe } from '../../util/git.ts';
 import { messageOf } from '../../util/errors.ts';
+import { gitMaybe } from '../../util/git.ts';
 import { plural } from '../../util/text.ts';
 import { printJson } from '../terminal.ts';
 import { fromRoot } from './file-argument.ts';
@@ -16,7 +16,8 @@ async function whoIsThis({ GITHUB_ACTOR, USER, USERNAME } = process.env): Promis
 function sentenceOf(action: Action['action'], { file, files = [], branch, status, paused }: ActionAnswer): string {
   if (branch && action === 'unland') return `${printable(branch)}: opted out. The branch is left as it is.`;
   if (branch) return `${printable(branch)}: opted in. Whenever it is dropped, a fixer goes to it.`;
-  if (!file) return paused ? 'Paused. Running fixers finish, and no new one starts until `master-debt resume`.' : 'Resumed.';
+  if (!file)
+    return paused ? 'Paused. Running fixers finish, and no new one starts until `master-debt resume`.' : 'Resumed.';
   if (action === 'mute' && status === 'fixing') return `${printable(file)}: muted. Its running fixer will finish.`;
   const others = files.length > 1 ? `, with ${plural(files.length - 1, 'other file')} of the same cause` : '';
   return `${printable(file)}: ${status ? STATUS_LABELS[status].toLowerCase() : 'no longer tracked'}${others}`;
@@ -43,6 +44,7 @@ export async function approve(files: string[], options: Options): Promise<void> 
     for (const one of answer?.files ?? []) approved.add(one);
   }
   const last = faults.pop();
-  for (const message of new Set(faults.map(messageOf))) if (message !== messageOf(last)) console.error(printable(message));
+  for (const message of new Set(faults.map(messageOf)))
+    if (message !== messageOf(last)) console.error(printable(message));
   if (last) throw last;
 }

@@ -33,5 +33,8 @@ export async function dropped({ project, json, log, failure, ...drop }: Options 
   };
   const answer = await ask<DropAnswer>(project, '/drops', { body, patienceMs: process.stderr.isTTY ? 0 : 70_000 });
   if (json) printJson(answer);
-  else console.log(printable(answer.ignored ? `Ignored: ${answer.ignored}` : `Recorded the drop for ${answer.file ?? drop.branch}.`));
+  else
+    console.log(
+      printable(answer.ignored ? `Ignored: ${answer.ignored}` : `Recorded the drop for ${answer.file ?? drop.branch}.`),
+    );
 }

@@ -52,7 +52,9 @@ export function obstacle(capacity: Capacity, { kind, followUp }: Need, { project
   if (!project.runner) return 'The project has no runner.';
   if (kind === 'card') {
     const full = reserved(capacity, 'card').length >= project.maxOpenCards;
-    return full ? `Waiting its turn: ${plural(project.maxOpenCards, 'approval')} may be open at once (maxOpenCards).` : undefined;
+    return full
+      ? `Waiting its turn: ${plural(project.maxOpenCards, 'approval')} may be open at once (maxOpenCards).`
+      : undefined;
   }
   if (capacity.paused) return 'The project is paused. It goes on after `master-debt resume`.';
   if (project.maxSpawnAttempts === 0) return 'No start is allowed: maxSpawnAttempts is 0.';

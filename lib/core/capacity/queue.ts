@@ -44,7 +44,11 @@ export function queueOf({ debts, tasks }: Backlog, moment: Moment): Waiting[] {
 
   const queue: Waiting[] = [];
   const enqueue = (task: Task, kind: Need['kind']) =>
-    queue.push({ task, need: { kind, followUp: task.change !== undefined }, shared: goesFirst(task) ? [] : sharedBy(task) });
+    queue.push({
+      task,
+      need: { kind, followUp: task.change !== undefined },
+      shared: goesFirst(task) ? [] : sharedBy(task),
+    });
   const needOfNew = (task: Task) => (needsApproval(task, moment) ? 'card' : 'slot');
   const taken = new Set<string>();
   for (const task of tasks.values()) {
@@ -73,7 +77,11 @@ export function queueOf({ debts, tasks }: Backlog, moment: Moment): Waiting[] {
 }
 
 /** Why a task cannot have what it needs just now. */
-export function waitOf({ task, need, shared, behind }: Waiting, capacity: Capacity, moment: Moment): string | undefined {
+export function waitOf(
+  { task, need, shared, behind }: Waiting,
+  capacity: Capacity,
+  moment: Moment,
+): string | undefined {
   const all = Object.values(capacity.reservations);
   if (behind || all.some((other) => other.task !== task.id && other.causes.some((cause) => shared.includes(cause)))) {
     return `Waiting for the work on ${behind ?? 'another file'}, which seems to have the same cause: one cause gets one fix.`;
@@ -83,7 +91,12 @@ export function waitOf({ task, need, shared, behind }: Waiting, capacity: Capaci
   return hasNoBudget ? 'The budget allows no job: perPullRequestUsd is 0.' : obstacle(capacity, need, moment);
 }
 
-export function take(capacity: Capacity, waiting: Waiting, entry: [string, Reservation], moment: Moment): Capacity | Refusal {
+export function take(
+  capacity: Capacity,
+  waiting: Waiting,
+  entry: [string, Reservation],
+  moment: Moment,
+): Capacity | Refusal {
   if (capacity.reservations[entry[0]]) return capacity;
   const refused = waitOf(waiting, capacity, moment);
   return refused ? { refused } : entered(capacity, { add: [entry], release: [] });

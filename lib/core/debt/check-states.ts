@@ -31,7 +31,9 @@ export function withCheckState(debt: Debt, state: CheckState, { now }: Moment): 
     ...debt,
     slowestUndoMs: undone ? Math.max(now - undone.at, debt.slowestUndoMs ?? 0) : debt.slowestUndoMs,
     checks: checks
-      .map((one) => (one.debt ? { ...one, debt: { ...one.debt, failures: withinBytes(one.debt.failures, share) } } : one))
+      .map((one) =>
+        one.debt ? { ...one, debt: { ...one.debt, failures: withinBytes(one.debt.failures, share) } } : one,
+      )
       .sort((a, b) => a.check.localeCompare(b.check)),
   };
 }

@@ -57,10 +57,18 @@ export const checkStateSchema = z.object({
   revision: z.number(),
   reportedAt: z.number(),
   debt: failureSetSchema
-    .extend({ episode: z.string(), openedAt: z.number(), votes: z.array(voteSchema), owner: z.string().optional(), onset: onsetSchema.optional() })
+    .extend({
+      episode: z.string(),
+      openedAt: z.number(),
+      votes: z.array(voteSchema),
+      owner: z.string().optional(),
+      onset: onsetSchema.optional(),
+    })
     .optional(),
   /** The episode that the clearing ended, by which its undoing is recognised. */
-  ended: z.object({ episode: z.string(), at: z.number(), failures: z.array(storedFailureSchema).optional() }).optional(),
+  ended: z
+    .object({ episode: z.string(), at: z.number(), failures: z.array(storedFailureSchema).optional() })
+    .optional(),
 });
 export type CheckState = z.output<typeof checkStateSchema>;
 
@@ -102,7 +110,8 @@ export function episodeAfter(start: Episode, entries: Entry[]): Episode {
   let episode = start;
   for (const { set, role, run, at, onset } of entries) {
     if (role === 'vote') continue;
-    if (set && episode.openedAt === undefined) episode = { id: episode.id, openedAt: at, first: onset && { set, onset } };
+    if (set && episode.openedAt === undefined)
+      episode = { id: episode.id, openedAt: at, first: onset && { set, onset } };
     if (set && episode.first?.set !== set) episode = { ...episode, first: undefined };
     if (!set && episode.openedAt !== undefined) episode = { id: `after ${run}` };
   }

@@ -106,7 +106,12 @@ function record(evidence: Evidence, run: JudgedRun, outdated: boolean): Evidence
   const onlyVotes = outdated && !own;
   if (onlyVotes && !(mayCount && failures.length > 0)) return evidence;
   const role = onlyVotes ? 'vote' : failures.length > 0 ? 'report' : 'skip';
-  return withEntry({ ...evidence, sets: { ...evidence.sets, [id]: set } }, run.run, { ...entryOf(run), set: id, role, onset: own?.onset ?? run.onset });
+  return withEntry({ ...evidence, sets: { ...evidence.sets, [id]: set } }, run.run, {
+    ...entryOf(run),
+    set: id,
+    role,
+    onset: own?.onset ?? run.onset,
+  });
 }
 
 /** Most reports repeat what is known. Returning the stored evidence for those is what makes them free of writes. */

@@ -11,7 +11,8 @@ import { isWanted, type Member, type Work } from './members.ts';
 import { finished, moved, notOwing, type Task, withNote } from './task.ts';
 
 /** The file fails in another way than its fix was for. Where we cannot see a merge, that may mean the fix has landed. */
-export const hasOutlived = ({ debt, claim }: Member): boolean => !redChecksOf(debt).some((red) => isCovered(claim, red));
+export const hasOutlived = ({ debt, claim }: Member): boolean =>
+  !redChecksOf(debt).some((red) => isCovered(claim, red));
 
 /** What a person can do about a file now. `task` is the one that it shows, if that is stored. */
 export function actionsOpen(debt: Debt, task: Task | undefined, moment: Moment): FileAction[] {
@@ -38,7 +39,12 @@ export function actionsOpen(debt: Debt, task: Task | undefined, moment: Moment):
 }
 
 /** Besides what is shown: `start` does for `approve`, and a fix that is ready can be thrown away by asking for just that. */
-export function isAllowed(debt: Debt, task: Task | undefined, request: { action: FileAction; fresh?: boolean }, moment: Moment) {
+export function isAllowed(
+  debt: Debt,
+  task: Task | undefined,
+  request: { action: FileAction; fresh?: boolean },
+  moment: Moment,
+) {
   const open = actionsOpen(debt, task, moment);
   if (request.action === 'start' && open.includes('approve')) return true;
   return open.includes(request.action) || (request.fresh === true && task?.state.kind === 'ready');
@@ -102,7 +108,12 @@ export function decide(work: Work, decision: Decision, moment: Moment): Task | R
     case 'start': {
       if ((kind !== 'offered' && kind !== 'queued') || task.approval) return TOO_LATE;
       const approved = { ...task, approval: { by, requested: action === 'start' } };
-      return withNote(kind === 'offered' ? moved(approved, { kind: 'queued', at: now }) : approved, now, 'Approved', by);
+      return withNote(
+        kind === 'offered' ? moved(approved, { kind: 'queued', at: now }) : approved,
+        now,
+        'Approved',
+        by,
+      );
     }
     case 'reject':
     case 'dismiss': {

@@ -37,7 +37,9 @@ const hasNoBudget = ({ spentUsd, renewsBudget }: Debt, { project: { budget } }: 
 
 /** A task that has yet to claim its files. Its id follows from the first of them, so racers make the same task. */
 export function taskFor(first: Debt, others: Debt[], moment: Moment): Task {
-  const id = shortHash(JSON.stringify([moment.project.name, first.path, first.since, first.task, first.history.at(-1)]));
+  const id = shortHash(
+    JSON.stringify([moment.project.name, first.path, first.since, first.task, first.history.at(-1)]),
+  );
   const debts = [first, ...others];
   // Files whose budgets are used up say nothing of their cause, so no other file is to wait for them.
   const causes = hasNoBudget(first, moment) ? [] : causesIn(unblockedChecks(first)).slice(0, CAUSES_KEPT);

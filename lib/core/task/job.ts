@@ -128,7 +128,8 @@ export function beginDispatch(
   const notStarted = (why: string) => released(task, job, `Not started: ${why}`, now);
   // Past orphanAfter, a reconcile pass may be giving the slot away at this very moment.
   if (!hasSlot || now >= job.reservedAt + project.timing.orphanAfter) return notStarted('its slot had lapsed');
-  if (!project.enabled || project.mode === 'watch' || !project.runner || paused) return notStarted('starts were stopped');
+  if (!project.enabled || project.mode === 'watch' || !project.runner || paused)
+    return notStarted('starts were stopped');
   if (needsApproval(task, moment)) return notStarted('it needs an approval');
   if (!isWanted(work, project)) return notStarted('the debt had gone or changed');
   return withJob(task.change ? task : narrowed(task, inForce(work, project)), { ...job, dispatchedAt: now });

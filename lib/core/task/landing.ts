@@ -2,9 +2,9 @@ import type { Drop } from '../../protocol/requests.ts';
 import { clip, firstLine } from '../../util/text.ts';
 import { MAX_CHECKS } from '../debt/check-states.ts';
 import { isStopped } from '../debt/claim.ts';
+import { isStale } from '../debt/status.ts';
 import { isRefusal, type Moment, type Refusal } from '../decision.ts';
 import type { RunRef } from '../evidence/records.ts';
-import { isStale } from '../debt/status.ts';
 import { hasOutlived } from './actions.ts';
 import { accepted } from './doubts.ts';
 import { GONE, isSettled } from './lapse.ts';
@@ -110,7 +110,8 @@ const merged = (work: Work, now: number, commitTime?: number): Task =>
 function withOpenState(task: Task, change: Change, state: FixState & { state: 'open' }, moment: Moment): Task {
   const { head, base, drop } = state;
   // The base only matters to a drop, and noting each move of it would cost a write per pass.
-  const hasMoved = head !== change.head || (base !== change.base && (drop !== undefined || change.putBackFor !== undefined));
+  const hasMoved =
+    head !== change.head || (base !== change.base && (drop !== undefined || change.putBackFor !== undefined));
   const excused = head === change.head ? change.excused : [];
   const current = hasMoved ? withChange(task, { head, base, excused }) : task;
   if (task.state.kind === 'needs-decision' && state.draft === false) return accepted(current, moment.now, 'a reviewer');
@@ -158,7 +159,12 @@ export const isMoot = (task: Task): boolean =>
  * Gives up a fix whose debt has gone. Closing it cannot be undone, and one green run may be luck, so that waits for a
  * second. Where no forge can tell us of a merge, a ready fix whose debt goes is taken to have landed.
  */
-export function withoutMootFix(work: Work, newest: Map<string, RunRef | undefined>, seesMerges: boolean, moment: Moment) {
+export function withoutMootFix(
+  work: Work,
+  newest: Map<string, RunRef | undefined>,
+  seesMerges: boolean,
+  moment: Moment,
+) {
   const { task, members } = work;
   const { project, now } = moment;
   if (!isMoot(task)) return task;

@@ -1,11 +1,11 @@
 // A task and its files are separate rows. The task is written first, and each file then follows it.
 import type { Project } from '../../protocol/settings.ts';
+import { groupBy } from '../../util/lists.ts';
 import { type Claim, type Copy, isActive, type Scope } from '../debt/claim.ts';
 import { claimOf, type Debt, fileKey, HISTORY_LENGTH } from '../debt/debt.ts';
-import type { StoredFailure } from '../evidence/failure-set.ts';
-import { groupBy } from '../../util/lists.ts';
-import { applies, isHeld, redChecksOf, sparedIn, scopeOf, unblockedChecks, unclaimedChecks } from '../debt/scope.ts';
+import { applies, isHeld, redChecksOf, scopeOf, sparedIn, unblockedChecks, unclaimedChecks } from '../debt/scope.ts';
 import { isSame, type Moment, usd } from '../decision.ts';
+import type { StoredFailure } from '../evidence/failure-set.ts';
 import { filesOf, openChangeOf, type Task } from './task.ts';
 
 const MAX_BLOCKS = 5;
@@ -64,7 +64,9 @@ export function copyOf(task: Task): Copy {
 /** Gives the task a new revision if its files have anything to learn. Its job's progress is none of their business. */
 export function revised(before: Task, after: Task): Task {
   const newsIn = (task: Task) => [copyOf(task), filesOf(task), task.history.at(-1)];
-  return after === before || isSame(newsIn(before), newsIn(after)) ? after : { ...after, revision: before.revision + 1 };
+  return after === before || isSame(newsIn(before), newsIn(after))
+    ? after
+    : { ...after, revision: before.revision + 1 };
 }
 
 const withoutClaim = (debt: Debt, task: string): Debt => ({
@@ -110,7 +112,8 @@ function claimed(debt: Debt, task: Task, moment: Moment): Debt {
 export function followed(stored: Debt, task: Task, moment: Moment): Debt {
   const { state } = task;
   const isListed = filesOf(task).includes(fileKey(stored.path));
-  const debt = isListed && state.kind === 'forming' && !claimOf(stored, task.id) ? claimed(stored, task, moment) : stored;
+  const debt =
+    isListed && state.kind === 'forming' && !claimOf(stored, task.id) ? claimed(stored, task, moment) : stored;
   const old = claimOf(debt, task.id);
   if (!old || old.revision >= task.revision) return debt;
 
@@ -149,5 +152,8 @@ export function failuresFor({ debt, claim }: Member): { own: StoredFailure[]; sp
       (isOurs && !blocked.has(hash) ? own : spared).set(hash, copies);
     }
   }
-  return { own: [...own.values()].flat(), spared: [...spared].flatMap(([hash, copies]) => (own.has(hash) ? [] : copies)) };
+  return {
+    own: [...own.values()].flat(),
+    spared: [...spared].flatMap(([hash, copies]) => (own.has(hash) ? [] : copies)),
+  };
 }

@@ -3,9 +3,9 @@ import { FIX_BRANCH_PREFIX } from '../../protocol/fix-branch.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { shortHash } from '../../util/text.ts';
 import { isActive, isStopped } from '../debt/claim.ts';
-import { type Moment, type Refusal } from '../decision.ts';
+import type { Moment, Refusal } from '../decision.ts';
 import { renewed } from './actions.ts';
-import { moved, withChange, newChange, newTask, type Task, withNote } from './task.ts';
+import { moved, newChange, newTask, type Task, withChange, withNote } from './task.ts';
 
 /** A branch has one task, however often it is opted in. */
 export const pullTaskId = (branch: string): string => shortHash(`pull ${branch}`);

@@ -50,8 +50,11 @@ function withDueMove(work: Work, moment: Moment): Task {
   if (isOptedOut && !['fixing', 'merged', 'withdrawn'].includes(state.kind)) {
     return finished(task, { kind: 'withdrawn', at: now }, 'It was opted out.');
   }
-  const cardLapses = state.kind === 'offered' && !(isWanted(work, project) && project.mode === 'ask' && project.enabled);
+  const cardLapses =
+    state.kind === 'offered' && !(isWanted(work, project) && project.mode === 'ask' && project.enabled);
   const isDueAgain = state.kind === 'dismissed' && now >= state.at + project.timing.reofferAfter;
+  // Debt that nobody has worked on is grouped and offered afresh, if it is still reported.
+  if (isDueAgain && task.pastJobs.length === 0) return moved(task, { kind: 'withdrawn', at: now });
   return cardLapses || isDueAgain ? moved(task, { kind: 'queued', at: now }) : task;
 }
 

@@ -83,7 +83,8 @@ function judged(before: Task, round: Round, result: JobResult, now: number): Tas
   // CI may fail a first push before its result gets here.
   const change = old && changeAfter(old, round, result, isFirstPush ? 0 : now);
   let task: Task = { ...before, rounds, change, spend: { ...before.spend, failedStarts: 0 } };
-  if (isDoubted(change) !== isDoubted(before.change)) task = owing(task, { type: 'set-draft', draft: isDoubted(change) });
+  if (isDoubted(change) !== isDoubted(before.change))
+    task = owing(task, { type: 'set-draft', draft: isDoubted(change) });
 
   if (round.rule || round.outcome === 'handback') {
     const text = handBackText(round);
@@ -107,7 +108,9 @@ function collectAgain(task: Task, id: string, result: JobResult): Task | Refusal
   if (isSame(round, task.rounds[index])) return task;
   const { kind, at } = task.state;
   const untouched =
-    at === past.endedAt && index === task.rounds.length - 1 && ['ready', 'needs-decision', 'handed-back'].includes(kind);
+    at === past.endedAt &&
+    index === task.rounds.length - 1 &&
+    ['ready', 'needs-decision', 'handed-back'].includes(kind);
   return untouched ? judged(task, round, result, at) : { ...task, rounds: task.rounds.with(index, round) };
 }
 

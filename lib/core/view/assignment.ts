@@ -33,7 +33,9 @@ HANDBACK: <why>`;
 
 function briefOf({ files, checks, failures, defaultBranch, branch, drop, rounds }: Omit<Assignment, 'brief'>) {
   const [file] = files;
-  const shown = failures.slice(0, FAILURES_IN_A_BRIEF).map((one) => (files.length > 1 ? one : { ...one, file: undefined }));
+  const shown = failures
+    .slice(0, FAILURES_IN_A_BRIEF)
+    .map((one) => (files.length > 1 ? one : { ...one, file: undefined }));
   const where = files.length > 1 ? `${files.length} files, which seem to have one cause` : JSON.stringify(file);
   const paragraphs = file
     ? [
@@ -46,7 +48,9 @@ function briefOf({ files, checks, failures, defaultBranch, branch, drop, rounds 
           notShown: failures.length - shown.length || undefined,
         }),
       ]
-    : [`The branch ${JSON.stringify(branch)} is a person's work, and is to be merged into ${JSON.stringify(defaultBranch)}.`];
+    : [
+        `The branch ${JSON.stringify(branch)} is a person's work, and is to be merged into ${JSON.stringify(defaultBranch)}.`,
+      ];
   if (drop) {
     paragraphs.push(
       `${file ? 'A fix for it is already on this branch, but its' : 'Its'} pull request was dropped. Keep what is on the branch, and deal with what dropped it:`,

@@ -1,6 +1,14 @@
 import type { Overview } from '../../protocol/answers.ts';
 import { iso } from '../../util/text.ts';
-import { type Capacity, DAY_MS, dayOf, moneyOn, reserved, UNREADABLE_CAPACITY, UNUSED_CAPACITY } from '../capacity/capacity.ts';
+import {
+  type Capacity,
+  DAY_MS,
+  dayOf,
+  moneyOn,
+  reserved,
+  UNREADABLE_CAPACITY,
+  UNUSED_CAPACITY,
+} from '../capacity/capacity.ts';
 import { outageText } from '../capacity/outage.ts';
 import type { Backlog } from '../capacity/queue.ts';
 import type { Moment } from '../decision.ts';

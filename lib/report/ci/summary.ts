@@ -29,6 +29,7 @@ const BEING_DONE: Record<Status, string> = {
   dismissed: 'a fix was turned down',
   muted: 'muted',
   fixing: 'being fixed',
+  'needs-decision': 'a fix waits for a decision',
   ready: 'a fix is ready to merge',
   resolved: 'fixed since: update your branch',
   stalled: 'its fixer stalled',

@@ -45,9 +45,7 @@ async function place(service: Service, { stream, pointer }: Ingestion, run: Judg
   const [{ row }] = await Promise.all([
     service.ledger
       .newest(project)
-      .update(pointer ?? check, (newest) =>
-        run.complete ? withNewer(newest, ref) : newest,
-      ),
+      .update(pointer ?? check, (newest) => (run.complete ? withNewer(newest, ref) : newest)),
     service.ledger.addToHistory(project, check, ref),
   ]);
   return row.value;

@@ -8,9 +8,9 @@ import type { Report } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { InputError } from '../../util/errors.ts';
 import { momentOf, type Service } from '../context.ts';
+import { noteOwnRun } from '../landing/drops.ts';
 import type { Row, Update } from '../ledger.ts';
 import { valuesOf } from '../ledger.ts';
-import { noteOwnRun } from '../landing/drops.ts';
 import { knownDebt } from './classify.ts';
 import { ingestRun } from './ingest-run.ts';
 

@@ -43,7 +43,9 @@ async function waitingFixes(service: Service, project: Project): Promise<string[
   const capacity = await readCapacity(service, project);
   const ids = capacity ? reserved(capacity, 'fix').map(({ task }) => task) : [];
   const tasks = valuesOf(await service.ledger.tasks(project.name).getMany(ids));
-  return tasks.filter(({ state }) => state.kind === 'ready' || state.kind === 'needs-decision').map(({ branch }) => branch);
+  return tasks
+    .filter(({ state }) => state.kind === 'ready' || state.kind === 'needs-decision')
+    .map(({ branch }) => branch);
 }
 
 export async function startJob(service: Service, id: string, worker: string): Promise<Assignment | Refusal> {

@@ -26,8 +26,15 @@ const OUTAGE = 'outage';
 
 type Posted = ChatCard['posted'];
 
-function digestOf({ status, reason, files, pullRequest, runUrl, culprit }: TaskView, ticket: string | undefined): string {
-  const debt = files.map(({ file, failureCount, failures }) => [file, failureCount, failures.slice(0, 10).map(({ name }) => name)]);
+function digestOf(
+  { status, reason, files, pullRequest, runUrl, culprit }: TaskView,
+  ticket: string | undefined,
+): string {
+  const debt = files.map(({ file, failureCount, failures }) => [
+    file,
+    failureCount,
+    failures.slice(0, 10).map(({ name }) => name),
+  ]);
   return shortHash(JSON.stringify([status, reason, debt, pullRequest, runUrl, culprit, ticket]));
 }
 
@@ -37,16 +44,24 @@ type Step = 'withdraw' | 'forget' | 'post' | 'edit' | 'alert';
 
 /** The next thing that chat has to be told. It goes by state, not by events, so a lost event loses nothing. */
 function nextStep(posted: Posted, work: Work | undefined, view: TaskView | undefined): Step | undefined {
-  if (!posted) return view && (view.status === 'awaiting-approval' || callsForAPerson(view.status)) ? 'post' : undefined;
+  if (!posted)
+    return view && (view.status === 'awaiting-approval' || callsForAPerson(view.status)) ? 'post' : undefined;
   const hasEnded = posted.status === 'dismissed' || needsAPerson(posted.status);
   if (!view) return hasEnded || posted.status === 'resolved' ? 'forget' : 'withdraw';
   // An edit notifies nobody, so a task that is offered again gets a new card.
-  if (hasEnded && work?.task.approval === undefined && ['queued', 'awaiting-approval'].includes(view.status)) return 'forget';
+  if (hasEnded && work?.task.approval === undefined && ['queued', 'awaiting-approval'].includes(view.status))
+    return 'forget';
   if (posted.shown !== digestOf(view, work?.task.ticket)) return 'edit';
   return callsForAPerson(view.status) && posted.alertedAt !== work?.task.state.at ? 'alert' : undefined;
 }
 
-function situation(service: Service, project: Project, posted: Posted, work: Work | undefined, capacity: Capacity | undefined) {
+function situation(
+  service: Service,
+  project: Project,
+  posted: Posted,
+  work: Work | undefined,
+  capacity: Capacity | undefined,
+) {
   const own = work && {
     debts: new Map(work.members.map(({ debt }) => [fileKey(debt.path), debt])),
     tasks: new Map([[work.task.id, work.task]]),
@@ -57,11 +72,16 @@ function situation(service: Service, project: Project, posted: Posted, work: Wor
 
 /** The tasks whose cards do not show them as they are. */
 export async function cardsBehind(service: Service, project: Project, { debts, tasks }: Backlog): Promise<string[]> {
-  const [rows, capacity] = await Promise.all([service.ledger.chatCards(project.name).list(), readCapacity(service, project)]);
+  const [rows, capacity] = await Promise.all([
+    service.ledger.chatCards(project.name).list(),
+    readCapacity(service, project),
+  ]);
   const cards = byKey(rows);
   return [...new Set([...cards.keys(), ...tasks.keys()])].filter((id) => {
     const task = tasks.get(id);
-    return id !== OUTAGE && situation(service, project, cards.get(id)?.posted, task && workOf(task, debts), capacity).step;
+    return (
+      id !== OUTAGE && situation(service, project, cards.get(id)?.posted, task && workOf(task, debts), capacity).step
+    );
   });
 }
 
@@ -69,7 +89,13 @@ export async function cardsBehind(service: Service, project: Project, { debts, t
  * Talks to chat while no other process does so about the same row, and records what chat then shows. `meanwhile` is
  * what stays on record if the talk fails.
  */
-async function withLease(service: Service, project: Project, row: Row<ChatCard>, meanwhile: ChatCard, talk: () => Promise<Posted>) {
+async function withLease(
+  service: Service,
+  project: Project,
+  row: Row<ChatCard>,
+  meanwhile: ChatCard,
+  talk: () => Promise<Posted>,
+) {
   const rows = service.ledger.chatCards(project.name);
   const busy = { ...meanwhile, busyUntil: service.now() + LEASE_MS };
   const lease = await rows.update(row, (card, latest) => (latest.version === row.version ? busy : card));

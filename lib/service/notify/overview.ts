@@ -1,9 +1,9 @@
 import type { Backlog } from '../../core/capacity/queue.ts';
-import { readBacklog } from '../backlog.ts';
 import { overviewOf, type Records } from '../../core/view/overview.ts';
 import type { Overview } from '../../protocol/answers.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { iso } from '../../util/text.ts';
+import { readBacklog } from '../backlog.ts';
 import { readCapacity } from '../capacity.ts';
 import { momentOf, type Service, type WithTrackers } from '../context.ts';
 import { valuesOf } from '../ledger.ts';

@@ -18,7 +18,12 @@ export function attemptsOn(service: Service, project: Project) {
   }
 
   /** Returns the results of those that worked. */
-  async function each<T, R>(what: string, items: Iterable<T>, work: (item: T) => Promise<R>, concurrency = CALLS_AT_ONCE) {
+  async function each<T, R>(
+    what: string,
+    items: Iterable<T>,
+    work: (item: T) => Promise<R>,
+    concurrency = CALLS_AT_ONCE,
+  ) {
     const results = await pMap(items, (item) => step(what, () => work(item)), { concurrency });
     return results.filter((result) => result !== undefined);
   }

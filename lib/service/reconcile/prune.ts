@@ -18,10 +18,14 @@ const remainsOf = (debt: Debt, now: number): Debt | undefined =>
 async function pruneDebt(service: Service, project: Project, key: string, debt: Debt): Promise<void> {
   const { ledger } = service;
   const remains = remainsOf(debt, service.now());
-  const { changed } = await ledger.debts(project.name).update(key, (latest) => (isSame(latest, debt) ? remains : latest));
+  const { changed } = await ledger
+    .debts(project.name)
+    .update(key, (latest) => (isSame(latest, debt) ? remains : latest));
   if (!changed) return;
   for (const { check, revision } of debt.checks) {
-    await ledger.evidence(project.name, check).update(key, (evidence) => (evidence?.revision === revision ? undefined : evidence));
+    await ledger
+      .evidence(project.name, check)
+      .update(key, (evidence) => (evidence?.revision === revision ? undefined : evidence));
   }
   const change = { id: service.newId(), from: debt.status, to: remains?.status ?? null, at: service.now() };
   if (change.from !== change.to) await publish(service, project, [{ row: { key, value: debt }, changes: [change] }]);

@@ -6,7 +6,15 @@ import { withPass } from '../../core/view/stats.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { readBacklog } from '../backlog.ts';
 import { readCapacity } from '../capacity.ts';
-import { momentOf, type Service, type WithChat, type WithRunners, type WithSecrets, type WithTrackers, type WithUrl } from '../context.ts';
+import {
+  momentOf,
+  type Service,
+  type WithChat,
+  type WithRunners,
+  type WithSecrets,
+  type WithTrackers,
+  type WithUrl,
+} from '../context.ts';
 import { checkJob } from '../jobs/spawn.ts';
 import { needsSync, syncPullRequest } from '../landing/sync-pull-request.ts';
 import { byKey } from '../ledger.ts';
@@ -26,7 +34,8 @@ async function repairRows(service: Reconciler, project: Project): Promise<Backlo
   const capacity = await readCapacity(service, project);
   const rows = await service.ledger.debts(project.name).list();
   const tasks = byKey(await service.ledger.tasks(project.name).list());
-  if (capacity) await step('correct its reservations', () => correctCapacity(service, capacity, [...tasks.values()], moment));
+  if (capacity)
+    await step('correct its reservations', () => correctCapacity(service, capacity, [...tasks.values()], moment));
   else service.log.error("The project's row cannot be read, so nothing starts", { project: project.name });
 
   const debts = byKey((await step('refresh the files', () => refreshDebts(service, project, rows))) ?? rows);
@@ -77,7 +86,8 @@ async function reconcileProject(service: Reconciler, project: Project): Promise<
 
 /** The timed pass. From any state that a crash or a lost message can leave, it gets back to a right one. */
 export async function reconcile(service: Reconciler): Promise<void> {
-  const attempt = (project: Project) => attemptsOn(service, project).step('finish', () => reconcileProject(service, project));
+  const attempt = (project: Project) =>
+    attemptsOn(service, project).step('finish', () => reconcileProject(service, project));
   await pMap(service.projects, attempt, { concurrency: CALLS_AT_ONCE });
   service.log.count('ReconcilePasses');
 }

@@ -63,7 +63,11 @@ export async function refreshDebts(service: Service, project: Project, rows: Row
     saveDebt(service, project, { row }, (debt, moment) => withoutDeadChecks(debt, newest, moment));
   const saved = await each('refresh a file', rows, refresh, WRITES_AT_ONCE);
   const news = saved
-    .map(({ row, changed, changes }) => ({ row, changed, changes: [...new Set([...(row.value?.outbox ?? []), ...changes])] }))
+    .map(({ row, changed, changes }) => ({
+      row,
+      changed,
+      changes: [...new Set([...(row.value?.outbox ?? []), ...changes])],
+    }))
     .filter(({ changed, changes }) => changed || changes.length > 0);
   if (news.length > 0) await step('publish', () => publish(service, project, news));
   return [...new Map([...rows, ...saved.map(({ row }) => row)].map((row) => [row.key, row])).values()];

@@ -4,7 +4,7 @@ import { type Debt, fileKey, noted } from '../../core/debt/debt.ts';
 import { mostSeen } from '../../core/debt/scope.ts';
 import { STATUS_OF_STATE, statusOf } from '../../core/debt/status.ts';
 import type { Refusal } from '../../core/decision.ts';
-import { isAllowed, CARD_CLOSED, requestedBy, type Decision, decide, withoutBlock } from '../../core/task/actions.ts';
+import { CARD_CLOSED, type Decision, decide, isAllowed, requestedBy, withoutBlock } from '../../core/task/actions.ts';
 import { taskFor } from '../../core/task/grouping.ts';
 import { optedIn, optedOut, pullTaskFor, whyNotLandable } from '../../core/task/pull.ts';
 import { filesOf, type Task } from '../../core/task/task.ts';
@@ -108,7 +108,12 @@ export function act(service: Service, project: Project, action: Action): Answer 
 }
 
 /** A click must be answered within seconds, so the queue is moved on by a message instead of at once. */
-export async function click(service: Service, project: Project, id: string, decision: Decision): Promise<string | undefined> {
+export async function click(
+  service: Service,
+  project: Project,
+  id: string,
+  decision: Decision,
+): Promise<string | undefined> {
   const { work, changed, refused } = await saveTask(service, project, { id }, (current, moment) =>
     decide(current, decision, moment),
   );

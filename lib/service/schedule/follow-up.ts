@@ -37,7 +37,9 @@ export async function followUp(service: Service, project: Project, saved: SavedD
     { concurrency: TASKS_AT_ONCE },
   );
   // A file that had a task may have been what others waited for.
-  const mayMove = written.some(({ row, changes }) => row.value?.status === 'queued' || (changes.length > 0 && byTask.size > 0));
+  const mayMove = written.some(
+    ({ row, changes }) => row.value?.status === 'queued' || (changes.length > 0 && byTask.size > 0),
+  );
   if (mayMove || tasks.some(movesQueue)) await schedule(service, project);
   return mayMove || tasks.some(({ changed }) => changed);
 }

@@ -93,6 +93,12 @@ function root(hub, repository, allows) {
     },
   });
 
+  function setDraft({ pullRequestId }, draft) {
+    needs('pull_requests:write');
+    pulls.find(({ number }) => `pull-${number}` === pullRequestId).draft = draft;
+    return {};
+  }
+
   return {
     repository({ owner, name }) {
       if (`${owner}/${name}` !== hub.repository) throw refusal('NOT_FOUND', 'Could not resolve to a Repository');
@@ -110,6 +116,8 @@ function root(hub, repository, allows) {
         },
       };
     },
+    convertPullRequestToDraft: ({ input }) => setDraft(input, true),
+    markPullRequestReadyForReview: ({ input }) => setDraft(input, false),
     enqueuePullRequest({ input }) {
       needs('contents:write');
       const pull = pulls.find(({ number }) => `pull-${number}` === input.pullRequestId);

@@ -1,8 +1,8 @@
 // In format 1 a file's row held both its evidence and the work on it. These make a debt and a task of it.
 import { type Claim, isActive, type StateKind, type Stop } from '../../../core/debt/claim.ts';
 import type { Debt } from '../../../core/debt/debt.ts';
-import { copyOf } from '../../../core/task/members.ts';
 import { branchFor } from '../../../core/task/grouping.ts';
+import { copyOf } from '../../../core/task/members.ts';
 import type { Job, State } from '../../../core/task/state.ts';
 import { type Change, type Effect, newTask, type PastJob, type Task } from '../../../core/task/task.ts';
 import type { Round } from '../../../protocol/answers.ts';
@@ -19,7 +19,10 @@ interface OldClaim {
   id: string;
   createdAt: number;
   covers: Claim['covers'];
-  phase: Exclude<StateKind, 'forming' | 'queued' | 'needs-decision' | 'abandoned' | 'withdrawn'> | 'waiting' | 'retired';
+  phase:
+    | Exclude<StateKind, 'forming' | 'queued' | 'needs-decision' | 'abandoned' | 'withdrawn'>
+    | 'waiting'
+    | 'retired';
   phaseAt: number;
   reason?: string;
   approved: boolean;
@@ -106,7 +109,9 @@ export function debtOfFile(row: FileRow, key: string): Debt {
   const { file, listings, status, since, muted, slowestUndoMs, spentUsd, history, unpublished } = row;
   const failuresUnder = (covers: Claim['covers']) =>
     listings.flatMap(({ debt }) =>
-      debt && covers.some(({ fingerprint }) => fingerprint === debt.fingerprint) ? debt.failures.map(({ hash }) => hash) : [],
+      debt && covers.some(({ fingerprint }) => fingerprint === debt.fingerprint)
+        ? debt.failures.map(({ hash }) => hash)
+        : [],
     );
   const scope = (covers: Claim['covers']) => ({ covers, failures: [...new Set(failuresUnder(covers))].slice(0, 500) });
 

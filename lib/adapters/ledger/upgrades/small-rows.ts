@@ -6,7 +6,10 @@ import type { Stats } from '../../../core/view/stats.ts';
 
 type Hold = Omit<Reservation, 'task'> & { file: string };
 
-export function capacityOfBooks({ holds, ...rest }: Omit<Capacity, 'reservations'> & { holds: Record<string, Hold> }): Capacity {
+export function capacityOfBooks({
+  holds,
+  ...rest
+}: Omit<Capacity, 'reservations'> & { holds: Record<string, Hold> }): Capacity {
   const entries = Object.entries(holds).map(([id, { file, ...hold }]) => [
     hold.kind === 'fix' ? `fix-${file}` : id,
     { ...hold, task: file },

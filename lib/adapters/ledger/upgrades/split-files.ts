@@ -51,7 +51,9 @@ export function splittingFiles({ store, newId }: Backing): Store {
     const have = new Set(found.map(({ sk }) => sk));
     const missing = keys.filter(({ pk, sk }) => pk.startsWith('task#') && !have.has(sk));
     if (missing.length === 0) return [];
-    const files = await splitAll(await store.getMany(missing.map(({ pk, sk }) => ({ pk: pk.replace('task#', 'file#'), sk }))));
+    const files = await splitAll(
+      await store.getMany(missing.map(({ pk, sk }) => ({ pk: pk.replace('task#', 'file#'), sk }))),
+    );
     return files.length > 0 ? store.getMany(missing) : [];
   }
 
