@@ -48,7 +48,10 @@ export function ledgerContract(storeOf) {
       (id) =>
       (capacity = UNUSED_CAPACITY) =>
         Object.keys(capacity.reservations).length < 3
-          ? { ...capacity, reservations: { ...capacity.reservations, [id]: { kind: 'slot', task: 't', at: 0, usd: 2, causes: [] } } }
+          ? {
+              ...capacity,
+              reservations: { ...capacity.reservations, [id]: { kind: 'slot', task: 't', at: 0, usd: 2, causes: [] } },
+            }
           : capacity;
     const updates = await times(50, (index) => ledger.capacity.update(name, take(index)));
     expect(updates.filter((update) => update.changed)).toHaveLength(3);
@@ -57,7 +60,10 @@ export function ledgerContract(storeOf) {
 
   it('loses no update under contention', async () => {
     const { ledger, name } = open();
-    const addOne = (capacity = UNUSED_CAPACITY) => ({ ...capacity, spentByDay: { day: (capacity.spentByDay.day ?? 0) + 1 } });
+    const addOne = (capacity = UNUSED_CAPACITY) => ({
+      ...capacity,
+      spentByDay: { day: (capacity.spentByDay.day ?? 0) + 1 },
+    });
     await times(12, () => ledger.capacity.update(name, addOne));
     expect((await ledger.capacity.get(name)).value.spentByDay.day).toBe(12);
   });

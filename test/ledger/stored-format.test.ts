@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { useDynalite } from '../support/dynalite.ts';
 import { fileKey } from '../../lib/core/debt/debt.ts';
 import { click } from '../../lib/service/schedule/act.ts';
 import { jobToken } from '../../lib/service/tokens.ts';
+import { useDynalite } from '../support/dynalite.ts';
 import { memoryStore } from '../support/memory-store.ts';
 import { commit, failure, filesNamed, SECRETS, START, story } from '../support/story.ts';
 
@@ -12,7 +12,11 @@ const storeOf = useDynalite();
 // The fixtures are what a release with format 1 stored and showed. They are never made again: later releases must open
 // them as they are.
 const linesOf = (name) =>
-  fs.readFileSync(new URL(`fixtures/${name}.jsonl`, import.meta.url), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+  fs
+    .readFileSync(new URL(`fixtures/${name}.jsonl`, import.meta.url), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 async function filled(store, name) {
   for (const { base64, ...item } of linesOf(name)) {
@@ -45,7 +49,7 @@ it('opens a format 1 ledger whole, and carries on from it', async () => {
 });
 
 describe('a format 1 ledger with a file in every state', () => {
-  const [{ now, job, button, ...totals }, ...files] = linesOf('format-1-every-state.status');
+  const [{ now, job, button, landed, ...totals }, ...files] = linesOf('format-1-every-state.status');
 
   async function upgraded(wrap = (store) => store) {
     const told = [];
@@ -57,7 +61,15 @@ describe('a format 1 ledger with a file in every state', () => {
     const chat = { post: async () => told.push('post'), edit: async () => {}, alert: async () => told.push('alert') };
     const store = await filled(memoryStore(), 'format-1-every-state');
     const project = { slack: { channel: 'C1', approvers: ['U1'] } };
-    const s = story(wrap(store), { name: 'acme/shop', mode: 'ask', maxInFlight: 2, maxOpenCards: 0, forge, chat, project });
+    const s = story(wrap(store), {
+      name: 'acme/shop',
+      mode: 'ask',
+      maxInFlight: 2,
+      maxOpenCards: 0,
+      forge,
+      chat,
+      project,
+    });
     await s.wait(`${now - START}ms`);
     s.runs.push({ id: job, token: jobToken(SECRETS, job), alive: true, brief: 'taken' });
     return { s, told, store };
@@ -67,6 +79,8 @@ describe('a format 1 ledger with a file in every state', () => {
     const { s } = await upgraded();
     for (const overview of await Promise.all([s.overview(), s.overview(), s.overview()])) {
       expect(overview).toMatchObject({ ...totals, files });
+      // A merged fix now counts before the default branch has reported.
+      expect(overview.landed).toMatchObject([...landed, { file: 'merged.test.ts' }]);
     }
     expect(s.logged).toEqual([]);
   });
@@ -95,7 +109,10 @@ describe('a format 1 ledger with a file in every state', () => {
     const { s } = await upgraded();
     const blocked = failure('blocked.test.ts');
     await s.confirm([blocked], { partial: true, passed: [blocked.file] });
-    expect(await s.file(blocked.file)).toMatchObject({ status: 'handed-back', reason: expect.stringMatching(/needs a key/) });
+    expect(await s.file(blocked.file)).toMatchObject({
+      status: 'handed-back',
+      reason: expect.stringMatching(/needs a key/),
+    });
     expect((await s.act('retry', blocked.file)).json.status).toBe('queued');
   });
 
@@ -104,7 +121,9 @@ describe('a format 1 ledger with a file in every state', () => {
     const { s } = await upgraded((store) => ({
       ...store,
       put: (item, expected) =>
-        item.sk === fileKey('ready.test.ts') && ++writes === fatal ? Promise.reject(new Error('It died.')) : store.put(item, expected),
+        item.sk === fileKey('ready.test.ts') && ++writes === fatal
+          ? Promise.reject(new Error('It died.'))
+          : store.put(item, expected),
     }));
     s.expectedErrors = /It died/;
     expect((await s.call('/status')).code).toBe(500);

@@ -1,9 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { useStories } from '../support/dynalite.ts';
-import { failure, START } from '../support/story.ts';
+import { failure, START, quickStory as story } from '../support/story.ts';
 
-const story = useStories();
 const A = failure('a.test.ts');
 const body = { v: 1, failures: [A] };
 

@@ -1,8 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { useStories } from '../support/dynalite.ts';
-import { commit, failure } from '../support/story.ts';
+import { commit, failure, quickStory as story } from '../support/story.ts';
 
-const story = useStories();
 const A = failure('a.test.ts');
 const A2 = failure('a.test.ts', { name: 'also works' });
 const B = failure('b.test.ts');

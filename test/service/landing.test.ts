@@ -1,8 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { useStories } from '../support/dynalite.ts';
-import { commit, filesNamed } from '../support/story.ts';
+import { commit, filesNamed, quickStory as story } from '../support/story.ts';
 
-const story = useStories();
 const [A, B] = filesNamed('ab');
 const head = (number) => `${number}`.padStart(40, 'e');
 
@@ -184,7 +182,10 @@ describe('a doubted fix', () => {
 
   it('is not accepted by a pull request that we have failed to make a draft', async () => {
     const { s, forge, branch } = await withFix();
-    Object.assign(forge, { state: { ...forge.state, draft: false }, setDraft: () => Promise.reject(new Error('No drafts.')) });
+    Object.assign(forge, {
+      state: { ...forge.state, draft: false },
+      setDraft: () => Promise.reject(new Error('No drafts.')),
+    });
     await s.drop({ branch, failure: 'e2e' });
     s.holdMessages = true;
     await s.finish(2, { outcome: 'fixed', proof: proof('changed') });
@@ -238,15 +239,21 @@ describe('the end of a fix', () => {
     expect(forge.told.join()).not.toMatch(/retired/);
   });
 
-  it.each(['ready', 'handed-back'])('is counted at once when it lands from %s, though its file soon goes red', async (status) => {
-    const { s, forge, branch } = await withFix();
-    if (status === 'handed-back') await s.drop({ branch }).then(() => s.finish(2, { outcome: 'handback' }));
-    forge.state = { state: 'merged', commitTime: commit(5).time };
-    await s.report([], { commit: commit(5) });
-    expect((await s.overview()).landed).toMatchObject([{ file: A.file, held: true }]);
-    await s.confirm([A], { commit: commit(6) });
-    expect(await s.overview()).toMatchObject({ landed: [{ held: false }], files: [{ status: 'fixing', spentUsd: 0 }] });
-  });
+  it.each(['ready', 'handed-back'])(
+    'is counted at once when it lands from %s, though its file soon goes red',
+    async (status) => {
+      const { s, forge, branch } = await withFix();
+      if (status === 'handed-back') await s.drop({ branch }).then(() => s.finish(2, { outcome: 'handback' }));
+      forge.state = { state: 'merged', commitTime: commit(5).time };
+      await s.report([], { commit: commit(5) });
+      expect((await s.overview()).landed).toMatchObject([{ file: A.file, held: true }]);
+      await s.confirm([A], { commit: commit(6) });
+      expect(await s.overview()).toMatchObject({
+        landed: [{ held: false }],
+        files: [{ status: 'fixing', spentUsd: 0 }],
+      });
+    },
+  );
 
   it('is a hand-back when a person closes it', async () => {
     const { s, forge } = await withFix();

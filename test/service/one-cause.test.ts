@@ -1,8 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { useStories } from '../support/dynalite.ts';
-import { commit, failure, filesNamed } from '../support/story.ts';
+import { commit, failure, filesNamed, quickStory as story } from '../support/story.ts';
 
-const story = useStories();
 const ABC = filesNamed('abc');
 const pathsOf = (failures) => failures.map(({ file }) => file);
 const alike = (names, more) => [...names].map((name) => failure(`${name}.test.ts`, more(name)));
@@ -85,7 +83,10 @@ describe('one cause, one fix', () => {
 
   it('holds 200 files, and the rest wait, also behind a hand-back', async () => {
     const s = story({ confirmCount: 1 });
-    const failures = alike(Array.from({ length: 205 }, (_, index) => `t${index}`), missing);
+    const failures = alike(
+      Array.from({ length: 205 }, (_, index) => `t${index}`),
+      missing,
+    );
     await s.report(failures.slice(0, 200), { run: 'r', page: { index: 1, total: 2 } });
     await s.report(failures.slice(200), { run: 'r', page: { index: 2, total: 2 } });
     const { files } = await s.finish(1, { outcome: 'handback' });
@@ -139,7 +140,11 @@ describe('a waiting fix that repairs more', () => {
 
   it('takes those files in, and its next round has them', async () => {
     const { s, branch } = await covered();
-    expect((await s.overview()).files).toMatchObject([{ status: 'ready', branch }, { status: 'ready', branch }, { status: 'fixing' }]);
+    expect((await s.overview()).files).toMatchObject([
+      { status: 'ready', branch },
+      { status: 'ready', branch },
+      { status: 'fixing' },
+    ]);
     await s.drop({ branch });
     expect((await s.take(4)).files).toEqual(['a.test.ts', 'b.test.ts']);
   });

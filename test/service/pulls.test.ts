@@ -1,7 +1,6 @@
 import { expect, it } from 'vitest';
-import { useStories } from '../support/dynalite.ts';
+import { quickStory as story } from '../support/story.ts';
 
-const story = useStories();
 const branch = 'vouchers';
 const pullOf = async (s) => (await s.overview()).pulls[0];
 const land = (s, action = 'land') => s.act(action, undefined, { branch });
@@ -41,7 +40,10 @@ it('is handed back when its own budget is used up, until it is opted in again', 
 
 it('cancels its fixer when it is opted out, and asks the forge to close nothing', async () => {
   const told = [];
-  const forge = { inspect: async () => ({ state: 'open', head: 'abcd', base: 'ba5e' }), retire: async () => told.push('retire') };
+  const forge = {
+    inspect: async () => ({ state: 'open', head: 'abcd', base: 'ba5e' }),
+    retire: async () => told.push('retire'),
+  };
   const s = await droppedOnce({ forge });
   await s.take(1);
   await land(s, 'unland');

@@ -1,8 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { useStories } from '../support/dynalite.ts';
-import { filesNamed } from '../support/story.ts';
+import { filesNamed, quickStory as story } from '../support/story.ts';
 
-const story = useStories();
 const [A, B] = filesNamed('ab');
 const fixed = { outcome: 'fixed', costUsd: 0.5 };
 

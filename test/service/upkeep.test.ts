@@ -220,7 +220,12 @@ describe('bad row', () => {
     await corrupt(s, { pk: `task#${s.name}`, sk: (await s.file(A.file)).task });
     await s.pass('10m');
     const { budget, files } = await s.overview();
-    expect([s.runs[0].cancelled, s.runs.length, budget.spentTodayUsd, files[0].status]).toEqual([true, 1, 2, 'handed-back']);
+    expect([s.runs[0].cancelled, s.runs.length, budget.spentTodayUsd, files[0].status]).toEqual([
+      true,
+      1,
+      2,
+      'handed-back',
+    ]);
     await s.act('retry', A.file);
     expect(s.runs).toHaveLength(2);
   });

@@ -172,7 +172,9 @@ export function actors(w) {
     }
     w.pulls.set(branch, { state: fate, commitTime: commitTime + 1 });
     if (fate === 'merged') {
-      const mended = w.runs.filter(({ assignment, result }) => [assignment?.branch, result?.coveredBy].includes(branch));
+      const mended = w.runs.filter(({ assignment, result }) =>
+        [assignment?.branch, result?.coveredBy].includes(branch),
+      );
       for (const file of new Set(mended.flatMap(({ result }) => result?.repairs ?? []))) {
         if (random.chance(0.7)) broken.delete(file);
       }

@@ -41,12 +41,14 @@ export function referee(w, project) {
     for (const path of subject.files.map((key) => paths.get(key))) {
       const votes = new Map();
       for (const { check, parts } of runs) {
-        for (const name of new Set(parts.flatMap((part) => (part.sent ? names(part, path) : [])))) add(votes, `${check} ${name}`);
+        for (const name of new Set(parts.flatMap((part) => (part.sent ? names(part, path) : []))))
+          add(votes, `${check} ${name}`);
       }
       const isRequested = done('start').some(({ file }) => subject.files.some((key) => paths.get(key) === file));
       assert(Math.max(...votes.values()) >= 3 || isRequested, `${path} got a job without three runs`);
     }
-    if (project.mode === 'ask') assert(startedTasks.size <= done('approve', 'start').length, `${id} got a job without an approval`);
+    if (project.mode === 'ask')
+      assert(startedTasks.size <= done('approve', 'start').length, `${id} got a job without an approval`);
   }
 
   function onResolved(before, { path: file, blocks, checks }) {
@@ -83,13 +85,20 @@ export function referee(w, project) {
     for (const old of before ? claimsOf(before) : []) {
       const claim = claimsOf(after).find(({ task }) => task === old.task);
       assert(!claim || claim.revision >= old.revision, `a claim on ${after.path} went back in time`);
-      assert(!claim || fingerprints(claim).every((one) => fingerprints(old).includes(one)), `a task took in debt of ${after.path} that nobody was shown`);
+      assert(
+        !claim || fingerprints(claim).every((one) => fingerprints(old).includes(one)),
+        `a task took in debt of ${after.path} that nobody was shown`,
+      );
     }
   }
 
   function onTask(before, after) {
     const [had, has] = [before?.state.job, after?.state.job];
-    if (had && had.id !== has?.id) assert(after?.pastJobs.some(({ id }) => id === had.id), `${before.id} lost its job`);
+    if (had && had.id !== has?.id)
+      assert(
+        after?.pastJobs.some(({ id }) => id === had.id),
+        `${before.id} lost its job`,
+      );
     if (before && !after) assert(w.clock.now >= before.state.at + project.timing.pruneAfter, 'a task was pruned early');
     if (has && !jobs.has(has.id)) onJob(after);
     if (after?.state.joined) coverage.add('joined a fix');
@@ -116,9 +125,20 @@ export function referee(w, project) {
     if (done('retry').length + prunes > 0) return;
     for (const { file, name } of failures) {
       const first = runs.findIndex((run) => run.failures.some((failure) => failure.file === file));
-      const isSteady = runs.slice(first).every((run) => run.shape === 'matrix' ? run.parts.every((part) => names(part, file).join() === name) : run.failures.some((failure) => failure.file === file && failure.name === name));
+      const isSteady = runs
+        .slice(first)
+        .every((run) =>
+          run.shape === 'matrix'
+            ? run.parts.every((part) => names(part, file).join() === name)
+            : run.failures.some((failure) => failure.file === file && failure.name === name),
+        );
       const settled = ({ accepted, assignment, result }) =>
-        accepted && assignment.round === 1 && assignment.branch !== branch && (result.outcome === 'handback' ? assignment.files : result.outcome === 'fixed' ? result.repairs : []).includes(file);
+        accepted &&
+        assignment.round === 1 &&
+        assignment.branch !== branch &&
+        (result.outcome === 'handback' ? assignment.files : result.outcome === 'fixed' ? result.repairs : []).includes(
+          file,
+        );
       assert(!isSteady || !w.runs.some(settled), `${file} was paid for twice`);
     }
   }
@@ -127,7 +147,11 @@ export function referee(w, project) {
   const bills = () =>
     w.runs
       .filter((run) => run.assignment)
-      .map((run) => ({ ...jobs.get(run.job), files: jobs.get(run.job).probe && run.result?.outcome === 'error' ? [] : run.assignment.files, usd: run.result?.costUsd ?? budget.perJobUsd }));
+      .map((run) => ({
+        ...jobs.get(run.job),
+        files: jobs.get(run.job).probe && run.result?.outcome === 'error' ? [] : run.assignment.files,
+        usd: run.result?.costUsd ?? budget.perJobUsd,
+      }));
 
   function checkFinalEvidence(files) {
     for (const check of new Set(runs.map((run) => run.check))) {
@@ -226,7 +250,8 @@ export function referee(w, project) {
       const held = (kind) => Object.values(reservations).filter((one) => one.kind === kind).length;
       const offered = tasks.filter(({ state }) => state.kind === 'offered');
       for (const debt of files) {
-        for (const { task, state } of claimsOf(debt)) assert.equal(state, stored('task', task)?.state.kind, `${debt.path} is behind its task`);
+        for (const { task, state } of claimsOf(debt))
+          assert.equal(state, stored('task', task)?.state.kind, `${debt.path} is behind its task`);
       }
       assert(!tasks.some(({ state }) => state.kind === 'forming'), 'a task never finished forming');
       assert.equal(held('slot'), 0, 'a slot leaked');
@@ -250,7 +275,10 @@ export function referee(w, project) {
       }
       for (const { id } of offered) {
         const cards = [...w.cards.values()];
-        assert(cards.some((card) => card.task === id && card.status === 'awaiting-approval'), `${id} has no card`);
+        assert(
+          cards.some((card) => card.task === id && card.status === 'awaiting-approval'),
+          `${id} has no card`,
+        );
       }
       checkFinalEvidence(files);
     },

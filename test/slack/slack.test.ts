@@ -5,10 +5,8 @@ import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
 import { slackHandler } from '../../functions/handlers/slack.ts';
 import { connectSlack } from '../../lib/adapters/slack/index.ts';
-import { useStories } from '../support/dynalite.ts';
-import { failure, filesNamed } from '../support/story.ts';
+import { failure, filesNamed, quickStory as story } from '../support/story.ts';
 
-const story = useStories();
 const A = failure('a.test.ts');
 const SECRETS = { slackBotToken: 'xoxb-test', slackSigningSecret: 'signing' };
 const buttonsOf = (message) => message.blocks.find((block) => block.type === 'actions')?.elements ?? [];
@@ -83,7 +81,9 @@ it('posts one card for the files that went red together, and one click starts th
   const { s, click, posts } = await withSlack();
   await s.report([]);
   await s.confirm(filesNamed('abcdefghijkl'));
-  expect(posts().map(({ text }) => text)).toEqual([expect.stringMatching(/test\.ts and 11 more files \(12 failing checks\)$/)]);
+  expect(posts().map(({ text }) => text)).toEqual([
+    expect.stringMatching(/test\.ts and 11 more files \(12 failing checks\)$/),
+  ]);
   expect(wordsOf(posts()[0])).toMatch(/is broken.*and 2 more/);
   await click(posts()[0], 'approve');
   expect([s.runs.length, (await s.take(1)).files.length]).toEqual([1, 12]);

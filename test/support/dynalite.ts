@@ -1,7 +1,6 @@
 import { afterAll, beforeAll } from 'vitest';
 import { openDatabase } from '../../functions/local/database.ts';
 import { dynamoStore } from '../../lib/adapters/ledger/dynamo-store.ts';
-import { story } from './story.ts';
 
 /** One dynalite for the test file. Returns a function that gives its store. */
 export function useDynalite() {
@@ -11,9 +10,4 @@ export function useDynalite() {
   });
   afterAll(() => database.close());
   return () => dynamoStore(database.client, database.table);
-}
-
-export function useStories() {
-  const storeOf = useDynalite();
-  return (settings) => story(storeOf(), settings);
 }

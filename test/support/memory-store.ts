@@ -16,6 +16,8 @@ export function memoryStore() {
       return (downFrom ? items.reverse() : items).slice(0, limit);
     },
     async put(item, expected) {
+      if (Buffer.byteLength(item.data ?? '') > 399_000)
+        throw new Error('Item size has exceeded the maximum allowed size');
       if (versionOf(item) !== expected && versionOf(item) !== item.version) return false;
       partition(item.pk).set(item.sk, item);
       return true;

@@ -7,6 +7,7 @@ import { projectsOf, settingsSchema } from '../../lib/protocol/settings.ts';
 import { notify } from '../../lib/service/notify/notify.ts';
 import { consume } from '../../lib/service/reconcile/consume.ts';
 import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
+import { memoryStore } from './memory-store.ts';
 
 export const START = Date.UTC(2030, 0, 10, 9);
 export const SECRETS = { adminToken: 'admin', reportToken: 'report', signingKey: 'key', projectTokens: {} };
@@ -20,6 +21,9 @@ export const failure = (file, more = {}) => ({
 });
 export const commit = (number) => ({ sha: number.toString(16).padStart(40, '0'), time: START / 1000 - 9000 + number });
 export const filesNamed = (letters) => [...letters].map((letter) => failure(`${letter}.test.ts`));
+
+/** A story on a store in memory, which is many times quicker than dynalite. */
+export const quickStory = (settings) => story(memoryStore(), settings);
 
 /** The real handlers and ledger, on a clock and with runners that the caller controls. */
 export function story(
@@ -113,7 +117,10 @@ export function story(
       while (!s.holdMessages) {
         const index = s.messages.findIndex(({ dueAt }) => dueAt <= clock);
         if (index >= 0) await consume(service, s.messages.splice(index, 1)[0].message);
-        else if (unheard.length > 0) await notify(service, unheard.shift()).catch((error) => log.error('An event failed', { cause: error.message }));
+        else if (unheard.length > 0)
+          await notify(service, unheard.shift()).catch((error) =>
+            log.error('An event failed', { cause: error.message }),
+          );
         else return;
       }
     },

@@ -38,6 +38,8 @@ const changeSchema = z.object({
   accepted: z.array(z.string()),
   /** It was merged, or closed by a person or by us. */
   closed: z.boolean().optional(),
+  /** Its branch is being cleared away too. */
+  retired: z.boolean().optional(),
 });
 export type Change = z.output<typeof changeSchema>;
 
@@ -164,7 +166,10 @@ export function stopped(task: Task, kind: Stop, now: number, reason: string, com
 /** Ends the task, and has whatever our fixers pushed cleared away. */
 export function finished(task: Task, state: State, reason: string): Task {
   const { branch, change } = task;
-  const next = withChange(notOwing(moved(task, state), 'put-back', 'comment', 'set-draft'), { closed: true });
+  const next = withChange(notOwing(moved(task, state), 'put-back', 'comment', 'set-draft'), {
+    closed: true,
+    retired: true,
+  });
   const isOurs = task.subject.kind === 'debts' && (change !== undefined || task.mayHavePushed);
   const fix = { branch, heads: change?.heads ?? [], since: change?.since ?? 0 };
   return isOurs ? owing({ ...next, mayHavePushed: false }, { type: 'retire', fix, reason }) : next;

@@ -7,7 +7,7 @@ import { statusOf } from '../debt/status.ts';
 import type { Moment } from '../decision.ts';
 import type { StoredFailure } from '../evidence/failure-set.ts';
 import { actionsOpen } from '../task/actions.ts';
-import { jobOf, openChangeOf, type Task } from '../task/task.ts';
+import { jobOf, type Task } from '../task/task.ts';
 import { fileReason, type Surroundings } from './reason.ts';
 
 export const asFailure = (file: string, { kind, name, message, line }: StoredFailure): Failure => ({
@@ -58,7 +58,7 @@ export function glanceOf(debt: Debt, moment: Moment): Glance {
 
 /** What a file and its task both show. */
 export const progressOf = (task: Task | undefined) => ({
-  branch: task && (task.change ? openChangeOf(task) : jobOf(task)) ? task.branch : undefined,
+  branch: task && (task.change ? !task.change.retired : jobOf(task)) ? task.branch : undefined,
   runUrl: jobOf(task)?.url,
   rounds: task?.rounds ?? [],
   culprit: task?.culprit,

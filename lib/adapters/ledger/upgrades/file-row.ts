@@ -12,7 +12,6 @@ type OldFix = Omit<Change, 'accepted'> & {
   owesPutBack?: boolean;
   owesComment?: { id: string; text: string };
   mergeTime?: number;
-  retired?: boolean;
 };
 
 interface OldClaim {
