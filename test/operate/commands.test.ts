@@ -61,7 +61,7 @@ test('a person mutes, unmutes, dismisses, retries, pauses and resumes', async ()
   expect(await said('mute', 'a.ts')).toBe('a.ts: muted');
   expect(await said('unmute', 'a.ts')).toBe('a.ts: awaiting approval');
   expect(await said('dismiss', 'a.ts')).toBe('a.ts: dismissed');
-  expect(await json(['retry', 'a.ts'])).toEqual({ file: 'a.ts', status: 'awaiting-approval' });
+  expect(await json(['retry', 'a.ts'])).toEqual({ file: 'a.ts', files: ['a.ts'], status: 'awaiting-approval' });
   expect(await said('pause')).toContain('Paused.');
   expect(await json(['status'])).toMatchObject({ paused: true });
   expect(await said('resume')).toBe('Resumed.');
