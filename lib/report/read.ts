@@ -39,7 +39,7 @@ export async function trackedFiles(repository: string): Promise<string[]> {
 /** Nothing else is waiting to run, and a stream's hand-offs between threads cost as much as the reading does. */
 function* piecesOf(file: string): Generator<Uint8Array> {
   const handle = openSync(file, 'r');
-  const buffer = Buffer.alloc(32 * 1024);
+  const buffer = Buffer.alloc(64 * 1024);
   try {
     for (let size = readSync(handle, buffer); size; size = readSync(handle, buffer)) yield buffer.subarray(0, size);
   } finally {

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { brief, failing, read, suite } from './read.ts';
 
@@ -165,4 +166,21 @@ test('a stock summary gives way to the error, and a status alone can fail a case
   const cases =
     '<testcase name="a"><failure message="Test failed">no cart</failure></testcase><testcase name="b" status="error"/>';
   expect(brief(await read(suite(cases, '')))).toEqual(['null | a | no cart', 'null | b | ']);
+});
+
+test('passing over cases that look alike changes nothing', async () => {
+  const tracked = ['a.test.js', 'b.test.js', 'c.test.js'];
+  const endings = ['/>', '/>', ' time="1"></testcase>', '><failure/></testcase>', '><skipped/></testcase>'];
+  const oneCase = fc
+    .tuple(fc.constantFrom(...tracked), fc.constantFrom('t()', 'u', 'a > b'), fc.constantFrom(...endings), fc.nat(3))
+    .map(([file, name, ending, more]) => `<testcase classname="${file}" name="${name}"${ending}\n`.repeat(more + 1));
+  const alike = fc.asyncProperty(fc.array(oneCase, { maxLength: 8 }), async (cases) => {
+    const [quick, full] = await Promise.all(
+      [false, true].map((all) => read(suite(cases.join('')), tracked, { cases: all })),
+    );
+    const gist = ({ failures, skipped, passed, passedOnRetry }) =>
+      [failures, skipped, passed, passedOnRetry].map((list) => list.map((item) => JSON.stringify(item)).sort());
+    expect(gist(quick)).toEqual(gist(full));
+  });
+  await fc.assert(alike, { seed: 1, numRuns: 200 });
 });

@@ -1,18 +1,22 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../util/lists.ts';
 import { fields, text } from '../syntax/fields.ts';
-import { filesAt, isUnder, type Place } from './paths.ts';
+import { filesAt, isUnder, NONE, type Place } from './paths.ts';
 import { readSource } from './sources.ts';
 
 /** The files that give a package its name. */
 const NAMING = ['package.json', 'project.json'];
 const MANIFESTS = [...NAMING, 'Makefile', 'pyproject.toml', 'Cargo.toml', 'go.mod'];
 
+type Index = Map<string | undefined, string[]>;
+
+const lastStep = (path: string | undefined) => path?.slice(path.lastIndexOf('/') + 1);
+
 /** The packages of a monorepo, by what task runners call them. */
 export class Packages {
   readonly #place: Place;
   readonly #known = new Map<string, string | undefined>();
-  #byName: Map<string | undefined, string[]>[] | undefined;
+  #manifests: { byName: Index; byLastName: Index; byFolder: Index } | undefined;
 
   constructor(place: Place) {
     this.#place = place;
@@ -26,22 +30,26 @@ export class Packages {
 
   #find(label: string): string | undefined {
     const place = this.#place;
-    const manifests = NAMING.flatMap((name) => place.tree.endingIn([name]));
-    if (!this.#byName) {
-      const names = new Map(manifests.map((file) => [file, nameIn(readSource(place, file))]));
-      this.#byName = [
-        groupBy(manifests, (file) => names.get(file)),
-        groupBy(manifests, (file) => names.get(file)?.split('/').at(-1)),
-      ];
-    }
-    const [named, lastNamed] = this.#byName.map((index) => index.get(label));
-    const guesses = [named, ...MANIFESTS.map((name) => filesAt(place, `${label}/${name}`)), lastNamed];
-    const folder = guesses
-      .map((files = []) => [...new Set(files.map(posix.dirname))])
-      .find(({ length }) => length === 1)?.[0];
+    this.#manifests ??= manifestsIn(place);
+    const { byName, byLastName, byFolder } = this.#manifests;
+    const inFolder = byFolder.has(lastStep(label)) ? MANIFESTS.map((name) => filesAt(place, `${label}/${name}`)) : [];
+    const [folder] =
+      [byName.get(label), ...inFolder, byLastName.get(label)]
+        .map((files = NONE) => [...new Set(files.map(posix.dirname))])
+        .find((folders) => folders.length === 1) ?? [];
     // A script of the workspace's root may well have changed folder, which --root then says.
     return folder && (folder === '.' || isUnder(folder, place.root)) ? place.root : folder;
   }
+}
+
+function manifestsIn(place: Place) {
+  const called = (names: string[]) => names.flatMap((name) => place.tree.endingIn([name]));
+  const names = new Map(called(NAMING).map((file) => [file, nameIn(readSource(place, file))]));
+  return {
+    byName: groupBy(names.keys(), (file) => names.get(file)),
+    byLastName: groupBy(names.keys(), (file) => lastStep(names.get(file))),
+    byFolder: groupBy(called(MANIFESTS), (file) => lastStep(posix.dirname(file))),
+  };
 }
 
 function nameIn(manifest: string): string | undefined {

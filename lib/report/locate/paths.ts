@@ -34,6 +34,7 @@ function slashed(path: string): string {
 export function filesAt(place: Place, stated: string): readonly string[] {
   if (stated.length > MAX_PATH_LENGTH) return NONE;
   const { tree, repository, root } = place;
+  if (!root && tree.has(stated)) return [stated];
   const path = slashed(stated).replace(/(?::\d+){1,2}$/, '');
   const checkout = `${slashed(repository)}/`;
   const here = path.startsWith(checkout);

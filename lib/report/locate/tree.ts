@@ -14,6 +14,7 @@ export interface Ending {
 export class Tree {
   static readonly #trees = new WeakMap<readonly string[], Tree>();
   readonly #all: Ending;
+  #set: Set<string> | undefined;
   #folders: Map<string, string[]> | undefined;
 
   private constructor(files: readonly string[]) {
@@ -45,7 +46,8 @@ export class Tree {
   }
 
   has(file: string): boolean {
-    return this.ending(file.split('/')).whole === file;
+    this.#set ??= new Set(this.files);
+    return this.#set.has(file);
   }
 
   get files(): readonly string[] {

@@ -1,22 +1,30 @@
+import { StringDecoder } from 'node:string_decoder';
 import { decoderFor } from '../../util/text.ts';
 
 const SAMPLE_LENGTH = 16 * 1024;
 
 type Bytes = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
+/** Decodes a chunk, or with none, what is left. On UTF-8, StringDecoder is several times the speed of TextDecoder. */
+function streamDecoder(start: Buffer): (chunk?: Uint8Array) => string {
+  const [general, utf8] = [decoderFor(start), new StringDecoder()];
+  if (general.encoding !== 'utf-8') return (chunk) => general.decode(chunk, { stream: Boolean(chunk) });
+  return (chunk) => (chunk ? utf8.write(chunk) : utf8.end());
+}
+
 async function* decode(bytes: Bytes): AsyncGenerator<string, void> {
   let start = Buffer.alloc(0);
-  let decoder: ReturnType<typeof decoderFor> | undefined;
+  let decoded: ReturnType<typeof streamDecoder> | undefined;
   for await (const chunk of bytes) {
-    if (!decoder) {
+    if (decoded) yield decoded(chunk);
+    else {
       start = Buffer.concat([start, chunk]);
       if (start.length < SAMPLE_LENGTH) continue;
+      decoded = streamDecoder(start);
+      yield decoded(start).replace(/^\ufeff/, '');
     }
-    const piece = decoder ? chunk : start;
-    decoder ??= decoderFor(start);
-    yield decoder.decode(piece, { stream: true });
   }
-  yield decoder ? decoder.decode() : decoderFor(start).decode(start);
+  yield decoded ? decoded() : decoderFor(start).decode(start);
 }
 
 /** A report's text, piece by piece. The first piece is long enough to tell the format by. */

@@ -8,6 +8,8 @@ export interface Tokens {
   open(name: string, attributes: Attributes, empty: boolean, source: string): void;
   close(name: string, source: string): void;
   text(text: string, escaped: boolean): void;
+  /** Asked before each tag. A sticky pattern for what may be passed over from there. */
+  skippable(): RegExp | undefined;
 }
 
 /** An attribute up to its opening quote. */
@@ -96,6 +98,9 @@ export class XmlScanner {
   #tag(xml: string, at: number): number {
     const mark = xml[at + 1];
     if (mark === '!' || mark === '?') return this.#declaration(xml, at);
+    const skippable = mark === '/' ? undefined : this.#tokens.skippable();
+    if (skippable) skippable.lastIndex = at;
+    if (skippable?.test(xml)) return skippable.lastIndex;
     const start = at + (mark === '/' ? 2 : 1);
     NAME.lastIndex = start;
     if (!NAME.test(xml)) return start >= xml.length ? at : this.#text(xml, at);

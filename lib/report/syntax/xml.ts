@@ -9,6 +9,8 @@ export interface XmlReader {
   /** Returns true to be given the element's text when it closes, in place of its children. */
   open(name: string, attributes: Attributes): boolean;
   close(name: string, text: string): void;
+  /** A sticky pattern for elements that it would learn nothing from, if they came next. */
+  skippable?(): RegExp | undefined;
   end?(): void;
 }
 
@@ -44,6 +46,7 @@ export async function readXml(source: Text, readerFor: (root: string) => XmlRead
   };
   const scanner: XmlScanner = new XmlScanner({
     text,
+    skippable: () => (collecting ? undefined : reader?.skippable?.()),
     open(name, attributes, empty, source) {
       if (collecting) return text(source, true);
       if (opened.push(name) > MAX_DEPTH) throw new Damaged(`is nested over ${MAX_DEPTH} levels deep`);

@@ -4,7 +4,7 @@ export type Scripts = Record<string, string>;
 
 const CHECKING = /^(?:build|test|lint|check|types?|type-?check|format|fmt|e2e)\b/;
 /** A script that edits files or waits. */
-const NOT_A_CHECK = /\b(?:fix|write|watch|ui|dev|update|debug)\b/;
+const NOT_A_CHECK = /\b(?:fix|write|watch|ui|dev|update|debug|staged|setup)\b/;
 const RUNS_A_SCRIPT = /^(?:(?:npm|pnpm|yarn|bun)(?: run(?:-script)?)? [\w:-]+|run-[sp] |npm-run-all )/;
 const FORMAT_CHECK =
   /^(?:(?:prettier|oxfmt) (?:.* )?(?:--check|-c|--list-different|-l)(?: |$)|dprint check|biome format(?!.*--write))/;

@@ -11,6 +11,8 @@ export interface Suite {
   pytest?: boolean;
   go?: boolean;
   nextest?: boolean;
+  /** A test has failed or been skipped that a later case may be another attempt at. */
+  mayRetry?: boolean;
   cases: number;
 }
 

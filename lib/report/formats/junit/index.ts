@@ -8,6 +8,15 @@ const FILE_PROPERTIES = new Set(['file', 'featureFile']);
 /** Its internal error, and a wrong command line. */
 const PYTEST_CRASHES = [3, 4];
 
+const PLACE = '(?: (?:classname|file)="[^"]*")*';
+const PASSES = String.raw`(?: time="[^"]*")? ?(?:/>|>\s*</testcase>)\s*`;
+/** Cases that passed, each followed by another that passed in the same class. They are most of a large report. */
+const LOOKALIKES = new RegExp(
+  `(?=<testcase[^>]*? classname="[^"])(?=<testcase(${PLACE}) name="[^"]*"(${PLACE}))` +
+    String.raw`(?:<testcase\1 name="[^"]*"\2${PASSES}){1,200}(?=<testcase\1 name="[^"]*"\2${PASSES})`,
+  'y',
+);
+
 let suitesRead = 0;
 
 class JUnitReader implements XmlReader {
@@ -73,6 +82,12 @@ class JUnitReader implements XmlReader {
         this.#case.flakes ??= [{ ...fault, text: text.replace(/<\/?stackTrace>/g, '') }];
       else this.#case.faults.push(fault);
     } else if (text && this.#case) this.#case.output ||= text.trim();
+  }
+
+  skippable(): RegExp | undefined {
+    const [suite, last] = [this.#suite, this.#lastPassed];
+    const namesMatter = this.#sink.listsCases || suite.pytest || suite.mayRetry || last?.clues.go;
+    return !this.#case && last?.of.suite === suite && !namesMatter ? LOOKALIKES : undefined;
   }
 
   end(): void {
@@ -145,11 +160,14 @@ class JUnitReader implements XmlReader {
     const clues = alike ? last.clues : cluesOf(ended);
     if (status === 'passed' && !alike) this.#lastPassed = { of: ended, clues };
     const check = checkOf(ended, status, clues, status !== 'passed' || this.#sink.listsCases);
+    const { suite } = ended;
     if (
-      (this.#showsFailures || this.#sink.listsCases || status !== 'passed') &&
+      (suite.mayRetry || this.#sink.listsCases || status !== 'passed') &&
       repeatsAreRetries(ended, clues, this.#sink.succeeded)
-    )
-      check.attemptOf = `${ended.suite.index} ${ended.attributes.classname} ${ended.attributes.name}`;
+    ) {
+      suite.mayRetry = true;
+      check.attemptOf = `${suite.index} ${ended.attributes.classname} ${ended.attributes.name}`;
+    }
     for (const each of check.kind === 'build' ? buildErrorsOf(ended, check) : [check]) this.#sink.add(each);
   }
 }
