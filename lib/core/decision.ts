@@ -4,6 +4,8 @@ import type { Project } from '../protocol/settings.ts';
 export interface Moment {
   project: Project;
   now: number;
+  /** What the other projects have spent or reserved today. Known only where `totalPerDayUsd` has to be checked. */
+  elsewhereUsd?: number;
 }
 
 /** Why a decision does not apply, in words for the person or worker who asked. */

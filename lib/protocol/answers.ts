@@ -48,6 +48,7 @@ const fileViewSchema = z.object({
   reason: z.string().describe('Why the file waits or stopped, in a sentence.'),
   actions: z.array(z.string()).describe('What a person can do about it now.'),
   owner: z.string().optional(),
+  owners: z.array(z.string()).optional().describe('From CODEOWNERS, as of its last failing report.'),
   since: instant.describe('When it got this status.'),
   firstSeen: instant.describe('When this debt was first reported.'),
   task: z.string().optional().describe('The same for all the files that one fix is meant for.'),
@@ -93,6 +94,7 @@ export const overviewSchema = z.object({
     perFileUsd: z.number(),
     perPullRequestUsd: z.number(),
     perDayUsd: z.number(),
+    totalPerDayUsd: z.number().optional(),
   }),
   days: z
     .array(z.object({ day: z.iso.date(), openFiles: z.int().optional(), spentUsd: z.number() }))

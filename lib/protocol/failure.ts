@@ -10,10 +10,13 @@ export interface Failure {
   name?: string;
   message?: string;
   line?: number;
+  /** The file's owners, where the repository has a CODEOWNERS file. */
+  owners?: string[];
 }
 
 export const MAX_FAILURES_PER_REQUEST = 200;
 export const MAX_TEST_FILES = 50_000;
+export const MAX_OWNERS = 20;
 export const MAX_BODY_BYTES = 1024 * 1024;
 
 const CHECK_PATH_PREFIX = '(check)/';

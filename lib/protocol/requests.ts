@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { KINDS, MAX_FAILURES_PER_REQUEST, MAX_TEST_FILES } from './failure.ts';
+import { KINDS, MAX_FAILURES_PER_REQUEST, MAX_OWNERS, MAX_TEST_FILES } from './failure.ts';
 
 const stepsOf = (path: string): string[] => path.split(/[\\/]/).filter((step) => step !== '' && step !== '.');
 
@@ -41,6 +41,11 @@ export const failureSchema = z.strictObject({
   name: z.string().optional(),
   message: z.string().optional(),
   line: z.int().min(0).optional(),
+  owners: z
+    .array(z.string().regex(/^\S{1,255}$/, 'expected an owner as in CODEOWNERS'))
+    .max(MAX_OWNERS)
+    .optional()
+    .describe("The file's owners. Only the default branch's word counts."),
 });
 
 export const outlineSchema = z.strictObject({

@@ -48,6 +48,15 @@ const runner = z.discriminatedUnion('type', [
   }),
 ]);
 
+const slack = z.strictObject({
+  channel: z.string().min(1).describe('The id of the channel that gets the cards.'),
+  approvers: z.array(z.string().min(1)).min(1).describe('The ids of the members whose clicks count.'),
+});
+
+const owners = z
+  .record(z.string().regex(/^\S*@\S+$/, 'expected an owner as in CODEOWNERS, such as "@acme/shop"'), slack.partial())
+  .describe("A Slack channel and approvers for an owner's files, in the projects that use Slack.");
+
 const project = z.strictObject({
   ...z.object(overridable).partial().shape,
   budget: z.strictObject(budget).partial().optional(),
@@ -58,12 +67,7 @@ const project = z.strictObject({
     .optional()
     .describe("The GitHub repository's numeric id. It lets its workflows sign in by OIDC."),
   runner: runner.optional().describe('Where fixers run.'),
-  slack: z
-    .strictObject({
-      channel: z.string().min(1).describe('The id of the channel that gets the cards.'),
-      approvers: z.array(z.string().min(1)).min(1).describe('The ids of the members whose clicks count.'),
-    })
-    .optional(),
+  slack: slack.optional(),
 });
 
 const projectName = z.string().regex(/^[A-Za-z0-9][\w./-]{0,139}$/, 'expected a project name such as "acme/web"');
@@ -86,6 +90,8 @@ export const settingsSchema = z.strictObject({
       perDayUsd: budget.perDayUsd.default(30),
     })
     .prefault({}),
+  totalPerDayUsd: usd.optional().describe('The most that all projects together may cost in a UTC day.'),
+  owners: owners.default({}),
   engine: overridable.engine.default('deepseek-flash'),
   fallbackEngine: overridable.fallbackEngine.default('claude-sonnet'),
   reviewEngine: overridable.reviewEngine.optional(),

@@ -1,4 +1,4 @@
-import { type Capacity, UNREADABLE_CAPACITY, UNUSED_CAPACITY } from '../core/capacity/capacity.ts';
+import { type Capacity, dayOf, UNREADABLE_CAPACITY, UNUSED_CAPACITY, usedOn } from '../core/capacity/capacity.ts';
 import { type Entries, entered } from '../core/capacity/entries.ts';
 import { nextProbeAt } from '../core/capacity/outage.ts';
 import { isRefusal, type Refusal } from '../core/decision.ts';
@@ -6,6 +6,7 @@ import type { Project } from '../protocol/settings.ts';
 import type { Service } from './context.ts';
 import type { Row, Update } from './ledger.ts';
 import { hint } from './publish.ts';
+import { shareOut } from './total-budget.ts';
 
 /** Undefined where the row cannot be read. Taking it for empty would forget today's spending and the running fixers. */
 export const capacityIn = (row: Row<Capacity>): Capacity | undefined =>
@@ -36,6 +37,8 @@ export async function enter(service: Service, project: Project, entries: Entries
   for (const { id, costUsd } of entries.release) {
     if (costUsd > 0 && before?.reservations[id]) service.log.count('SpentUsd', costUsd);
   }
+  const today = dayOf(service.now());
+  if (before && row.value) await shareOut(service, project, usedOn(before, today) - usedOn(row.value, today));
 
   const failing = row.value?.failing;
   const probeAt = nextProbeAt(failing, project);

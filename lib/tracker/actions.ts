@@ -1,4 +1,4 @@
-import type { Overview } from '../protocol/answers.ts';
+import type { FileView, Overview } from '../protocol/answers.ts';
 import { dollars } from '../util/text.ts';
 import { commandLine } from './words.ts';
 
@@ -10,12 +10,15 @@ export interface Action {
 }
 
 /** In the order in which they are shown: those that move the work on come first. */
-function effectsIn({ budget, mode }: Overview): Record<string, string> {
+function effectsIn({ budget, mode }: Overview, { status }: FileView): Record<string, string> {
   const cost = `which may spend ${dollars(budget.perJobUsd)}`;
   return {
     accept: 'Takes the fix as it is, and marks it ready to merge.',
     approve: `Starts a fixer, ${cost}.`,
-    retry: mode === 'auto' ? `Starts a new fixer, ${cost}.` : 'Starts over, and asks before a fixer runs.',
+    retry:
+      status === 'dismissed' && mode === 'ask' ? 'Asks for an approval again.' : `Gives it to a fixer again, ${cost}.`,
+    land: 'Has a fixer look after it again.',
+    unland: 'Leaves the branch alone from now on.',
     unmute: 'Lets it be offered and fixed again.',
     start: `Starts a fixer now, ${cost}.`,
     reject: 'Turns it down. It is offered again later.',
@@ -24,8 +27,9 @@ function effectsIn({ budget, mode }: Overview): Record<string, string> {
   };
 }
 
-export function actionsOf(overview: Overview, file: string, verbs: string[]): Action[] {
-  return Object.entries(effectsIn(overview))
+export function actionsOf(overview: Overview, view: FileView): Action[] {
+  const { file, actions: verbs } = view;
+  return Object.entries(effectsIn(overview, view))
     .filter(([verb]) => verbs.includes(verb))
     .map(([verb, effect]) => {
       const command = commandLine(overview.project, verb, file);

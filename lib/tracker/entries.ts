@@ -1,31 +1,50 @@
-import type { FileView, Overview } from '../protocol/answers.ts';
-import type { Failure } from '../protocol/failure.ts';
-import type { Culprit, Proof } from '../protocol/requests.ts';
+import type { FileView, Overview, PullView } from '../protocol/answers.ts';
+import { isCheckPath } from '../protocol/failure.ts';
 import { groupBy } from '../util/lists.ts';
 
-export type TrackedFile = FileView & {
-  task?: string;
-  culprit?: Culprit;
-  proof?: Proof;
-  owners?: string[];
-  merged?: boolean;
-  pastFailures?: Failure[];
-};
+/** What a row is about: files, a check that is red with no file to blame, or a person's pull request. */
+export type Subject = 'file' | 'check' | 'pull';
 
 /** What becomes one row: the files of a task, or a file that has none. */
 export interface Entry {
   overview: Overview;
-  files: [TrackedFile, ...TrackedFile[]];
+  subject: Subject;
+  files: [FileView, ...FileView[]];
 }
 
 const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 
-export function entriesOf(overview: Overview): Entry[] {
-  const isRecent = ({ since }: FileView) => Date.parse(overview.builtAt) - Date.parse(since) <= WEEK_MS;
-  const shown: TrackedFile[] = overview.files.filter((file) => file.status !== 'resolved' || isRecent(file));
+const PULL_ACTIONS: Partial<Record<PullView['status'], string[]>> = {
+  'handed-back': ['land', 'unland'],
+  'gave-up': ['land', 'unland'],
+  stalled: ['land', 'unland'],
+  resolved: [],
+};
+
+/** A person's pull request shows like a file that has no failures, with its branch for a path. */
+const asFile = ({ branch, ...pull }: PullView): FileView => ({
+  ...pull,
+  file: branch,
+  firstSeen: pull.history[0]?.at ?? pull.since,
+  actions: PULL_ACTIONS[pull.status] ?? ['unland'],
+  seen: 0,
+  failures: [],
+  failureCount: 0,
+  checks: [],
+});
+
+/** Resolved work is left out after a week, unless `all` is asked for. */
+export function entriesOf(overview: Overview, { all = false } = {}): Entry[] {
+  const isShown = ({ status, since }: FileView | PullView) =>
+    all || status !== 'resolved' || Date.parse(overview.builtAt) - Date.parse(since) <= WEEK_MS;
   // A file of a task can be muted or resolved on its own, and then belongs in another section.
-  const tasks = groupBy(shown, (file) => (file.task ? `${file.status} ${file.task}` : file));
-  return [...tasks.values()].map((files) => ({ overview, files: files as Entry['files'] }));
+  const tasks = groupBy(overview.files.filter(isShown), (file) => (file.task ? `${file.status} ${file.task}` : file));
+  return [
+    ...([...tasks.values()] as Entry['files'][]).map(
+      (files): Entry => ({ overview, subject: files.every(({ file }) => isCheckPath(file)) ? 'check' : 'file', files }),
+    ),
+    ...overview.pulls.filter(isShown).map((pull): Entry => ({ overview, subject: 'pull', files: [asFile(pull)] })),
+  ];
 }
 
 /** A muted file stays listed once it passes, but is no debt. */

@@ -2,12 +2,12 @@ import type { StopRule } from '../protocol/answers.ts';
 import type { Kind } from '../protocol/failure.ts';
 import type { Culprit } from '../protocol/requests.ts';
 import { groupBy } from '../util/lists.ts';
-import { dollars, plural, span } from '../util/text.ts';
+import { dollars, plural, someOf, span } from '../util/text.ts';
 import type { ProjectSummary } from './projects.ts';
 import type { Row } from './rows.ts';
 import { sum } from './summary.ts';
 import type { Section, TrackerView } from './view.ts';
-import { line, MODE_LABELS, someOf } from './words.ts';
+import { line, MODE_LABELS } from './words.ts';
 
 export const present = (parts: (string | number | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
@@ -54,10 +54,15 @@ function failuresText({ status, kinds: [kind, ...others], failureCount }: Row): 
   return status === 'resolved' ? `had ${text}` : text;
 }
 
+const SUBJECT_NOTES: Partial<Record<Row['subject'], string>> = {
+  check: 'a red check with no file to blame',
+  pull: "a person's branch",
+};
+
 export const rowFacts = (row: Row, showProject: boolean): string =>
   present([
     showProject && row.project,
-    row.failureCount && failuresText(row),
+    SUBJECT_NOTES[row.subject] ?? (row.failureCount && failuresText(row)),
     // A merged fix waits for these very names, so one that CI no longer uses must show.
     row.status === 'ready' && row.checks.length && `reported by ${line(checkNames(row), 60)}`,
     row.spentUsd && dollars(row.spentUsd),

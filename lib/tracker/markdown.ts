@@ -1,6 +1,7 @@
 import { fenceFor } from '../util/markdown.ts';
 import { count, plural, utc } from '../util/text.ts';
 import { culpritText, factsOf, present, roundFacts, rowFacts, unlistedFailures, unlistedFiles } from './facts.ts';
+import { FLAKY_NOTE, FLAKY_TITLE, rateOf } from './flaky.ts';
 import type { Link, Row } from './rows.ts';
 import type { TrackerView } from './view.ts';
 import { line } from './words.ts';
@@ -27,7 +28,7 @@ function failureLine({ kind, name, message, line: number }: Row['failures'][numb
 
 function rowLines(row: Row, showProject: boolean): string[] {
   const heading = present([
-    code(row.file) + (row.files.length > 1 ? ` and ${plural(row.files.length - 1, 'more file')}` : ''),
+    code(row.title) + (row.files.length > 1 ? ` and ${plural(row.files.length - 1, 'more file')}` : ''),
     `**${row.label}** since ${utc(row.since)}`,
     text(rowFacts(row, showProject)),
     ...row.links.map(link),
@@ -38,7 +39,6 @@ function rowLines(row: Row, showProject: boolean): string[] {
     row.culprit && `Culprit: ${text(culpritText(row.culprit))}`,
     ...(row.proof?.steps ?? []).map(({ step, result }) => `Proof: ${text(present([step, result]))}`),
     ...(row.proof?.doubts ?? []).map(({ message }) => `Doubt: ${text(message)}`),
-    row.status === 'needs-decision' && row.proof?.question && `To decide: ${text(row.proof.question)}`,
     ...row.actions.map(({ command, effect }) => `Run ${code(command)}: ${text(effect)}`),
     ...row.failures.map(failureLine),
     unlistedFailures(row),
@@ -47,6 +47,14 @@ function rowLines(row: Row, showProject: boolean): string[] {
     ),
   ];
   return [`- ${heading}`, ...items.filter(Boolean).map((item) => `  - ${item}`)];
+}
+
+function flakyBlocks({ flaky: { total, tests }, projects }: TrackerView): string[] {
+  const lines = tests.map(
+    (test) =>
+      `- ${present([code(test.file), text(test.name), projects.length > 1 && text(test.project), rateOf(test)])}`,
+  );
+  return total ? [`## ${FLAKY_TITLE} (${count(total)})`, FLAKY_NOTE, lines.join('\n')] : [];
 }
 
 export function markdownOf(view: TrackerView): string {
@@ -64,6 +72,7 @@ export function markdownOf(view: TrackerView): string {
       section.rows.flatMap((row) => rowLines(row, view.projects.length > 1)).join('\n'),
       unlistedFiles(section),
     ]),
+    ...flakyBlocks(view),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,8 +1,8 @@
 import type { Overview } from '../protocol/answers.ts';
 import { groupBy } from '../util/lists.ts';
-import { span } from '../util/text.ts';
+import { someOf, span } from '../util/text.ts';
 import { upkeepGapMs } from './projects.ts';
-import { commandLine, line, someOf } from './words.ts';
+import { commandLine, line } from './words.ts';
 
 export interface Notice {
   level: 'error' | 'warning';

@@ -1,12 +1,12 @@
 import type { Overview } from '../protocol/answers.ts';
-import { isOpen } from './entries.ts';
+import { entriesOf, isOpen } from './entries.ts';
 import { sectionOf } from './sections.ts';
 
 export interface ProjectSummary
   extends Pick<Overview, 'project' | 'mode' | 'enabled' | 'paused' | 'reportedAt' | 'reconciledAt'> {
   /** Why the project is not at work, in a few words. */
   halt?: string;
-  /** Files that have stopped, or wait for an approval or a merge. */
+  /** Tasks that have stopped, or wait for a decision, an approval or a merge. */
   needAPerson: number;
   openFiles: number;
   spentTodayUsd: number;
@@ -39,7 +39,7 @@ function summaryOf(overview: Overview): ProjectSummary {
     reportedAt,
     reconciledAt,
     halt: haltOf(overview),
-    needAPerson: files.filter((file) => ['attention', 'ready'].includes(sectionOf(file))).length,
+    needAPerson: entriesOf(overview).filter((entry) => ['attention', 'ready'].includes(sectionOf(entry))).length,
     openFiles: files.filter(isOpen).length,
     spentTodayUsd: budget.spentTodayUsd,
   };

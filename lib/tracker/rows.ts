@@ -1,8 +1,8 @@
 import type { FileView, Round, Status } from '../protocol/answers.ts';
-import type { Failure, Kind } from '../protocol/failure.ts';
+import { checkOfPath, type Failure, type Kind } from '../protocol/failure.ts';
 import type { Culprit, Proof } from '../protocol/requests.ts';
 import { type Action, actionsOf } from './actions.ts';
-import type { Entry, TrackedFile } from './entries.ts';
+import type { Entry, Subject } from './entries.ts';
 import { sum } from './summary.ts';
 import { block, historyInWords, line, OUTCOME_LABELS, STATUS_LABELS } from './words.ts';
 
@@ -15,12 +15,15 @@ export interface Link {
 /** A task or a lone file, as the tracker shows it. Its text is cut to length and holds no control characters. */
 export interface Row {
   project: string;
+  subject: Subject;
+  /** Its first file, its check's name or its branch. */
+  title: string;
   /** The first of `files`. */
   file: string;
   files: string[];
   /** How much it adds to its section's total. */
   size: number;
-  status: Status | 'needs-decision';
+  status: Status;
   label: string;
   reason: string;
   /** From CODEOWNERS. */
@@ -66,7 +69,9 @@ function linksOf({ branch, pullRequest, runUrl }: FileView): Link[] {
   ];
 }
 
-function labelOf({ status, merged, seen }: TrackedFile, confirmCount: number): string {
+function labelOf({ overview: { confirmCount }, subject, files: [{ status, merged, seen }] }: Entry): string {
+  if (subject === 'pull' && status === 'ready') return 'Waiting to land';
+  if (subject === 'pull' && status === 'resolved') return 'Merged';
   if (status === 'ready' && merged) return 'Merged';
   return STATUS_LABELS[status] + (status === 'watching' ? ` ${seen} of ${confirmCount}` : '');
 }
@@ -86,7 +91,8 @@ const costOf = (files: Entry['files']): number =>
     ...files.map(({ spentUsd }) => spentUsd),
   );
 
-export function rowOf({ overview, files }: Entry, detail: keyof typeof DEPTHS): Row {
+export function rowOf(entry: Entry, detail: keyof typeof DEPTHS): Row {
+  const { overview, subject, files } = entry;
   const [first] = files;
   const depth = DEPTHS[detail];
   const name = (text?: string) => (text ? line(text, depth.name) : undefined);
@@ -96,11 +102,13 @@ export function rowOf({ overview, files }: Entry, detail: keyof typeof DEPTHS): 
   const { culprit, proof } = first;
   return {
     project: overview.project,
+    subject,
+    title: block(subject === 'check' ? checkOfPath(first.file) : first.file, 1024),
     file: block(first.file, 1024),
     files: files.map(({ file }) => block(file, 1024)),
     size: files.length,
     status: first.status,
-    label: labelOf(first, overview.confirmCount),
+    label: labelOf(entry),
     reason: line(first.reason, depth.prose),
     owners: [...new Set(files.flatMap(({ owners = [] }) => owners))].map((owner) => line(owner, depth.name)),
     owner: name(first.owner),
@@ -126,7 +134,7 @@ export function rowOf({ overview, files }: Entry, detail: keyof typeof DEPTHS): 
     proof: proof && proofOf(proof, depth),
     branch: name(first.branch),
     links: linksOf(first),
-    actions: actionsOf(overview, first.file, first.actions),
+    actions: actionsOf(overview, first),
     rounds: latest(first.rounds.map((round, index) => ({ ...round, number: index + 1 }))).map((round) => ({
       ...round,
       label: OUTCOME_LABELS[round.outcome],

@@ -1,12 +1,13 @@
-import type { Status } from '../protocol/answers.ts';
+import type { FileView, Status } from '../protocol/answers.ts';
 import { groupBy } from '../util/lists.ts';
-import type { Entry, TrackedFile } from './entries.ts';
+import type { Entry } from './entries.ts';
 
 export const SECTION_TITLES = {
   attention: 'Needs a person',
   ready: 'Waiting to be merged',
   fixing: 'Being fixed',
   queued: 'Queued',
+  pulls: "People's pull requests",
   merged: 'Merged, and waiting for CI',
   watching: 'Watching',
   aside: 'Set aside',
@@ -14,7 +15,7 @@ export const SECTION_TITLES = {
 };
 export type SectionId = keyof typeof SECTION_TITLES;
 
-const SECTION_OF: Record<Status | 'needs-decision', SectionId> = {
+const SECTION_OF: Record<Status, SectionId> = {
   'needs-decision': 'attention',
   'handed-back': 'attention',
   'gave-up': 'attention',
@@ -29,18 +30,21 @@ const SECTION_OF: Record<Status | 'needs-decision', SectionId> = {
   resolved: 'resolved',
 };
 
-export const sectionOf = ({ status, merged }: TrackedFile): SectionId =>
-  status === 'ready' && merged ? 'merged' : SECTION_OF[status];
+export function sectionOf({ subject, files: [{ status, merged }] }: Entry): SectionId {
+  const section = status === 'ready' && merged ? 'merged' : SECTION_OF[status];
+  // Whether a person's pull request gets merged is its author's business, and holds up no fix.
+  return subject === 'pull' && section !== 'attention' && section !== 'resolved' ? 'pulls' : section;
+}
 
 /** Lower comes first. Work that has stopped outranks a routine approval, and nearly confirmed debt outranks new. */
-const rankOf = ({ status, seen }: TrackedFile): number =>
+const rankOf = ({ status, seen }: FileView): number =>
   status === 'watching' ? -seen : Number(status === 'awaiting-approval');
 
 const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
 /** The sections that have entries, from the top of the page down. Within a rank, the longest wait comes first. */
 export function inSections(entries: Entry[]): [SectionId, Entry[]][] {
-  const groups = groupBy(entries, ({ files }) => sectionOf(files[0]));
+  const groups = groupBy(entries, sectionOf);
   return (Object.keys(SECTION_TITLES) as SectionId[]).flatMap((id) => {
     const direction = id === 'resolved' ? -1 : 1;
     const sorted = groups

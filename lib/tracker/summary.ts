@@ -41,7 +41,10 @@ export function summaryOf(overviews: Overview[]): Summary {
     spend: {
       todayUsd: sum(overviews, ({ budget }) => budget.spentTodayUsd),
       reservedUsd: sum(overviews, ({ budget }) => budget.reservedTodayUsd),
-      perDayUsd: sum(overviews, ({ budget }) => budget.perDayUsd),
+      perDayUsd: Math.min(
+        sum(overviews, ({ budget }) => budget.perDayUsd),
+        overviews[0]?.budget.totalPerDayUsd ?? Number.POSITIVE_INFINITY,
+      ),
     },
     days,
     landed: {

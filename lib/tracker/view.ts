@@ -1,6 +1,7 @@
 import type { Overview } from '../protocol/answers.ts';
 import { count, plural } from '../util/text.ts';
-import { type Entry, entriesOf } from './entries.ts';
+import { type Entry, entriesOf, type Subject } from './entries.ts';
+import { type FlakyTest, flakyTestsOf } from './flaky.ts';
 import { type Notice, noticesOf } from './notices.ts';
 import { type ProjectSummary, projectsOf, staleAfterMs } from './projects.ts';
 import { rowsWithin } from './room.ts';
@@ -27,15 +28,27 @@ export interface TrackerView extends Summary {
   notices: Notice[];
   openFiles: number;
   sections: Section[];
+  flaky: { total: number; tests: FlakyTest[] };
 }
 
 const sizeOf = (entries: Entry[] = []): number => sum(entries, ({ files }) => files.length);
 
+const NOUNS: Record<Subject, string> = { file: 'file', check: 'check', pull: 'pull request' };
+
+/** As in "3 files and 1 pull request". */
+const counted = (entries: Entry[]): string =>
+  new Intl.ListFormat('en-GB').format(
+    Object.entries(NOUNS).flatMap(([subject, noun]) => {
+      const size = sizeOf(entries.filter((entry) => entry.subject === subject));
+      return size ? plural(size, noun) : [];
+    }),
+  );
+
 function headlineOf(overviews: Overview[], openFiles: number, sections: Map<SectionId, Entry[]>): string {
-  const stuck = sizeOf(sections.get('attention'));
+  const stuck = sections.get('attention') ?? [];
   const fixes = sections.get('ready')?.length ?? 0;
   const calls = [
-    stuck && `${plural(stuck, 'file')} ${stuck === 1 ? 'needs' : 'need'} a person`,
+    stuck.length && `${counted(stuck)} ${sizeOf(stuck) === 1 ? 'needs' : 'need'} a person`,
     fixes && `${count(fixes)} ${fixes === 1 ? 'fix waits' : 'fixes wait'} to be merged`,
   ].filter(Boolean);
   if (calls.length) return calls.join(', and ');
@@ -47,7 +60,7 @@ const titleOf = (overviews: Overview[]): string =>
   overviews.length > 3 ? plural(overviews.length, 'project') : overviews.map(({ project }) => project).join(', ');
 
 export function trackerView(overviews: Overview[], roomBytes: number): TrackerView {
-  const sections = new Map(inSections(overviews.flatMap(entriesOf)));
+  const sections = new Map(inSections(overviews.flatMap((overview) => entriesOf(overview))));
   const rows = rowsWithin([...sections.values()].flat(), roomBytes);
   const projects = projectsOf(overviews);
   const openFiles = sum(projects, (project) => project.openFiles);
@@ -67,5 +80,6 @@ export function trackerView(overviews: Overview[], roomBytes: number): TrackerVi
       total: sizeOf(entries),
       rows: entries.flatMap((entry) => rows.get(entry) ?? []),
     })),
+    flaky: flakyTestsOf(overviews),
   };
 }

@@ -1,9 +1,9 @@
 import type { Overview, Status } from '../protocol/answers.ts';
 import type { JobResult } from '../protocol/requests.ts';
 import { shellWord } from '../util/shell.ts';
-import { clip, count, UNPRINTABLE, withoutColour } from '../util/text.ts';
+import { clip, UNPRINTABLE, withoutColour } from '../util/text.ts';
 
-export const STATUS_LABELS: Record<Status | 'needs-decision', string> = {
+export const STATUS_LABELS: Record<Status, string> = {
   'needs-decision': 'Needs a decision',
   'handed-back': 'Handed back',
   'gave-up': 'Gave up',
@@ -43,10 +43,6 @@ export function historyInWords(what: string): string {
     return `The fixer ${OUTCOME_LABELS[outcome as JobResult['outcome']]}`;
   return what;
 }
-
-/** The first few names, and how many more there are. */
-export const someOf = (names: string[], most: number): string =>
-  names.slice(0, most).join(', ') + (names.length > most ? ` and ${count(names.length - most)} more` : '');
 
 /** Report text that is safe to show anywhere, with its lines kept. */
 export const printable = (text: string): string =>

@@ -16,6 +16,10 @@ export const count = (number: number): string => String(number).replace(/(?<=^\d
 
 export const plural = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
 
+/** The first few names, and how many more there are. */
+export const someOf = (names: string[], most: number): string =>
+  names.slice(0, most).join(', ') + (names.length > most ? ` and ${count(names.length - most)} more` : '');
+
 /** A cheap model's job can cost less than a cent, which must not read as free. */
 export const dollars = (usd: number): string =>
   `$${usd >= 0.00005 && usd < 0.0099 ? Number(usd.toFixed(4)) : usd.toFixed(2)}`;

@@ -2,7 +2,7 @@ import axe from 'axe-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { renderTracker } from '../../lib/tracker/index.ts';
 import { launchChromium, openPage } from '../support/browser.ts';
-import { busyProject, fileView, largeProject, overview } from '../support/sample-overview.ts';
+import { busyProject, fileView, largeProject, overview, variedProject } from '../support/sample-overview.ts';
 
 let browser;
 beforeAll(async () => {
@@ -29,7 +29,7 @@ const awkward = overview({
 const screens = ['light', 'dark'].flatMap((scheme) => [1280, 320].map((width) => [scheme, width]));
 
 test.each(screens)('in %s at %i pixels it is accessible, fits, and asks for nothing', async (colorScheme, width) => {
-  for (const input of [[busyProject(), awkward], overview()]) {
+  for (const input of [[busyProject(), awkward], variedProject(), overview()]) {
     const { page, faults } = await open(input, { colorScheme, viewport: { width, height: 800 } });
     await page.clock.fastForward('01:00:00');
     await page.$$eval('details', (all) => all.map((details) => details.toggleAttribute('open')));
@@ -75,6 +75,17 @@ test.each([
   expect(await shown(page)).toEqual(files);
   await page.reload();
   expect(await shown(page)).toEqual(files);
+});
+
+test('it filters by owner, and finds a task by any of its files', async () => {
+  const { page } = await open(variedProject());
+  await page.getByLabel('Filter by owner').selectOption('@sample/shipping');
+  expect(await shown(page)).toEqual(['free.test.ts']);
+  await page.getByLabel('Filter by owner').selectOption('');
+  await page.getByLabel('Filter by text').fill('receipt');
+  expect(await shown(page)).toEqual(['invoice.test.ts']);
+  await page.getByLabel('Filter by text').fill('logs out');
+  expect(await shown(page)).toEqual(['expiry.test.ts']);
 });
 
 test('an address that asks for a status which no file has shows no file', async () => {

@@ -2,10 +2,10 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { slackHandler } from '../../functions/handlers/slack.ts';
 import { connectSlack } from '../../lib/adapters/slack/index.ts';
-import { failure, filesNamed, quickStory as story } from '../support/story.ts';
+import { commit, failure, filesNamed, quickStory as story } from '../support/story.ts';
 
 const A = failure('a.test.ts');
 const SECRETS = { slackBotToken: 'xoxb-test', slackSigningSecret: 'signing' };
@@ -24,10 +24,9 @@ async function withSlack(settings) {
       blocks: JSON.parse(body.blocks ?? '[]'),
       method: request.url.slice(1),
     };
-    if (!slack.error) slack.calls.push(call);
-    response.end(
-      JSON.stringify({ ok: !slack.error, error: slack.error, channel: 'C1', ts: call.ts, user: 'bot', team: 'Acme' }),
-    );
+    const error = body.channel === 'CLOSED' ? 'not_in_channel' : slack.error;
+    if (!error) slack.calls.push(call);
+    response.end(JSON.stringify({ ok: !error, error, channel: 'C1', ts: call.ts, user: 'bot', team: 'Acme' }));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
@@ -190,4 +189,40 @@ it('tells the doctor whether the token works', async () => {
   expect(await probe(s.service.projects[0])).toMatchObject([{ ok: true }]);
   slack.error = 'invalid_auth';
   expect(await probe(s.service.projects[0])).toMatchObject([{ ok: false, detail: 'invalid_auth' }]);
+});
+
+describe('an owner from CODEOWNERS', () => {
+  const owners = {
+    '@acme/Shop': { channel: 'SHOP', approvers: ['U-SHOP'] },
+    '@acme/docs': { channel: 'CLOSED', approvers: ['U-DOCS'] },
+  };
+  const owned = (file, owner, more) => failure(file, { owners: [owner], ...more });
+
+  it('gets the cards for its files, and may approve those alone', async () => {
+    const { s, click, posts } = await withSlack({ owners });
+    await s.confirm([owned('a.test.ts', '@acme/shop')]);
+    const [card] = posts();
+    expect([card.channel, wordsOf(card)]).toEqual(['SHOP', expect.stringContaining('Owned by @acme/shop')]);
+    // A branch cannot make itself a new approver.
+    await s.report([owned('a.test.ts', '@acme/docs')], { branch: 'takeover' });
+    await click(card, 'approve', { user: 'U-DOCS' });
+    expect(s.runs).toHaveLength(0);
+    await click(card, 'approve', { user: 'U-SHOP' });
+    expect(s.runs).toHaveLength(1);
+  });
+
+  it('leaves a task that it shares with others to the project', async () => {
+    const { s, click, posts } = await withSlack({ owners });
+    await s.report([], { commit: commit(1) });
+    await s.confirm([owned('a.test.ts', '@acme/shop'), owned('b.test.ts', '@acme/docs')], { commit: commit(2) });
+    expect(posts()).toMatchObject([{ channel: 'C1' }]);
+    await click(posts()[0], 'approve', { user: 'U-SHOP' });
+    expect(s.runs).toHaveLength(0);
+  });
+
+  it("has its card sent to the project's channel where its own is closed to the app", async () => {
+    const { s, posts } = await withSlack({ owners });
+    await s.confirm([owned('a.test.ts', '@acme/docs')]);
+    expect(posts()).toMatchObject([{ channel: 'C1' }]);
+  });
 });

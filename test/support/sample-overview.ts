@@ -1,4 +1,5 @@
 import type { FileView, Overview } from '../../lib/protocol/answers.ts';
+import { checkPath } from '../../lib/protocol/failure.ts';
 
 export const NOW = Date.parse('2026-03-17T14:30:00Z');
 export const ago = (minutes) => new Date(NOW - minutes * 60_000).toISOString();
@@ -6,6 +7,7 @@ const DAY = 24 * 60;
 
 const ACTIONS = {
   'awaiting-approval': ['approve', 'reject', 'dismiss', 'mute'],
+  'needs-decision': ['accept', 'retry', 'mute'],
   'handed-back': ['mute', 'retry'],
   'gave-up': ['mute', 'retry'],
   stalled: ['mute', 'retry'],
@@ -54,6 +56,7 @@ export const overview = (changes = {}): Overview => ({
   days: Array.from({ length: 30 }, (_, index) => ({ day: ago((29 - index) * DAY).slice(0, 10), spentUsd: 0 })),
   landed: [],
   files: [],
+  pulls: [],
   ...changes,
 });
 
@@ -158,4 +161,71 @@ export function largeProject(size): Overview {
     });
   };
   return { ...rest, files: Array.from({ length: size }, (_, index) => copyOf(index)) };
+}
+
+const CULPRIT = { sha: '9f2c41d7be', subject: 'Round prices once, at checkout', author: 'a teammate' };
+
+const PROOF = {
+  steps: [
+    { step: 'The debt', result: 'Gone, with every test still running' },
+    { step: 'Everything else', result: 'unit and lint pass as on main' },
+    { step: 'The old tests', result: 'They pass on the fixed code' },
+    { step: 'Varied tests', result: '6 of 6 behave as they did before the culprit' },
+  ],
+  doubts: [],
+};
+
+/** An invented project with one of each thing that is more than a lone file. */
+export function variedProject(): Overview {
+  const task = (file) =>
+    fileView(file, 'ready', {
+      task: 'rounding',
+      reason: 'The fix is waiting to be merged.',
+      owners: ['@sample/checkout'],
+      culprit: CULPRIT,
+      proof: PROOF,
+      pullRequest: 'https://example.com/sample/shop/pull/421',
+      spentUsd: 0.31,
+    });
+  const pull = (branch, status, reason) => ({
+    branch,
+    status,
+    reason,
+    since: ago(8),
+    spentUsd: 0,
+    rounds: [],
+    history: [],
+  });
+  const { files, ...busy } = busyProject();
+  return {
+    ...busy,
+    files: [
+      ...['invoice', 'receipt', 'summary'].map((name) => task(`src/checkout/${name}.test.ts`)),
+      fileView('src/shipping/free.test.ts', 'needs-decision', {
+        reason: 'Was free shipping meant to start at $60? The fix changes the test to say so.',
+        owners: ['@sample/shipping'],
+        culprit: { ...CULPRIT, sha: '41aa9c0e55', subject: 'Update the shipping table' },
+        proof: {
+          steps: [],
+          doubts: [{ rule: 'old-tests', message: 'The test as it was still fails on the fixed code.' }],
+        },
+        pullRequest: 'https://example.com/sample/shop/pull/423',
+        since: ago(41),
+        spentUsd: 0.22,
+      }),
+      fileView(checkPath('e2e browser'), 'awaiting-approval', {
+        reason: 'Waiting for a person to approve a fixer, which reserves $2.00.',
+        failures: [{ kind: 'build', name: 'exit code 124', message: 'Timed out waiting for port 3000' }],
+      }),
+      ...files.filter(({ status }) => ['fixing', 'watching'].includes(status)),
+    ],
+    pulls: [
+      pull('vouchers', 'ready', 'It is waiting to be merged. If it is dropped, a fixer goes to it.'),
+      pull('new-search', 'handed-back', 'The same failure came back.'),
+    ],
+    flaky: [
+      { file: 'src/search/index.test.ts', name: 'finds a product as it is added', failed: 2, runs: 40 },
+      { file: 'src/session/expiry.test.ts', name: 'logs out after an hour', failed: 6, runs: 40 },
+    ],
+  };
 }

@@ -13,10 +13,14 @@ const tagsOf = (page) => page.match(/<\/?[a-z][a-z0-9]*/gi);
 const filledWith = (text) =>
   overview({
     trouble: text,
+    flaky: [{ file: `f${text.replaceAll('\n', '')}`, name: text, failed: 1, runs: 9 }],
     files: [
       fileView(`f${text.replaceAll('\n', '')}`, 'handed-back', {
         reason: text,
         owner: text,
+        owners: [text],
+        culprit: { sha: 'abcd', subject: text, author: text },
+        proof: { steps: [{ step: text, result: text }], doubts: [{ rule: text, message: text }] },
         branch: text,
         failures: [{ name: text, message: `message ${text}` }],
         checks: [{ check: text, seen: 3, runs: [text], reportedAt: ago(1) }],

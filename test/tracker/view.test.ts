@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
+import { fileText, trackerText } from '../../lib/cli/operate/status-text.ts';
 import { STATUSES } from '../../lib/protocol/answers.ts';
 import { renderTracker } from '../../lib/tracker/index.ts';
 import { commandLine } from '../../lib/tracker/words.ts';
-import { ago, busyProject, fileView, overview } from '../support/sample-overview.ts';
+import { ago, busyProject, fileView, overview, variedProject } from '../support/sample-overview.ts';
 
 const DAY = 24 * 60;
 const viewOf = (input) => JSON.parse(renderTracker(input, 'json'));
@@ -13,7 +14,7 @@ describe('the order', () => {
   test('puts what needs a person first, and has a place for every status', () => {
     const { sections } = viewOf(overview({ files: STATUSES.map((status) => fileView(status, status)) }));
     expect(sections.map(({ id, rows }) => [id, rows.map(({ file }) => file).join(' ')])).toEqual([
-      ['attention', 'gave-up handed-back stalled awaiting-approval'],
+      ['attention', 'gave-up handed-back needs-decision stalled awaiting-approval'],
       ['ready', 'ready'],
       ['fixing', 'fixing'],
       ['queued', 'queued'],
@@ -37,6 +38,54 @@ describe('the order', () => {
   test('keeps resolved files for a week, newest first', () => {
     const resolved = (days) => fileView(`${days} days`, 'resolved', { since: ago(days * DAY) });
     expect(filesOf(resolved(8), resolved(6), resolved(1))).toEqual(['1 days', '6 days']);
+  });
+});
+
+describe('what is more than a lone file', () => {
+  const view = viewOf(variedProject());
+  const rowsIn = (id) => view.sections.find((section) => section.id === id).rows;
+
+  test('a task is one row, and its cost is counted once', () => {
+    expect(rowsIn('ready')).toMatchObject([{ size: 3, spentUsd: 0.31, owners: ['@sample/checkout'], failureCount: 3 }]);
+    expect(view.headline).toBe('1 file, 1 check and 1 pull request need a person, and 1 fix waits to be merged');
+  });
+
+  test('each comes with the commands that fit it', () => {
+    const commands = ({ title, actions }) => [
+      title,
+      ...actions.slice(0, 2).map(({ command }) => command.replace(' --project sample/shop', '')),
+    ];
+    expect([...rowsIn('attention'), ...rowsIn('pulls')].map(commands)).toEqual([
+      [
+        'src/shipping/free.test.ts',
+        'master-debt accept src/shipping/free.test.ts',
+        "master-debt retry src/shipping/free.test.ts --note 'your answer'",
+      ],
+      ['new-search', 'master-debt land new-search', 'master-debt unland new-search'],
+      ['e2e browser', "master-debt approve '(check)/e2e%20browser'", "master-debt reject '(check)/e2e%20browser'"],
+      ['vouchers', 'master-debt unland vouchers'],
+    ]);
+  });
+
+  test('the flakiest test comes first', () => {
+    expect(view.flaky.tests.map(({ failed }) => failed)).toEqual([6, 2]);
+  });
+
+  test.each([
+    ['the page', () => renderTracker(variedProject(), 'html')],
+    ['Markdown', () => renderTracker(variedProject(), 'md')],
+    ['the terminal', () => trackerText(view) + fileText(rowsIn('ready')[0], false)],
+  ])('%s shows it all', (_, render) => {
+    const parts = [
+      'receipt.test.ts',
+      'Round prices once',
+      '6 of 6',
+      'still fails',
+      'e2e browser',
+      'vouchers',
+      '6 of 40',
+    ];
+    expect(parts.filter((part) => !render().includes(part))).toEqual([]);
   });
 });
 
@@ -83,7 +132,10 @@ test('a project with no report is not called free of debt', () => {
 test('the command that unblocks a file comes first, and each says what it will do', () => {
   const [row] = viewOf(overview({ files: [fileView('a.ts', 'stalled')] })).sections[0].rows;
   expect(row.actions).toEqual([
-    { command: 'master-debt retry a.ts --project sample/shop', effect: 'Starts over, and asks before a fixer runs.' },
+    {
+      command: 'master-debt retry a.ts --project sample/shop',
+      effect: 'Gives it to a fixer again, which may spend $2.00.',
+    },
     { command: 'master-debt mute a.ts --project sample/shop', effect: expect.stringContaining('never offers') },
   ]);
 });

@@ -11,8 +11,8 @@ import { debtOfFile } from './upgrades/file-row.ts';
 import { capacityOfBooks, chatCardOfTold, statsById } from './upgrades/small-rows.ts';
 
 export const KINDS = {
-  // Format 2 is format 1 while its task is being split off.
-  debt: { schema: debtSchema, upgrades: [unchanged, debtOfFile] },
+  // Format 2 is format 1 while its task is being split off. Format 4 adds owners.
+  debt: { schema: debtSchema, upgrades: [unchanged, debtOfFile, unchanged] },
   task: { schema: taskSchema, upgrades: [] },
   evidence: { schema: evidenceSchema, upgrades: [unchanged] },
   chatCard: { schema: chatCardSchema, upgrades: [chatCardOfTold] },

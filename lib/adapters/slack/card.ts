@@ -4,7 +4,7 @@ import { roundLines } from '../../core/task/stop-rules.ts';
 import type { TaskView } from '../../core/view/task-view.ts';
 import type { Notice } from '../../service/ports.ts';
 import { commandLine, line, STATUS_LABELS } from '../../tracker/words.ts';
-import { clip, dollars, firstLine, plural } from '../../util/text.ts';
+import { clip, dollars, firstLine, plural, someOf } from '../../util/text.ts';
 import { type Button, buttonValue } from './clicks.ts';
 
 const SECTION_LENGTH = 3000;
@@ -33,7 +33,9 @@ function links({ project, trackerUrl, view }: Notice): KnownBlock {
   const text = Object.entries(targets)
     .flatMap(([label, url]) => (url?.startsWith('http') ? `<${escaped(url).replaceAll('|', '%7C')}|${label}>` : []))
     .join(' · ');
-  return { type: 'context', elements: [plain(project.name), { type: 'mrkdwn', text, verbatim: true }] };
+  const owners = [...new Set(view?.files.flatMap((file) => file.owners ?? []))];
+  const whose = owners.length > 0 ? `${project.name} · Owned by ${line(someOf(owners, 5), 500)}` : project.name;
+  return { type: 'context', elements: [plain(whose), { type: 'mrkdwn', text, verbatim: true }] };
 }
 
 const andMore = (shown: string[], total: number): string[] =>

@@ -1,3 +1,4 @@
+import { ownersChannel } from '../../core/debt/owners.ts';
 import type { Finding } from '../../protocol/answers.ts';
 import type { Chat, Probe, Secrets } from '../../service/ports.ts';
 import { messageOf } from '../../util/errors.ts';
@@ -5,6 +6,8 @@ import { alertOf, cardOf, troubleOf } from './card.ts';
 
 /** No previews: Slack would fetch the tracker's private link. */
 const AS_WRITTEN = { mrkdwn: false, parse: 'none', unfurl_links: false, unfurl_media: false } as const;
+
+const CLOSED_TO_US = ['channel_not_found', 'not_in_channel', 'is_archived'];
 
 const slackErrorOf = (error: unknown): string | undefined => (error as { data?: { error?: string } }).data?.error;
 
@@ -23,8 +26,15 @@ export function connectSlack(secrets: () => Promise<Secrets>, apiUrl?: string): 
 
   const chat: Chat = {
     async post(notice) {
-      const channel = notice.project.slack?.channel ?? '';
-      const posted = await (await client()).chat.postMessage({ channel, ...cardOf(notice), ...AS_WRITTEN });
+      const { project, view } = notice;
+      const postIn = async (channel = project.slack?.channel ?? '') =>
+        (await client()).chat.postMessage({ channel, ...cardOf(notice), ...AS_WRITTEN });
+      const ownChannel = ownersChannel(project, view?.files ?? []);
+      const posted = await postIn(ownChannel).catch((error) => {
+        // A card that nobody sees would hold its place among the open ones for ever.
+        if (!ownChannel || !CLOSED_TO_US.includes(slackErrorOf(error) ?? '')) throw error;
+        return postIn();
+      });
       return `${posted.channel}/${posted.ts}`;
     },
     async edit(card, notice) {

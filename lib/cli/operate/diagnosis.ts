@@ -1,9 +1,9 @@
 import pMap from 'p-map';
 import type { Diagnosis, Finding } from '../../protocol/answers.ts';
-import { printable, someOf } from '../../tracker/words.ts';
+import { printable } from '../../tracker/words.ts';
 import { type Connection, callApi } from '../../util/api-client.ts';
 import { groupBy } from '../../util/lists.ts';
-import { count, plural } from '../../util/text.ts';
+import { count, plural, someOf } from '../../util/text.ts';
 import { indented, paint } from '../terminal.ts';
 import { CALLS_AT_ONCE } from './service.ts';
 

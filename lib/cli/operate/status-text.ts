@@ -1,10 +1,11 @@
 import type { Action } from '../../tracker/actions.ts';
 import { culpritText, factsOf, present, roundFacts, rowFacts, unlistedFailures } from '../../tracker/facts.ts';
+import { FLAKY_NOTE, FLAKY_TITLE, rateOf } from '../../tracker/flaky.ts';
 import { firstActions, type Row } from '../../tracker/rows.ts';
 import type { SectionId } from '../../tracker/sections.ts';
 import type { TrackerView } from '../../tracker/view.ts';
-import { printable, someOf } from '../../tracker/words.ts';
-import { count, plural, span, utc } from '../../util/text.ts';
+import { printable } from '../../tracker/words.ts';
+import { count, plural, someOf, span, utc } from '../../util/text.ts';
 import { indented, paint } from '../terminal.ts';
 
 const COLOURS = {
@@ -12,6 +13,7 @@ const COLOURS = {
   fixing: 'blue',
   queued: 'magenta',
   ready: 'green',
+  pulls: 'magenta',
   merged: 'green',
   watching: 'gray',
   aside: 'gray',
@@ -35,11 +37,22 @@ function rowText(row: Row, showProject: boolean, actions: Action[]): string {
     row.reason,
     row.culprit && `Culprit: ${culpritText(row.culprit)}`,
     ...(deciding?.doubts ?? []).map(({ message }) => `Doubt: ${message}`),
-    deciding?.question && `To decide: ${deciding.question}`,
     ...links,
     ...actions.flatMap(({ command, effect }) => [paint('dim', `# ${effect}`), commandText(command)]),
   ].filter(Boolean);
-  return [`${paint('bold', row.file)}  ${paint('dim', facts)}`, ...details.map((text) => `  ${text}`)].join('\n');
+  return [`${paint('bold', row.title)}  ${paint('dim', facts)}`, ...details.map((text) => `  ${text}`)].join('\n');
+}
+
+function flakyLines({ flaky: { total, tests }, projects }: TrackerView): string[] {
+  if (!total) return [];
+  return [
+    paint('yellow', `${FLAKY_TITLE} (${count(total)})`),
+    ...tests.map(
+      (test) =>
+        `  ${paint('bold', test.file)}  ${present([test.name, projects.length > 1 && test.project, rateOf(test)])}`,
+    ),
+    paint('dim', `  ${FLAKY_NOTE} \`master-debt start FILE\` asks.`),
+  ];
 }
 
 export function trackerText(view: TrackerView): string {
@@ -57,6 +70,7 @@ export function trackerText(view: TrackerView): string {
       paint(COLOURS[id], `${title} (${count(total)})`),
       ...rows.map((row) => indented(rowText(row, several, id === 'attention' ? firstActions(row) : []), 2)),
     ]),
+    flakyLines(view),
   );
 }
 

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import pMap from 'p-map';
-import type { Overview } from '../../protocol/answers.ts';
+import type { FileView, Overview } from '../../protocol/answers.ts';
+import { checkPath } from '../../protocol/failure.ts';
+import { type Entry, entriesOf } from '../../tracker/entries.ts';
 import { renderTracker } from '../../tracker/index.ts';
 import { rowOf } from '../../tracker/rows.ts';
 import { trackerView } from '../../tracker/view.ts';
@@ -16,13 +18,25 @@ interface StatusOptions {
   format?: 'html' | 'md';
 }
 
-function narrowedTo(path: string, overviews: Overview[]): Overview[] {
-  const wanted = posix.normalize(path.replaceAll('\\', '/'));
-  const narrowed = overviews.map((each) => ({ ...each, files: each.files.filter(({ file }) => file === wanted) }));
-  if (narrowed.some(({ files }) => files.length)) return narrowed;
-  throw new InputError(
-    `No debt is known in ${path}. Give its path from the repository's root, as \`status\` lists it.`,
-  );
+/** A file brings the rest of its task with it. A red check and a person's branch are found by their names. */
+function entriesNamed(name: string, overviews: Overview[]): Entry[] {
+  const paths = [name, posix.normalize(name.replaceAll('\\', '/')), checkPath(name)];
+  const isMeant = ({ file }: FileView) => paths.includes(file);
+  const found = overviews
+    .flatMap((overview) => entriesOf(overview, { all: true }))
+    .filter(({ files }) => files.some(isMeant));
+  if (!found.length)
+    throw new InputError(
+      `No debt is known in ${name}. Give its path from the repository's root, as \`status\` lists it.`,
+    );
+  for (const { files } of found) files.sort((a, b) => Number(isMeant(b)) - Number(isMeant(a)));
+  return found;
+}
+
+/** What is known of the project, with no file or branch but this entry's first. */
+function narrowedTo({ overview, subject, files: [first] }: Entry): Overview {
+  const pulls = overview.pulls.filter(({ branch }) => subject === 'pull' && branch === first.file);
+  return { ...overview, files: subject === 'pull' ? [] : [first], pulls };
 }
 
 async function projectsMeant(named?: string[]): Promise<string[]> {
@@ -35,11 +49,10 @@ async function projectsMeant(named?: string[]): Promise<string[]> {
 export async function status(path: string | undefined, { project, json, format }: StatusOptions): Promise<void> {
   const names = await projectsMeant(project);
   const whole = await pMap(names, (name) => ask<Overview>(name, '/status'), { concurrency: CALLS_AT_ONCE });
-  const overviews = path === undefined ? whole : narrowedTo(await fromRoot(path), whole);
+  const entries = path === undefined ? undefined : entriesNamed(await fromRoot(path), whole);
+  const overviews = entries?.map(narrowedTo) ?? whole;
   if (json) return printJson(overviews.length === 1 ? overviews[0] : overviews);
   if (format) return console.log(renderTracker(overviews, format).trimEnd());
-  if (path === undefined) return console.log(trackerText(trackerView(overviews, Number.POSITIVE_INFINITY)));
-  for (const overview of overviews)
-    for (const file of overview.files)
-      console.log(fileText(rowOf({ overview, files: [file] }, 'full'), whole.length > 1));
+  if (!entries) return console.log(trackerText(trackerView(overviews, Number.POSITIVE_INFINITY)));
+  console.log(entries.map((entry) => fileText(rowOf(entry, 'full'), whole.length > 1)).join('\n\n'));
 }

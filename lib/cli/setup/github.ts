@@ -5,8 +5,8 @@ import * as z from 'zod';
 import { GITHUB } from '../../adapters/aws/secrets.ts';
 import { GitHubApp } from '../../adapters/forges/github/app.ts';
 import { apiUrlFrom, GitHubClient } from '../../adapters/forges/github/client.ts';
-import { someOf } from '../../tracker/words.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
+import { someOf } from '../../util/text.ts';
 import { createApp } from './app-manifest.ts';
 import type { Setting, Step } from './step.ts';
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Project } from '../../protocol/settings.ts';
 import { dollars, plural } from '../../util/text.ts';
 import { type Moment, usd } from '../decision.ts';
 import { failingSchema, nextProbeAt, outageText } from './outage.ts';
@@ -40,6 +41,14 @@ export function moneyOn(capacity: Capacity, day: string): { spentUsd: number; re
   return { spentUsd: capacity.spentByDay[day] ?? 0, reservedUsd: usd(slots.reduce((sum, slot) => sum + slot.usd, 0)) };
 }
 
+export function usedOn(capacity: Capacity, day: string): number {
+  const { spentUsd, reservedUsd } = moneyOn(capacity, day);
+  return spentUsd + reservedUsd;
+}
+
+export const exceedsTotal = ({ totalPerDayUsd }: Project, amount: number): boolean =>
+  totalPerDayUsd !== undefined && (totalPerDayUsd === 0 || usd(amount) > totalPerDayUsd);
+
 export interface Need {
   kind: 'slot' | 'card';
   /** A follow-up round works on a change that is already there, and adds no open fix. */
@@ -47,7 +56,8 @@ export interface Need {
 }
 
 /** Why the project has no room for a need, whichever task has it. */
-export function obstacle(capacity: Capacity, { kind, followUp }: Need, { project, now }: Moment): string | undefined {
+export function obstacle(capacity: Capacity, { kind, followUp }: Need, moment: Moment): string | undefined {
+  const { project, now, elsewhereUsd = 0 } = moment;
   if (!project.enabled) return 'The service is not enabled.';
   if (!project.runner) return 'The project has no runner.';
   if (kind === 'card') {
@@ -66,6 +76,9 @@ export function obstacle(capacity: Capacity, { kind, followUp }: Need, { project
   if (usd(spentUsd + reservedUsd + budget.perJobUsd) > budget.perDayUsd) {
     const used = `${dollars(spentUsd)} spent and ${dollars(reservedUsd)} reserved of ${dollars(budget.perDayUsd)}`;
     return `Waiting for the daily budget (perDayUsd): ${used}, and a job needs ${dollars(budget.perJobUsd)}.`;
+  }
+  if (exceedsTotal(project, elsewhereUsd + spentUsd + reservedUsd + budget.perJobUsd)) {
+    return `Waiting for the daily budget of all projects (totalPerDayUsd): it has less left than the ${dollars(budget.perJobUsd)} that a job needs.`;
   }
   const fixes = reserved(capacity, 'fix').length;
   if (!followUp && fixes >= project.maxOpenFixes) {

@@ -18,6 +18,8 @@ export const debtSchema = z.object({
   /** It has been offered for work, so it is shown as resolved when it passes. Other debt just disappears. */
   confirmed: z.boolean(),
   muted: z.boolean(),
+  /** From CODEOWNERS, as the default branch last reported them. */
+  owners: z.array(z.string()).optional(),
   /** The longest that a clearing has stood before a slower job of the same run undid it. */
   slowestUndoMs: z.number().optional(),
   /** Over all its tasks, until one is seen to land, a person says `retry` or the row is pruned. */

@@ -86,6 +86,7 @@ export function fileViewOf(debt: Debt, around: Surroundings): FileView {
     reason: fileReason(debt, { status, claim, task }, around),
     actions: actionsOpen(debt, task, around),
     owner: reds.find((red) => red.owner)?.owner,
+    owners: debt.owners,
     since: iso(debt.since),
     task: task?.id,
     claim: claim?.task,

@@ -43,7 +43,12 @@ export function overviewOf(records: Records, moment: Moment): Overview {
     trouble: capacity ? outageText(capacity.failing) : UNREADABLE_CAPACITY,
     confirmCount: project.confirmCount,
     slots: { used: reserved(known, 'slot').length, limit: project.maxInFlight },
-    budget: { spentTodayUsd: spentUsd, reservedTodayUsd: reservedUsd, ...project.budget },
+    budget: {
+      spentTodayUsd: spentUsd,
+      reservedTodayUsd: reservedUsd,
+      ...project.budget,
+      totalPerDayUsd: project.totalPerDayUsd,
+    },
     days: days.map((day) => ({ day, openFiles: openByDay[day], spentUsd: known.spentByDay[day] ?? 0 })),
     landed: landed.map(({ file, at, costUsd, tookMs, held }) => ({ file, at: iso(at), costUsd, tookMs, held })),
     files: [...debts.values()]

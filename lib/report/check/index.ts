@@ -92,7 +92,7 @@ export async function check(names: string[], options: RunOptions, env = process.
   let passed = true;
   for (const each of planned) {
     const reports = await runCheck(each, { repository, tracked, env }, { ...options, shard: job.shard });
-    passed = (await conclude(reports, { run, tracked, env }, { ...options, failOn })) && passed;
+    passed = (await conclude(reports, { run, repository, tracked, env }, { ...options, failOn })) && passed;
   }
   return passed;
 }

@@ -23,5 +23,5 @@ export async function report(patterns: string[], options: ReportOptions, env = p
   ]);
   assertDestination(options, job, env);
   const context = { job: job.name, root, sharded: Boolean(job.shard), log: log && tidier(repository, env).log(log) };
-  return conclude(checksOf(readings, { ...options, ...context }), { run, tracked, env }, options);
+  return conclude(checksOf(readings, { ...options, ...context }), { run, repository, tracked, env }, options);
 }

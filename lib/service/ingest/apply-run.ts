@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { withCheckState } from '../../core/debt/check-states.ts';
 import { type Debt, fileKey } from '../../core/debt/debt.ts';
+import { withOwners } from '../../core/debt/owners.ts';
 import { recountOf } from '../../core/debt/scope.ts';
 import { checkStateOf, type Evidence, openSet } from '../../core/evidence/evidence.ts';
 import type { Occasion } from '../../core/evidence/observe.ts';
@@ -68,7 +69,10 @@ async function applyTo(
   // The file's copy lags where a process died between the two rows, or the file's row was lost.
   const copyLags = observed && (listed ? listed.revision < observed.revision : openSet(observed));
   const clearsLostEvidence = evidenceRow.unreadable && !observed && listed?.debt && run.complete && !stream.onBranch;
-  if (observed === evidenceRow.value && !copyLags && !clearsLostEvidence) {
+  // A branch could name any owner, and with that choose who may approve.
+  const owners = stream.onBranch ? undefined : run.failures.get(file)?.[0]?.owners;
+  const hasNewOwners = debtRow.value && withOwners(debtRow.value, owners) !== debtRow.value;
+  if (observed === evidenceRow.value && !copyLags && !clearsLostEvidence && !hasNewOwners) {
     return { before: debtRow.value, row: debtRow, changed: false, changes: [] };
   }
 
@@ -80,7 +84,7 @@ async function applyTo(
     ? checkStateOf(check, row.value, project.confirmCount)
     : { check, revision: service.now(), reportedAt: listed?.reportedAt ?? 0 };
   return saveDebt(service, project, { row: debtRow, create: file }, (current, moment) =>
-    withCheckState(current, state, moment),
+    withOwners(withCheckState(current, state, moment), owners),
   );
 }
 

@@ -5,8 +5,9 @@ import type { Project } from '../../protocol/settings.ts';
 import { iso } from '../../util/text.ts';
 import { readBacklog } from '../backlog.ts';
 import { readCapacity } from '../capacity.ts';
-import { momentOf, type Service, type WithTrackers } from '../context.ts';
+import type { Service, WithTrackers } from '../context.ts';
 import { valuesOf } from '../ledger.ts';
+import { momentAmongProjects } from '../total-budget.ts';
 
 async function recordsOf(service: Service, project: Project, known?: Backlog): Promise<Records> {
   const { ledger } = service;
@@ -25,7 +26,7 @@ async function recordsOf(service: Service, project: Project, known?: Backlog): P
 }
 
 export const overview = async (service: Service, project: Project): Promise<Overview> =>
-  overviewOf(await recordsOf(service, project), momentOf(service, project));
+  overviewOf(await recordsOf(service, project), await momentAmongProjects(service, project));
 
 export async function rebuildTracker(
   service: Service & WithTrackers,
@@ -33,7 +34,7 @@ export async function rebuildTracker(
   known?: Backlog,
 ): Promise<void> {
   const records = await recordsOf(service, project, known);
-  const moment = momentOf(service, project);
+  const moment = await momentAmongProjects(service, project);
   const claims = {
     v: 2,
     project: project.name,

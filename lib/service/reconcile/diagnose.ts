@@ -7,6 +7,7 @@ import type { Service } from '../context.ts';
 import { skipReason } from '../ingest/triage.ts';
 import { overview } from '../notify/overview.ts';
 import type { Probe } from '../ports.ts';
+import { silentChecks } from './silent-checks.ts';
 
 const PASSES_THAT_MAY_BE_MISSED = 3;
 const QUIET_DAYS = 7;
@@ -47,6 +48,7 @@ export async function diagnose(service: Service, project: Project, probes: Probe
       `Last reported: ${ago(reportedAt)}.`,
       `Run \`master-debt report\` in CI on ${project.defaultBranch}, also when its checks pass.`,
     ),
+    ...(await silentChecks(service, project)),
     ...probed.flat(),
   ];
 }

@@ -9,6 +9,7 @@ import { momentOf, type Service } from '../context.ts';
 import type { Row } from '../ledger.ts';
 import { hint } from '../publish.ts';
 import { saveTask } from '../save-task.ts';
+import { isOverTotal, momentAmongProjects, tryAgainSoon } from '../total-budget.ts';
 
 const ANY_NEED: Need[] = [
   { kind: 'card', followUp: false },
@@ -36,6 +37,11 @@ async function grant(service: Service, project: Project, waiting: Waiting, befor
     take(capacity, waiting, [id, reservation], moment),
   );
   if (refused) return { row, inVain: false };
+  if (isSlot && (await isOverTotal(service, moment))) {
+    await enter(service, project, { add: [], release: [{ id, costUsd: 0 }] });
+    await tryAgainSoon(service, project);
+    return { row, inVain: false, isOverTotal: true };
+  }
 
   const slot = { id, reservedAt: moment.now, probe: row.value?.failing?.outage && true };
   const granted = await saveTask(service, project, { id: task.id }, (work, at) =>
@@ -54,18 +60,21 @@ export async function schedule(service: Service, project: Project): Promise<void
   const needs = ANY_NEED.filter((need) => need.kind === 'slot' || project.mode === 'ask');
   for (let pass = 0, again = true; again && pass < PASSES; pass++) {
     let row = await service.ledger.capacity.get(project.name);
+    const { elsewhereUsd } = await momentAmongProjects(service, project);
+    const moment = () => ({ ...momentOf(service, project), elsewhereUsd });
     const hasRoom = () => {
       const capacity = capacityIn(row);
-      return capacity && needs.some((need) => !obstacle(capacity, need, momentOf(service, project)));
+      return capacity && needs.some((need) => !obstacle(capacity, need, moment()));
     };
     if (!hasRoom()) return;
 
     again = false;
-    for (const waiting of queueOf(await readBacklog(service, project), momentOf(service, project))) {
+    for (const waiting of queueOf(await readBacklog(service, project), moment())) {
       const capacity = capacityIn(row);
       if (!capacity || !hasRoom()) break;
-      if (waitOf(waiting, capacity, momentOf(service, project))) continue;
+      if (waitOf(waiting, capacity, moment())) continue;
       const outcome = await grant(service, project, waiting, row);
+      if (outcome.isOverTotal) return;
       row = outcome.row;
       again ||= outcome.inVain;
     }

@@ -56,10 +56,10 @@ export const detailsMarkup = (row: Row, actions: Action[]): Html => html`<div cl
     ${part('files', 'Files', files(row))}
     ${part('evidence', 'Evidence', evidence(row))}
     ${part('history', 'History', history(row))}
-    <p class="origin"><small>First reported ${time(row.firstSeen)}</small></p>
+    <p class="origin"><small>${row.subject === 'pull' ? 'Opted in' : 'First reported'} ${time(row.firstSeen)}</small></p>
   </div>
   <div class="commands">
     ${actions.length > 0 && html`<h3>Commands</h3>${actions.map(actionMarkup)}`}
-    ${row.abridged && html`<h3>Messages, evidence and history</h3>${command(commandLine(row.project, 'status', row.file))}`}
+    ${row.abridged && row.subject !== 'pull' && html`<h3>Messages, evidence and history</h3>${command(commandLine(row.project, 'status', row.file))}`}
   </div>
 </div>`;

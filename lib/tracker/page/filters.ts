@@ -18,15 +18,15 @@ function menu(name: string, choices: Choice[], inUse: string[]): Html {
   </select>`;
 }
 
-export function filtersMarkup({ sections, projects }: TrackerView): Html {
+export function filtersMarkup({ sections, projects, flaky }: TrackerView): Html {
   const rows = sections.flatMap((section) => section.rows);
-  const statuses = rows.map(({ status }) => status);
+  const statuses = [...rows.map(({ status }) => status), ...(flaky.total ? ['flaky'] : [])];
   const kinds = rows.flatMap((row) => row.kinds);
   const owners = rows.flatMap((row) => row.owners).sort();
   const names = projects.map(({ project }) => project).sort();
   return html`<form role="search">
     <input name="text" type="search" placeholder="Filter by file, test, message or branch" aria-label="Filter by text" aria-keyshortcuts="/" autocomplete="off" spellcheck="false" dir="auto">
-    ${menu('status', Object.entries(STATUS_LABELS), statuses)}
+    ${menu('status', Object.entries({ ...STATUS_LABELS, flaky: 'Flaky' }), statuses)}
     ${menu('kind', named(KINDS), kinds)}
     ${menu('owner', named(owners), owners)}
     ${menu('project', named(names), names)}

@@ -1,26 +1,22 @@
-import { count } from '../../util/text.ts';
 import { unlistedFiles } from '../facts.ts';
 import type { Notice } from '../notices.ts';
 import type { Section, TrackerView } from '../view.ts';
 import { documentOf, scriptTag } from './document.ts';
 import { figuresMarkup } from './figures.ts';
 import { filtersMarkup } from './filters.ts';
+import { flakyMarkup } from './flaky.ts';
 import { command, type Html, html, time } from './html.ts';
 import { projectsMarkup, stateMarkup } from './projects.ts';
 import { rowMarkup } from './row.ts';
-
-/** Rows past this many in a section wait for "Show more". */
-const ROWS_AT_FIRST = 25;
+import { sectionFrame } from './section.ts';
 
 function sectionMarkup(section: Section, showProject: boolean): Html {
-  const { id, title, total, rows } = section;
-  const urgent = id === 'attention';
-  return html`<section id="${id}" aria-labelledby="${id}-title" data-limit="${ROWS_AT_FIRST}">
-    <h2 id="${id}-title">${title} <span class="count">${count(total)}</span></h2>
-    <ul>${rows.map((row, index) => rowMarkup(row, { urgent, showProject, hidden: index >= ROWS_AT_FIRST }))}</ul>
-    <button type="button" class="more" hidden>Show more</button>
-    ${unlistedFiles(section) && html`<p class="cut">${unlistedFiles(section)} <code>master-debt status</code> lists them.</p>`}
-  </section>`;
+  const urgent = section.id === 'attention';
+  const unlisted = unlistedFiles(section);
+  return sectionFrame(
+    { ...section, note: unlisted !== '' && html`${unlisted} <code>master-debt status</code> lists them.` },
+    section.rows.map((row) => (hidden) => rowMarkup(row, { urgent, showProject, hidden })),
+  );
 }
 
 const noticeMarkup = (notice: Notice): Html =>
@@ -28,9 +24,10 @@ const noticeMarkup = (notice: Notice): Html =>
 
 export function pageOf(view: TrackerView): string {
   const several = view.projects.length > 1;
-  const files = view.sections.length
-    ? html`${filtersMarkup(view)}${view.sections.map((section) => sectionMarkup(section, several))}`
-    : html`<p class="empty">A file appears here as soon as the default branch reports a failure in it.</p>`;
+  const files =
+    view.sections.length + view.flaky.total
+      ? html`${filtersMarkup(view)}${view.sections.map((section) => sectionMarkup(section, several))}${flakyMarkup(view)}`
+      : html`<p class="empty">A file appears here as soon as the default branch reports a failure in it.</p>`;
   const content = html`<main>
     <h1>${view.headline}</h1>
     <div id="stale" class="notice warning" role="alert" data-at="${view.staleAt}" hidden>

@@ -14,20 +14,17 @@ export interface RowLayout {
   hidden: boolean;
 }
 
-function question({ proof }: Row): Html | false {
-  if (!proof?.doubts.length) return false;
-  return html`<div class="doubts">
-    ${proof.question && html`<p dir="auto"><b>${proof.question}</b></p>`}
-    <ol>${proof.doubts.map(({ message }) => html`<li dir="auto">${message}</li>`)}</ol>
-  </div>`;
-}
+/** The row's reason is the question that these raise. */
+const doubts = ({ proof }: Row): Html | false =>
+  proof !== undefined &&
+  html`<ol class="doubts">${proof.doubts.map(({ message }) => html`<li dir="auto">${message}</li>`)}</ol>`;
 
 export function rowMarkup(row: Row, { urgent, showProject, hidden }: RowLayout): Html {
   const deciding = row.status === 'needs-decision';
   const upFront = urgent ? firstActions(row) : [];
   const facts = rowFacts(row, showProject);
   const next = [
-    deciding && question(row),
+    deciding && doubts(row),
     ...upFront.map(actionMarkup),
     row.links.length > 0 && html`<p class="links">${row.links.map(link)}</p>`,
   ].filter(Boolean);
@@ -36,7 +33,7 @@ export function rowMarkup(row: Row, { urgent, showProject, hidden }: RowLayout):
   return html`<li class="row" data-status="${row.status}" data-kind="${row.kinds.join(' ')}" data-project="${row.project}" data-size="${row.size}"${owners}${hidden && ' hidden'}>
     <details>
       <summary>
-        <span class="title">${path(row.file)}${others}</span> <span class="badge">${row.label}</span> <span class="why" dir="auto">${row.reason}</span> <span class="facts"><span class="about">${facts && `${facts} · `}</span>${time(row.since)}</span>
+        <span class="title">${path(row.title)}${others}</span> <span class="badge">${row.label}</span> <span class="why" dir="auto">${row.reason}</span> <span class="facts"><span class="about">${facts && `${facts} · `}</span>${time(row.since)}</span>
       </summary>
       ${detailsMarkup(row, row.actions.slice(upFront.length))}
     </details>

@@ -1,0 +1,68 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import picomatch from 'picomatch';
+import { MAX_OWNERS } from '../../protocol/failure.ts';
+import type { CheckReport } from './checks.ts';
+
+/** GitHub reads the first of these that exists. */
+const PLACES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
+
+/** GitHub ignores a larger file. */
+const MAX_BYTES = 3 * 1024 * 1024;
+
+/** A user, a team or an e-mail address. */
+const OWNER = /^[\w.+-]{0,64}@[\w./-]{1,140}$/;
+
+interface Rule {
+  matches(file: string): boolean;
+  owners: string[];
+}
+
+/** The patterns are those of .gitignore, less `!` and `[ ]`, and `docs/*` does not reach into subfolders. */
+function matcherOf(pattern: string): Rule['matches'] {
+  const bare = pattern.replace(/^\/|\/$/g, '') || '**';
+  const isAnchored = pattern.slice(0, -1).includes('/');
+  const glob = (isAnchored ? '' : '**/') + bare.replace(/\\(?![*?])/g, '').replace(/[[\](){}!+@|"]/g, '\\$&');
+  const globs = [!pattern.endsWith('/') && glob, !pattern.endsWith('/*') && `${glob}/**/*`];
+  // A large repository has thousands of rules, and this test spares compiling nearly all of them.
+  const literals = bare.split(/[*?\\/]/);
+  let isMatch: picomatch.Matcher | undefined;
+  return (file) => {
+    if (!literals.every((literal) => file.includes(literal))) return false;
+    isMatch ??= picomatch(
+      globs.filter((each) => each !== false),
+      { dot: true },
+    );
+    return isMatch(file);
+  };
+}
+
+/** As on GitHub, a line that is not valid is skipped. */
+function ruleOf(line: string): Rule[] {
+  const [pattern, ...owners] = line.replace(/(^|\s)#.*/, '').match(/(?:\\.|\S)+/g) ?? [];
+  if (!pattern || /^[![]/.test(pattern) || !owners.every((owner) => OWNER.test(owner))) return [];
+  return [{ matches: matcherOf(pattern), owners: [...new Set(owners)].slice(0, MAX_OWNERS) }];
+}
+
+/** Returns who owns a file. The last line that matches decides, also where it names nobody. */
+export function parseCodeowners(text: string): (file: string) => string[] {
+  const rules = text.split(/\r?\n/).flatMap(ruleOf);
+  const known = new Map<string, string[]>();
+  return (file) => {
+    const owners = known.get(file) ?? rules.findLast(({ matches }) => matches(file))?.owners ?? [];
+    known.set(file, owners);
+    return owners;
+  };
+}
+
+/** Gives each failure its file's owners, where the repository has a CODEOWNERS file. */
+export async function withOwners(repository: string, reports: CheckReport[]): Promise<CheckReport[]> {
+  const found = await Promise.all(PLACES.map((place) => readFile(path.join(repository, place)).catch(() => undefined)));
+  const bytes = found.find(Boolean);
+  if (!bytes || bytes.length > MAX_BYTES) return reports;
+  const ownersOf = parseCodeowners(new TextDecoder().decode(bytes));
+  return reports.map((report) => ({
+    ...report,
+    failures: report.failures.map((failure) => ({ ...failure, owners: ownersOf(failure.file) })),
+  }));
+}

@@ -1,0 +1,39 @@
+import type { Overview } from '../protocol/answers.ts';
+import { count } from '../util/text.ts';
+import { block, commandLine, line } from './words.ts';
+
+export interface FlakyTest {
+  project: string;
+  file: string;
+  name: string;
+  failed: number;
+  runs: number;
+  /** Has it fixed anyway. */
+  command: string;
+}
+
+export const FLAKY_TITLE = 'Flaky tests';
+export const FLAKY_NOTE = 'They pass and fail with no change, so no fixer starts on them unless a person asks.';
+
+const MOST_LISTED = 200;
+
+type WithFlaky = Overview & { flaky?: { file: string; name?: string; failed: number; runs: number }[] };
+
+/** Those that fail most often come first. */
+export function flakyTestsOf(overviews: WithFlaky[]): { total: number; tests: FlakyTest[] } {
+  const all = overviews.flatMap(({ project, flaky = [] }) => flaky.map((test) => ({ ...test, project })));
+  const tests = all
+    .sort((a, b) => b.failed * a.runs - a.failed * b.runs || b.runs - a.runs)
+    .slice(0, MOST_LISTED)
+    .map(({ project, file, name = '', failed, runs }) => ({
+      project,
+      file: block(file, 1024),
+      name: line(name, 300),
+      failed,
+      runs,
+      command: commandLine(project, 'start', file),
+    }));
+  return { total: all.length, tests };
+}
+
+export const rateOf = ({ failed, runs }: FlakyTest): string => `Failed ${count(failed)} of ${count(runs)} runs`;
