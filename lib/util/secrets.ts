@@ -118,3 +118,15 @@ export function redactor(env: NodeJS.ProcessEnv): Record<'name' | 'message', (te
     message: hiding(secrets, [...SHAPES, ...LABELLED]),
   };
 }
+
+const byShape = redactor({});
+
+/** For a failure from elsewhere, whose environment is not known. */
+export function redactFailure<F extends { name?: string; message?: string }>(failure: F): F {
+  const { name, message } = failure;
+  return {
+    ...failure,
+    ...(name && { name: byShape.name(name) }),
+    ...(message && { message: byShape.message(message) }),
+  };
+}

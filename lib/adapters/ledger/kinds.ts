@@ -8,13 +8,14 @@ import { chatCardSchema } from '../../core/view/chat-card.ts';
 import { statsSchema } from '../../core/view/stats.ts';
 import { unchanged } from './rows.ts';
 import { debtOfFile } from './upgrades/file-row.ts';
+import { redactedEvidence } from './upgrades/secrets.ts';
 import { capacityOfBooks, chatCardOfTold, statsById } from './upgrades/small-rows.ts';
 
 export const KINDS = {
   // Format 2 is format 1 while its task is being split off. Format 4 adds owners.
   debt: { schema: debtSchema, upgrades: [unchanged, debtOfFile, unchanged] },
   task: { schema: taskSchema, upgrades: [] },
-  evidence: { schema: evidenceSchema, upgrades: [unchanged] },
+  evidence: { schema: evidenceSchema, upgrades: [redactedEvidence] },
   chatCard: { schema: chatCardSchema, upgrades: [chatCardOfTold] },
   newest: { schema: newestSchema, upgrades: [unchanged] },
   history: { schema: runRefSchema, upgrades: [] },

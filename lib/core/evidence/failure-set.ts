@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { type Failure, KINDS } from '../../protocol/failure.ts';
 import { clip, shortHash, withoutColour } from '../../util/text.ts';
 import { causeOf } from './cause.ts';
+import { hashAmong } from './format-one.ts';
 import { fingerprintOf, nameOf } from './identity.ts';
-import { hashOf } from './whose-fault.ts';
 
 /** Three of these fit in one ledger row. Failures beyond it still count, and still shape the fingerprint. */
 export const SET_BYTES = 90_000;
@@ -65,7 +65,12 @@ const namesCovering = (name: string): string[] => [
  * Names the set of `reported` and `carried` failures. The id tells copies apart, which the fingerprint does not.
  * Most sets are already stored, so the rest is only built on request.
  */
-export function nameSet(reported: Failure[], carried: StoredFailure[]): { id: string; build(): FailureSet } {
+export function nameSet(
+  reported: Failure[],
+  carried: StoredFailure[],
+  known: Record<string, FailureSet>,
+): { id: string; build(): FailureSet } {
+  const hashOf = hashAmong(Object.values(known).flatMap(({ failures }) => failures));
   const hashed = reported.map((failure) => ({ failure, hash: hashOf(failure) }));
   const reportedNames = new Set(carried.length ? reported.map(storedName) : []);
   const kept = carried.filter(({ name }) => !reportedNames.has(name));

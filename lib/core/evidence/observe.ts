@@ -51,7 +51,8 @@ export function observeBranch(
   if (!evidence || (own && (isVerdict(own) || own.version > run.version))) return evidence;
   const latest = evidence.entries.findLast(isVerdict);
   const agrees =
-    preExisting.length > 0 && nameSet(preExisting, []).build().fingerprint === openSet(evidence)?.fingerprint;
+    preExisting.length > 0 &&
+    nameSet(preExisting, [], evidence.sets).build().fingerprint === openSet(evidence)?.fingerprint;
   const vote: Entry | undefined =
     agrees && latest ? { ...entryOf(run), time: latest.time, set: latest.set, role: 'vote' } : undefined;
   return keepIfNews(evidence, withEntry(evidence, run.run, vote), run, agrees, occasion);
@@ -99,7 +100,7 @@ function record(evidence: Evidence, run: JudgedRun, outdated: boolean): Evidence
     return withEntry(evidence, run.run, { ...entryOf(run), set: null, role: 'report', onset: own?.onset ?? run.onset });
   }
 
-  const { id, build } = nameSet(failures, carried);
+  const { id, build } = nameSet(failures, carried, evidence.sets);
   const set = evidence.sets[id] ?? build();
   // While the newer run looks green, the vote lies dormant: that run's red job may be still to come.
   const mayCount = verdicts.at(-1)?.set === null || set.fingerprint === openSet(evidence)?.fingerprint;

@@ -17,10 +17,13 @@ const CAUSE = /^\s*Caused by: /;
 /** The last words of a message that was cut short may be half of something that would have been masked. */
 const UNSURE_LENGTH = 60;
 
-/** What a failure's message says is wrong, numbers included, and whether the message was cut short. */
+/** What a failure's message says is wrong, numbers included, and whether there may have been more. */
 export function wordingOf({ kind, message = '' }: Pick<Failure, 'kind' | 'message'>): { text: string; cut: boolean } {
   const [headline = '', ...rest] = linesFromHeadline(message);
   const cut = message.endsWith('…');
+  // Reports of format 1 have only the first line of a compiler's error, so one line says nothing against more.
+  if (kind === 'build' && !rest.length && !cut)
+    return { text: withoutPassingValues(withSteadyWording(headline), kind), cut: true };
   const lines = [cut && !rest.length ? headline.slice(0, -UNSURE_LENGTH).replace(/\S*$/, '') : headline];
   if (cut) rest.pop();
   // tsc explains an error about a union by whichever member it tried first.

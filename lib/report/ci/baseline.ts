@@ -69,7 +69,8 @@ export async function classifyByBaseline(file: string, { check, failures, outlin
 
 /** `earlier` are the entries that it replaces. What the run did not get to, or skipped, is kept from them. */
 function entryOf(report: CheckReport, earlier: Entry[]): Pick<Entry, 'failures' | 'about' | 'outline'> {
-  const { failures, partial, passed, skipped } = report;
+  const { failures, partial, passed, skipped, outline } = report;
+  const before = earlier.at(-1)?.outline;
   const known: About = Object.assign({}, ...earlier.map((entry) => entry.about));
   const learnt = learn(detailsIn(known), detailsOf(failures, hashedDetailOf));
   const [failed, left] = [new Set(failures.map(testHash)), new Set(skipped.map(testHash))];
@@ -86,8 +87,10 @@ function entryOf(report: CheckReport, earlier: Entry[]): Pick<Entry, 'failures' 
   return {
     failures: Object.fromEntries(Object.entries(about).map(([hash, { details }]) => [hash, details.length])),
     about,
-    outline:
-      (partial && earlier.find((entry) => entry.outline)?.outline) || (report.unexplained ? undefined : report.outline),
+    outline: {
+      exitCode: outline?.exitCode ?? (partial ? before?.exitCode : undefined),
+      testFiles: outline?.testFiles ?? (partial ? before?.testFiles : undefined),
+    },
   };
 }
 

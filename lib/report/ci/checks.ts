@@ -74,7 +74,8 @@ export function checksOf(readings: Reading[], options: CheckOptions): CheckRepor
       passed,
       passedOnRetry: passedOnRetry.filter(hasFile),
       outline: {
-        exitCode: failures.length ? options.exitCode : undefined,
+        // A run that broke is no measure of one that did not.
+        exitCode: failures.length && !unexplained ? options.exitCode : undefined,
         testFiles: whole ? testFiles.map(testFileHash) : undefined,
       },
       partial,

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { lineNumber, nested, type Sink, type Status } from '../format.ts';
 import { type Fields, fields, records, text } from '../syntax/fields.ts';
 import type { JsonFormat } from '../syntax/json.ts';
@@ -34,11 +35,13 @@ export const playwrightJson: JsonFormat = {
   name: 'playwright-json',
   listsTests: true,
   entries: ['$.suites.*'],
-  claims: (document) => Array.isArray(fields(document).suites) && 'rootDir' in fields(fields(document).config),
+  claims: (document) =>
+    Array.isArray(fields(document).suites) &&
+    records(fields(document).suites).every(({ specs }) => Array.isArray(specs)),
   open: (sink) => ({
     entry(suite, { config }) {
       const file = text(suite.file) ?? '';
-      readSuite(suite, [], [`${fields(config).rootDir}/${file}`, file], sink);
+      readSuite(suite, [], [posix.join(text(fields(config).rootDir) ?? '', file), file], sink);
     },
     end({ errors }) {
       for (const error of records(errors)) {

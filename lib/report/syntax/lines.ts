@@ -13,7 +13,7 @@ export type LineFormat = Format<string, LineReader>;
 
 const MAX_LINE_LENGTH = 64 * 2 ** 20;
 /** How much of a line, and of those after it, `stopAt` is shown. */
-const LOOKAHEAD = 200;
+const LOOKAHEAD = 600;
 
 export const plainLine = (line: string): string => (line.includes('\u001b') ? withoutColour(line) : line).trimEnd();
 

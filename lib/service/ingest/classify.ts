@@ -1,5 +1,6 @@
 import { fileKey } from '../../core/debt/debt.ts';
 import { openSet } from '../../core/evidence/evidence.ts';
+import { tallyByPresentHash } from '../../core/evidence/format-one.ts';
 import { judgeRun, ranWhole } from '../../core/evidence/run.ts';
 import { classifyPage, hashOf, type Tally } from '../../core/evidence/whose-fault.ts';
 import type { Failure } from '../../protocol/failure.ts';
@@ -7,6 +8,7 @@ import type { Report } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { tally } from '../../util/lists.ts';
 import type { Service } from '../context.ts';
+import { valuesOf } from '../ledger.ts';
 
 /** How many reports are tried, back from the base, for one that ran the whole file. */
 const REPORTS_TRIED = 40;
@@ -44,7 +46,12 @@ export async function knownDebt(
 ): Promise<Tally[]> {
   const keys = [...new Set(failures.map((failure) => failure.file))].map(fileKey);
   const rows = await service.ledger.evidence(project.name, report.check).getMany(keys);
-  const now = tally(rows.flatMap(({ value }) => (value && openSet(value)?.failures.map(({ hash }) => hash)) ?? []));
-  const unexcused = new Set(classifyPage({ failures, page: report.page }, now).new.map((failure) => failure.file));
-  return unexcused.size === 0 ? [now] : [now, ...(await atBase(service, project, report, unexcused))];
+  const stored = valuesOf(rows).flatMap(
+    (evidence) => openSet(evidence)?.failures.map((one) => ({ ...one, file: evidence.file })) ?? [],
+  );
+  const known = [tally(stored.map(({ hash }) => hash))];
+  const unexcused = () => new Set(classifyPage({ failures, page: report.page }, ...known).new.map(({ file }) => file));
+  if (unexcused().size === 0) return known;
+  known.push(tallyByPresentHash(stored, failures));
+  return unexcused().size === 0 ? known : [...known, ...(await atBase(service, project, report, unexcused()))];
 }

@@ -13,6 +13,8 @@ import type { Row, Update } from '../ledger.ts';
 import { valuesOf } from '../ledger.ts';
 import { knownDebt } from './classify.ts';
 import { ingestRun } from './ingest-run.ts';
+import { redacted } from './redact.ts';
+import { scrutinised } from './scrutiny.ts';
 
 /** Clocks differ a little. A commit from much later would make every honest report look outdated until then. */
 const FUTURE_SECONDS = 15 * 60;
@@ -39,13 +41,17 @@ async function glances(service: Service, project: Project, report: Report, read?
     .map((debt) => glanceOf(debt, momentOf(service, project)));
 }
 
+const verdictOn = (service: Service, project: Project, report: Report, known: Tally[]) =>
+  scrutinised(service, project, report, (failures) => classifyPage({ failures, page: report.page }, ...known));
+
 /** Tells a branch's failures from the default branch's, and stores nothing. */
-export async function classifyReport(service: Service, project: Project, report: Report): Promise<TriageAnswer> {
+export async function classifyReport(service: Service, project: Project, sent: Report): Promise<TriageAnswer> {
+  const report = redacted(sent);
   const [known, files] = await Promise.all([
     knownDebt(service, project, report, report.failures),
     glances(service, project, report),
   ]);
-  return { files, ...classifyPage(report, ...known) };
+  return { files, ...(await verdictOn(service, project, report, known)) };
 }
 
 async function record(service: Service, project: Project, { report, run, owner }: Delivery, known?: Tally[]) {
@@ -77,7 +83,8 @@ async function record(service: Service, project: Project, { report, run, owner }
   return glances(service, project, report, ingested.rows);
 }
 
-export async function triage(service: Service, project: Project, delivery: Delivery): Promise<TriageAnswer> {
+export async function triage(service: Service, project: Project, sent: Delivery): Promise<TriageAnswer> {
+  const delivery = { ...sent, report: redacted(sent.report) };
   const { report } = delivery;
   if (report.commit && report.commit.time > service.now() / 1000 + FUTURE_SECONDS) {
     throw new InputError('commit.time: this is in the future. It is the committer time, in seconds since 1970.');
@@ -90,5 +97,8 @@ export async function triage(service: Service, project: Project, delivery: Deliv
   }
   if (report.branch === undefined) return { files: await record(service, project, delivery) };
   const known = await knownDebt(service, project, report, report.failures);
-  return { files: await record(service, project, delivery, known), ...classifyPage(report, ...known) };
+  return {
+    files: await record(service, project, delivery, known),
+    ...(await verdictOn(service, project, report, known)),
+  };
 }

@@ -6,6 +6,7 @@ import { copyOf } from '../../../core/task/members.ts';
 import type { Job, State } from '../../../core/task/state.ts';
 import { type Change, type Effect, newTask, type PastJob, type Task } from '../../../core/task/task.ts';
 import type { Round } from '../../../protocol/answers.ts';
+import { redactedRound, redactedSet } from './secrets.ts';
 
 type OldFix = Omit<Change, 'accepted'> & {
   branch: string;
@@ -96,7 +97,7 @@ export function taskOfFile(row: FileRow, key: string): Task | undefined {
     goneAt: row.listings.some(({ debt }) => debt) ? undefined : row.since,
     mayHavePushed: strayBranch !== undefined,
     change: fix && { ...fix, accepted: [], closed: fix.closed || fix.retired },
-    rounds: claim?.rounds ?? [],
+    rounds: claim?.rounds.map(redactedRound) ?? [],
     spend: { costUsd, recentUsd: costUsd, workedMs, failedStarts },
     pastJobs,
     landed: claim?.phase === 'merged' ? { at: claim.phaseAt, file: row.file, fingerprints } : undefined,
@@ -125,7 +126,7 @@ export function debtOfFile(row: FileRow, key: string): Debt {
   const active = claim && isActive(claim.state) ? claim : undefined;
   return {
     path: file,
-    checks: listings,
+    checks: listings.map((state) => ({ ...state, debt: state.debt && redactedSet(state.debt) })),
     status,
     since,
     confirmed: row.claim !== undefined,

@@ -1,0 +1,117 @@
+import { fileKey } from '../../core/debt/debt.ts';
+import { changedAmong, type Details, detailsOf, learn } from '../../core/evidence/details.ts';
+import { openSet } from '../../core/evidence/evidence.ts';
+import { gapsIn } from '../../core/evidence/outline.ts';
+import type { RunRef } from '../../core/evidence/records.ts';
+import { compareOrder, judgeRun, sightingOf } from '../../core/evidence/run.ts';
+import { hashOf } from '../../core/evidence/whose-fault.ts';
+import type { Gaps } from '../../protocol/answers.ts';
+import type { Failure } from '../../protocol/failure.ts';
+import type { Report } from '../../protocol/requests.ts';
+import type { Project } from '../../protocol/settings.ts';
+import type { Service } from '../context.ts';
+import { valuesOf } from '../ledger.ts';
+
+// A second look at what a branch would be excused: at the details of each failure, and at the run as a whole.
+
+/** How many of the default branch's runs show what varies: so many of the newest, and so many up to the base. */
+const RUNS_COMPARED = 6;
+const LATEST = 10 ** 14;
+
+interface Verdict {
+  new: Failure[];
+  preExisting: Failure[];
+}
+
+/** The default branch's stored runs of one check. */
+function runsOf({ ledger }: Service, { name }: Project, { check, commit }: Report) {
+  const upTo = (time: number) => ledger.history(name, check, time, RUNS_COMPARED);
+  return {
+    atBase: () => upTo(commit?.time ?? LATEST),
+    newest: () => (commit ? upTo(LATEST) : Promise.resolve([])),
+    partsOf: ({ run }: RunRef) => ledger.partsOf({ project: name, check, onBranch: false }, run),
+  };
+}
+
+/** The messages that the evidence keeps. Where it had to shorten one, only the report itself will do. */
+async function storedDetails(service: Service, project: Project, check: string, files: string[]): Promise<Details> {
+  const rows = await service.ledger.evidence(project.name, check).getMany(files.map(fileKey));
+  const stored = valuesOf(rows).flatMap(
+    (row) => openSet(row)?.failures.map((one) => ({ ...one, file: row.file })) ?? [],
+  );
+  return detailsOf(stored.filter(({ message }) => !message?.endsWith('…')));
+}
+
+/** The failures with the key of an excused one that say something else than the default branch's do. */
+async function changedIn(
+  service: Service,
+  project: Project,
+  report: Report,
+  excused: Failure[],
+): Promise<Set<Failure>> {
+  const files = [...new Set(excused.map(({ file }) => file))];
+  const views = [await storedDetails(service, project, report.check, files)];
+  const allFit = () =>
+    excused.every((failure) => views.some((view) => view.has(hashOf(failure)))) && !changedAmong(excused, views).size;
+  if (allFit()) return new Set();
+
+  const runs = runsOf(service, project, report);
+  const refs = new Map((await Promise.all([runs.atBase(), runs.newest()])).flat().map((ref) => [ref.run, ref]));
+  const sightings: { ref: RunRef; failures: (Failure[] | undefined)[] }[] = [];
+  for (const ref of refs.values()) {
+    const run = judgeRun(await runs.partsOf(ref), service.now(), project.timing.orphanAfter);
+    const failures = files.map((file) => run && sightingOf(run, file));
+    sightings.push({ ref, failures });
+    views.push(detailsOf(failures.flatMap((inFile) => inFile ?? [])));
+    if (allFit()) return new Set();
+  }
+  // No one report has them word for word, so what counts is what the reports have in common.
+  let learnt = files.map((): Details => new Map());
+  for (const { failures } of sightings.sort((a, b) => compareOrder(a.ref, b.ref))) {
+    learnt = learnt.map((earlier, index) =>
+      failures[index]?.length ? learn(earlier, detailsOf(failures[index])) : earlier,
+    );
+    views.push(new Map(learnt.flatMap((details) => [...details])));
+  }
+  const keys = new Set(excused.map(hashOf));
+  return changedAmong(
+    report.failures.filter((failure) => keys.has(hashOf(failure))),
+    views,
+  );
+}
+
+/** Compares the run with the default branch's: its last up to the base that can tell, or else a later one. */
+async function gapsOf(service: Service, project: Project, report: Report): Promise<Gaps | undefined> {
+  const { outline } = report;
+  if (outline?.exitCode === undefined && !outline?.testFiles) return undefined;
+  const runs = runsOf(service, project, report);
+  let missingTestFiles = outline.testFiles ? undefined : ([] as string[]);
+  let usualExitCode: number | undefined;
+  const known = () => missingTestFiles && (usualExitCode !== undefined || outline.exitCode === undefined);
+  for (const list of [runs.atBase, runs.newest]) {
+    for (const ref of known() ? [] : await list()) {
+      const usual = (await runs.partsOf(ref)).flatMap((part) => part.report.outline ?? []);
+      const gaps = gapsIn(outline, usual);
+      if (usual.some(({ testFiles }) => testFiles)) missingTestFiles ??= gaps.missingTestFiles;
+      usualExitCode ??= gaps.usualExitCode;
+      if (known()) break;
+    }
+  }
+  return { missingTestFiles: missingTestFiles ?? [], usualExitCode };
+}
+
+/** `classify` judges some of the report's failures by their keys alone. */
+export async function scrutinised<V extends Verdict>(
+  service: Service,
+  project: Project,
+  report: Report,
+  classify: (failures: Failure[]) => V,
+): Promise<V & { gaps?: Gaps }> {
+  const byKey = classify(report.failures);
+  if (byKey.preExisting.length === 0) return byKey;
+  const changed = await changedIn(service, project, report, byKey.preExisting);
+  if (changed.size === 0) return byKey.new.length ? byKey : { ...byKey, gaps: await gapsOf(service, project, report) };
+  // A changed copy must not use up the excuse of one that is as it was.
+  const rest = classify(report.failures.filter((failure) => !changed.has(failure)));
+  return { ...rest, new: [...changed, ...rest.new] };
+}
