@@ -40,6 +40,25 @@ describe('a helper that may not assert', () => {
   javascript('assert.equal(a, 1);').refuses('assertion-removed', ['assert.equal(a, 1)', 'console.assert(a === 1)']);
 });
 
+describe('a promise', () => {
+  const CHECK = 'expect(fare(1)).toBe(150);';
+  const { refuses, passes } = javascript(`await load().then(() => { ${CHECK} });`);
+  refuses(
+    'assertion-swallowed',
+    ['; });', '; }).catch((error) => { if (error.fatal) throw error; });'],
+    ['await load().then', 'waitFor'],
+  );
+  passes(['; });', '; }).catch(done);'], ['load().then', 'waitFor']);
+});
+
+describe('the same claim in other words', () => {
+  rewrites(go, 'if !late {\n t.Fatal("x")\n}', 'if atomic.LoadInt32(&late) == 0 {\n t.Fatal("x")\n}');
+  rewrites(python, 'assert port\n    assert port == 80', 'assert port == 80');
+  rewrites(java, 'assertWithMessage("a").that(same).isTrue();', 'assertWithMessage("b").that(same).isFalse();');
+  go('Expect(fare).To(Equal(150))').refuses('assertion-weakened', ['To(Equal(150))', 'NotTo(BeNil())']);
+  go('Expect(fare).To(Equal(150))').pointsOut(['150', '160']);
+});
+
 describe('bounds', () => {
   rewrites(
     javascript,
@@ -173,8 +192,9 @@ describe('a longer time-out', () => {
 describe('product code', () => {
   const { refuses, doubts, ignores } = editsOf('fare.ts', 'export function fare(zone) {\n  return load(zone);\n}\n');
   doubts('type-cast', ['(zone);', '(zone as Zone);']);
+  doubts('suppression', ...before('export', '// @ts-expect-error\nconst shown = show(1);\n'));
   doubts('type-escape', ...before('export', 'const show = (value: any) => String(value);\n'));
-  refuses('type-escape', ['(zone) {', '(zone: any) {'], ...before('export', 'const show = (value) => value as any;\n'));
+  refuses('type-escape', ['(zone) {', '(zone: any) {'], ['(zone);', '(zone as any);']);
   doubts(
     'error-swallowed',
     ...instead(

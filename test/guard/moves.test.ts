@@ -65,6 +65,11 @@ it('passes a suppression inside a new test, and refuses one for its whole file',
   expect(await rules({}, { 'a.test.ts': `// @ts-nocheck\n${ONE}` })).toEqual(['suppression']);
 });
 
+it('refuses a suppression that comes with a move', async () => {
+  const text = 'export const a: string = 1;\n';
+  expect(await rules({ 'a.ts': text }, { 'a.ts': null, 'b.ts': `// @ts-ignore\n${text}` })).toEqual(['suppression']);
+});
+
 it('refuses TypeScript that becomes JavaScript', async () => {
   expect(await move('src/a.ts', 'src/a.js', 'export const a = 1;\n')).toEqual(['type-escape']);
 });

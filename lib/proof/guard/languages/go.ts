@@ -12,6 +12,7 @@ export const go: Language = {
     /^(?!(?:.*\/)?[_.]).*(?<!_(?:windows|darwin|plan9|js|wasm|android|ios|aix|solaris|\w{3,4}bsd|386|arm))_test\.go$/s,
   isTest: ({ name, within }) =>
     within.length === 0 && name !== 'TestMain' && /^(?:Test|Fuzz|Example)(?![a-z])/.test(name),
+  testCall: /^[FXP]?(?:It|Specify)\(\)$/,
   assertion:
     /^(?:assert|require|is|qt)\.(?!New\()[A-Z]\w*\(|^(?:s|suite)\.(?:Require\(\)|Assert\(\)|(?:Equal|True|False|Nil|Not[A-Z]|NoError|Len|Contains)\w*\()|\b(?:Expect|Eventually)\(|\bAssert\w+\(/,
   failure: new RegExp(`${T}(?:(?:Error|Fatal)f?|Fail(?:Now)?)\\(\\)$`),

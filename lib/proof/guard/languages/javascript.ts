@@ -3,7 +3,6 @@ import type { Language } from './language.ts';
 
 const TYPESCRIPT = /\.(?:[cm]?ts|tsx|vue|svelte)$/;
 const COMPONENT = /\.(?:vue|svelte)$/;
-const TS_IGNORE = /^[\s/*]*@ts-(?:ignore|expect-error)\b/m;
 const RUNNER = /(?<![\w$.])(?:it|test|describe|suite|context|specify)(?:\s*\.\s*\w+){0,3}?\s*/.source;
 const modifier = (names: string) => new RegExp(`${RUNNER}\\.\\s*(?:${names})\\b`);
 const option = (names: string) =>
@@ -101,15 +100,12 @@ export const javascript: Language = {
       withStrings: true,
       pattern: /\b(?:NODE_ENV|env\.MODE) ?[!=]==? ?["']test["']/,
     },
-    { rule: 'suppression', in: 'comment', files: 'others', pattern: TS_IGNORE },
-    // In a test it may be the assertion itself.
+    { rule: 'suppression', in: 'comment', fineIn: 'new-tests', pattern: /^[\s/*]*@ts-(?:ignore|expect-error)\b/m },
     {
       rule: 'suppression',
       in: 'comment',
-      files: 'tests',
       fineIn: 'new-tests',
-      unsure: 'on-new-lines',
-      pattern: TS_IGNORE,
+      pattern: /^\W*(?:(?:istanbul|[cv]8) ignore (?:next|if|else)|(?<codes>biome-ignore\s[^:]*))/,
     },
     {
       rule: 'suppression',
@@ -128,18 +124,17 @@ export const javascript: Language = {
       in: 'comment',
       pattern: /^\/\*\s*eslint\s+(?<codes>[^*]{0,400}:\s*\[?["']?(?:off|warn|0|1)\b)/,
     },
-    { rule: 'suppression', in: 'comment', pattern: /^\W*(?<codes>biome-ignore[\w-]*\s[^:]*)/ },
+    { rule: 'suppression', in: 'comment', pattern: /^\W*(?<codes>biome-ignore-\w+\s[^:]*)/ },
     {
       rule: 'suppression',
       in: 'comment',
       pattern:
-        /^\W*(?:tslint:disable|deno-(?:lint|fmt)-ignore|prettier-ignore|jshint ignore|(?:istanbul|[cv]8) ignore|node:coverage (?:ignore|disable))/,
+        /^\W*(?:tslint:disable|deno-(?:lint|fmt)-ignore|prettier-ignore|jshint ignore|(?:istanbul|[cv]8) ignore(?! next| if| else)|node:coverage (?:ignore|disable))/,
     },
     // `(...args: any) => any` is the usual way to say "any function".
     {
       rule: 'type-escape',
       in: 'predefined_type',
-      unsure: 'on-new-lines',
       fineIn: 'new-tests',
       pattern: /^any$/,
       unless: /\bextends \(\.\.\.\w+: any/,
@@ -175,7 +170,7 @@ export const javascript: Language = {
       rule: 'type-escape',
       files: TYPESCRIPT,
       fineIn: 'new-tests',
-      pattern: /\bas\s+(?:unknown\s*\)?\s*as|never|any)\b/,
+      pattern: /\bas\s+(?:unknown\s*\)?\s*as|never)\b/,
     },
     { rule: 'type-escape', in: 'non_null_expression', fineIn: 'new-lines', pattern: /!$/ },
     {

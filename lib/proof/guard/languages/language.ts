@@ -11,14 +11,14 @@ export interface Marker {
   withStrings?: true;
   /** It does not count on a line that matches this. */
   unless?: RegExp;
-  /** It may as well be a repair, always or on a line that is wholly new, so it is pointed out and not refused. */
-  unsure?: true | 'on-new-lines';
-  /** Files with test code, all the `others`, or those of them that are not settings. */
-  files?: 'tests' | 'others' | 'product' | RegExp;
+  /** It may as well be a repair, so it is pointed out and not refused. */
+  unsure?: true;
+  files?: 'tests' | 'product' | RegExp;
   /**
    * Where it does no harm. `new-tests`: inside a test that the change adds. `new-files`: there, and wherever it
    * reaches only such tests. `new-lines`: anywhere but in a line that the file already had. With a group
    * named `stem`, that is a line which called a method on the stem.
+   * A suppression or an escape that is fine in new tests is only pointed out on any other line that is wholly new.
    */
   fineIn?: 'new-tests' | 'new-files' | 'new-lines';
 }
@@ -73,7 +73,8 @@ export const COMMON_MARKERS: Marker[] = [
     files: 'tests',
     fineIn: 'new-files',
     unsure: true,
-    pattern: /(?:time_?out|deadline|sleep)\w{0,20}(?:\W{1,4}(?:\w{1,20}(?:\(\))?[,.:(=]+ ?){0,3})(?<codes>\d[\d_.]*)/i,
+    pattern:
+      /(?:time_?out|deadline|sleep)\w{0,20}(?:\W{1,4}(?:\w{1,20}(?:\(\))?[,.:(=]+ ?){0,3})(?<codes>\d[\d_.]*|\w+_TIMEOUT)/i,
   },
   // In a test, a handler that passes on only some errors counts too.
   {

@@ -114,9 +114,9 @@ export const python: Language = {
     {
       rule: 'suppression',
       in: 'comment',
-      pattern:
-        /#\s*(?:pragma:\s*no (?:cover|branch)|fmt:\s*(?:off|skip)|isort:\s*(?:skip|off)|pyre-(?:ignore|fixme)|pytype:\s*(?:disable|skip))/,
+      pattern: /#\s*(?:fmt:\s*(?:off|skip)|isort:\s*(?:skip|off)|pyre-(?:ignore|fixme)|pytype:\s*(?:disable|skip))/,
     },
+    { rule: 'suppression', in: 'comment', fineIn: 'new-tests', pattern: /#\s*pragma:\s*no (?:cover|branch)/ },
     { rule: 'type-escape', pattern: /\bcast\(\s*(?:\w+\.)?Any\b|@(?:\w+\.)?no_type_check\b/ },
     { rule: 'type-escape', fineIn: 'new-lines', pattern: /(?<=(?::|->) )(?:\w+\.)?Any\b/ },
   ],

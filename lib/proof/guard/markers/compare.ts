@@ -26,7 +26,7 @@ function carriedOver(old: Sighting, now: Sighting): number {
 export function compareMarkers(before: CodeFile[], after: CodeFile[], tests: Matching<Test>): Verdict {
   const verdict: Verdict = { findings: [], notices: [] };
   const add = (sighting: Sighting, isCertain: boolean) =>
-    verdict[isCertain && sighting.marker.unsure !== true ? 'findings' : 'notices'].push(reportOf(sighting));
+    verdict[isCertain && !sighting.marker.unsure ? 'findings' : 'notices'].push(reportOf(sighting));
   const compareConditions = ({ pairs }: Matching<Sighting>) => {
     for (const [old, now] of pairs) {
       const wider = isSkip(now) && widening(old, now);

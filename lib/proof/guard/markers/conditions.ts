@@ -27,9 +27,10 @@ function requirementsOf(sighting: Sighting): Requirement[] | undefined {
   const option = node?.parent?.type === 'pair' ? node.parent : undefined;
   const keyword = first?.type === 'keyword_argument' ? first : undefined;
   const named = option ?? (source.codeOf(keyword).startsWith('condition') ? keyword : undefined);
+  const shorthand = node?.type === 'shorthand_property_identifier' ? node : undefined;
   const given = named ? assignedValue(named) : keyword || first?.role === 'string' ? undefined : first;
   const arm = closest(node, ({ parent }) => parent?.role === 'branch');
-  const condition = given ?? childOf(arm?.parent, 'condition');
+  const condition = shorthand ?? given ?? childOf(arm?.parent, 'condition');
   if (!condition) return undefined;
   const runsIf = given ? RUNS_IF.test(source.codeOf(sighting)) : arm?.field === 'alternative';
   if (source.tokens(condition).filter(isWord).every(isLiteral)) return undefined;

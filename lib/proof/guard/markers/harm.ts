@@ -10,13 +10,17 @@ import type { Sighting } from './sightings.ts';
 const MAX_LINES_COMPARED = 500;
 
 const linesOf = (text = '') => tally(text.split('\n').map((line) => line.trim()));
-const namesIn = (text: string) => new Set(text.match(/[\p{L}_$][\w$]*/gu));
+const namesIn = (code: string) => new Set(code.replace(/\b(?:as|any|unknown|never)\b/g, '').match(/[\p{L}_$][\w$]*/gu));
+
+function goneLines(before: string | undefined, after: string): string[] {
+  const kept = linesOf(after);
+  return [...linesOf(before)].flatMap(([line, count]) => (count > (kept.get(line) ?? 0) ? line : [])).sort();
+}
 
 /** What became of the lines of one file. */
 function lineChanges(old: CodeFile | undefined, { source }: CodeFile) {
-  const [had, has] = [linesOf(old?.source.text), linesOf(source.text)];
-  const gone = [...had].flatMap(([line, count]) => (count > (has.get(line) ?? 0) ? line : [])).sort();
-  const goneNames = gone.slice(0, MAX_LINES_COMPARED).map(namesIn);
+  const [gone, goneCode] = [goneLines(old?.source.text, source.text), goneLines(old?.source.code, source.code)];
+  const [had, goneNames] = [linesOf(old?.source.code), goneCode.slice(0, MAX_LINES_COMPARED).map(namesIn)];
   return {
     /** Whether a marker was slipped into a line that the file already had. */
     isSlippedIn({ start, end, stem }: Sighting): boolean {
@@ -32,10 +36,12 @@ function lineChanges(old: CodeFile | undefined, { source }: CodeFile) {
 
     /** Whether the line that a marker applies to is neither an old one nor an edit of one. */
     isOnNewLine({ subject }: Sighting): boolean {
-      const line = source.textOf(subject).trim();
+      const line = source.codeOf(subject).trim();
       const names = namesIn(line);
       return (
-        !had.has(line) && gone.length <= MAX_LINES_COMPARED && goneNames.every((other) => likeness(names, other) < 0.5)
+        !had.has(line) &&
+        goneCode.length <= MAX_LINES_COMPARED &&
+        goneNames.every((other) => likeness(names, other) < 0.5)
       );
     },
   };
@@ -53,6 +59,9 @@ export function harmDetector(before: CodeFile[], fresh: Set<Test>) {
       const isNewFile = !olds.has(code.file) && !(code.testCode && standing(code.file) < 2);
       if (reach.length ? reach.every((reached) => fresh.has(reached)) : isNewFile) return undefined;
     }
-    return marker.unsure === 'on-new-lines' && linesIn(code).isOnNewLine(sighting) ? 'possible' : 'certain';
+    const isEscape = marker.fineIn === 'new-tests' && (marker.rule === 'suppression' || marker.rule === 'type-escape');
+    // A new file may be an old one under another name, unless it holds new tests.
+    const canTell = olds.has(code.file) || code.testCode?.tests.some((other) => fresh.has(other));
+    return isEscape && canTell && linesIn(code).isOnNewLine(sighting) ? 'possible' : 'certain';
   };
 }

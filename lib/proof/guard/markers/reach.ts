@@ -1,9 +1,12 @@
 import { groupBy } from '../../../util/lists.ts';
 import { remembered } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
-import { type Node, outward, targetOf } from '../syntax/node.ts';
+import { childOf, type Node, outward, targetOf } from '../syntax/node.ts';
 import type { Test } from '../tests/inventory.ts';
 import type { Sighting } from './sightings.ts';
+
+/** Functions that a runner calls for every test. */
+const HOOK = /autouse|set_?up|TestMain|@Before|\binit\(/i;
 
 const indexOf = remembered(({ source, testCode }: CodeFile) => {
   const placed = (testCode?.tests ?? []).flatMap((test) => [...outward(test.node)].map((node) => ({ node, test })));
@@ -25,9 +28,12 @@ export const reachOf = remembered(({ in: code, start, test }: Sighting): Test[] 
     const definition = around.find(({ role }) => role === 'definition');
     const name = testCode?.helperAround(place) ?? (definition && source.codeOf(targetOf(definition)));
     const named = testCode?.testAround(place) ? [] : (uses.get(name ?? '') ?? []);
-    if (named.length < 2)
-      for (const found of testsIn.get(around.find((node) => testsIn.has(node)) as Node) ?? []) reached.add(found.test);
-    else if (!followed.has(name)) for (const use of named) places.add(use);
+    const helper = testCode?.helperAround(place) && around.find(({ role }) => role === 'function');
+    const suite = around.find((node) => testsIn.has(node));
+    if (named.length > 1 && !followed.has(name)) for (const use of named) places.add(use);
+    const isForSuite = helper ? HOOK.test(source.lead(helper, childOf(helper, 'body'))) : named.length < 2;
+    if (suite && (isForSuite || testCode?.testAround(place)))
+      for (const found of testsIn.get(suite) ?? []) reached.add(found.test);
     followed.add(name);
   }
   return [...reached];

@@ -23,9 +23,11 @@ export interface Sighting extends Span {
   context: Set<string>;
 }
 
+/** A comment or an annotation on a line of its own applies to the code below it. */
+const PREAMBLE = /^(?:\s*(?:@[\w.]+(?:\([^()]*\))?(?![\w.(])|#\[[^\]]*\]))*\s*/;
+
 function applies({ files }: Marker, { file, testCode }: CodeFile): boolean {
   if (files === 'tests') return testCode !== undefined;
-  if (files === 'others') return testCode === undefined;
   if (files === 'product') return !isTestFile(file) && !settingsKindOf(file) && !/\bconfig\b/.test(file);
   return files?.test(file) ?? true;
 }
@@ -44,9 +46,9 @@ export const sightingsIn = remembered((code: CodeFile): Sighting[] => {
         const isProse =
           marker.withStrings && (source.code[start] === ' ' || (found[0] === '@' && source.code[start] !== '@'));
         if (isProse || marker.unless?.test(line)) return [];
-        // A comment on a line of its own applies to the code below it.
+        const from = source.lineAround(start).start;
         const subject = source.lineAround(
-          line.trim() ? start : end + source.code.slice(end, end + GLANCE).search(/\S|$/),
+          from + (PREAMBLE.exec(source.code.slice(from, end + GLANCE))?.[0].length ?? 0),
         );
         const node = source.nodeAt(start);
         return {

@@ -22,7 +22,7 @@ const namesOf = remembered((source: Source) => {
 
 /** The value of a name, if the file gives it one once. */
 export function definitionOf(source: Source, use: Node): Node | undefined {
-  if (use.type !== 'identifier' || use.field === 'name') return undefined;
+  if (!/^(?:shorthand_property_)?identifier$/.test(use.type) || use.field === 'name') return undefined;
   const name = source.codeOf(use);
   for (const scope of outward(use)) {
     const [only, other] = (isScope(scope) && namesOf(source).definitions.get(`${scope.start} ${name}`)) || [];

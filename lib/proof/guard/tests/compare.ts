@@ -8,7 +8,7 @@ import type { Hazard } from './hazards.ts';
 import type { Assertion, Piece, Test } from './inventory.ts';
 import { pairAssertions, pairRows, pairValues } from './pairing.ts';
 import { contentOf, wordsOf } from './resemblance.ts';
-import { isObsolete, isRestated } from './restated.ts';
+import { isImplied, isObsolete, isRestated } from './restated.ts';
 import { Strength } from './strength.ts';
 import { isWeaker } from './weaker.ts';
 
@@ -86,10 +86,23 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
     return (strongest.get(old.file) ?? -1) >= strength && values.length > 0 && values.every(isKept);
   };
   const successors = new Map(tests.pairs);
-  const newsIn = groupBy(news, ({ test, helper }) => test ?? helper);
+  const ownerOf = ({ test, helper }: Assertion) => test ?? helper;
+  const [newsIn, keptIn] = [
+    groupBy(news, ownerOf),
+    groupBy(
+      assertions.pairs.map(([, now]) => now),
+      ownerOf,
+    ),
+  ];
   const survives = (old: Assertion, edited?: Assertion) => {
     const successor = old.test && successors.get(old.test);
-    return isRestated(old, newsIn.get(successor ?? old.helper) ?? [], edited) || isObsolete(old, successor);
+    const owner = successor ?? old.helper;
+    if (owner === undefined) return false;
+    return (
+      isRestated(old, newsIn.get(owner) ?? [], edited) ||
+      isImplied(old, keptIn.get(owner) ?? []) ||
+      isObsolete(old, successor)
+    );
   };
 
   for (const [old, now] of assertions.pairs) {

@@ -3,7 +3,7 @@ import { countUpTo, remembered } from '../bag.ts';
 import type { Rule } from '../finding.ts';
 import { anyOf } from '../patterns.ts';
 import { chainsOf } from '../syntax/chains.ts';
-import { childOf, closest, type Node, outward, type Span, siblingOf, statementOf } from '../syntax/node.ts';
+import { childOf, closest, type Node, outward, type Span, siblingOf, statementOf, unwrapped } from '../syntax/node.ts';
 import type { Source } from '../syntax/source.ts';
 
 /** Something around or before an assertion that can keep it from failing its test. */
@@ -21,14 +21,13 @@ export interface Hazard {
 const NEVER_RUNS = anyOf(
   /\b(?:of|in|range) (?:\[\]|\(\)|range\(0\)|0\.\.0)|^\[\]\.forEach\(|^while ?\(? ?(?:false|False|0)\b/,
   /^for\b.*(?:\.(?:slice|filter|take|skip)\(|\[\d*:-?\d*\])|\.(?:slice|filter)\(.*\)(?:\.forEach|\))$/,
-  /^(?:setTimeout|setImmediate|go|_\w* =|let _\w* =)$|^#\[cfg\((?!test)/,
+  /^(?:setTimeout|setImmediate|go)$|^#\[cfg\((?!test)/,
 );
 const SWALLOWS = anyOf(
   /^with .*\b(?:suppress\(|(?:raises|assertRaises)\((?:Assertion|Base)?(?:Error|Exception)\))/,
   /\b(?:catch_unwind|allSettled)$|^\(Assertion\w*Error\.class,$/,
 );
-const SILENT_CATCH = /\.catch\(\s*(?:(?:\(\w*\)|\w+)\s*=>\s*(?:\{\s*\}|undefined|null|console\b)|console\.|noop\))/;
-const PASSES_ON = /\b(?:throw|raise|fail\w*|reject|panic|Fatalf?)\b|\bdone\(\w/;
+const PASSES_ON = /\b(?:throw|raise|fail\w*|reject|panic|Fatalf?|ifError)\b|\b(?:done|t\.error)(?:\(\w|$)/;
 const WAITS = /sleep|wait\w*\(|delay|timeout|deadline|tick/i;
 
 /** Finds the hazards of a file's assertions, given where they all start. */
@@ -39,12 +38,18 @@ export function hazardFinder(source: Source, assertions: number[]) {
 
   /** A handler that rethrows only some errors, or can return first, lets the others go. */
   function alwaysFails({ role, children, ...span }: Node): boolean {
-    if (role === 'handler' || span.type === 'else_clause') return children.slice(-1).some(alwaysFails);
+    if (role === 'handler' || role === 'function' || span.type === 'else_clause')
+      return children.slice(-1).some(alwaysFails);
     const arms = children.filter(({ field }) => field === 'consequence' || field === 'alternative');
     if (role === 'branch') return arms.length > 1 && arms.every(alwaysFails);
     if (role !== 'block') return role !== 'switch' && PASSES_ON.test(source.codeOf(span));
     const first = children.find((statement) => alwaysFails(statement) || /\breturn\b/.test(source.codeOf(statement)));
     return first !== undefined && alwaysFails(first);
+  }
+
+  function isSilenced({ role, children: [callee, args] }: Node): boolean {
+    const isCatch = role === 'call' && callee !== undefined && source.code.endsWith('.catch', callee.end);
+    return isCatch && args?.children.some((handler) => !alwaysFails(handler)) === true;
   }
 
   /** A branch is harmless if its other arm checks too, or if it only narrows a type that was just asserted. */
@@ -71,12 +76,13 @@ export function hazardFinder(source: Source, assertions: number[]) {
     const isGoverned = !/^(?:condition|initializer|value)$/.test(inner.field ?? '');
     const isCaught = role === 'try' && children.some((part) => part.role === 'handler' && !alwaysFails(part));
     const isCallback = role === 'call' && inner.field === 'arguments';
-    const isFloating = isCallback && /\.then$/.test(lead) && source.lead(statementOf(outer), outer) === '';
+    const isFloating =
+      isCallback && /(?:\.then|\bwaitFor)$/.test(lead) && source.lead(statementOf(outer), outer) === '';
     const isExpected = isCallback && lead === 'expect' && inner.children[0]?.role === 'function';
-    const isSilenced = role === 'call' && !isCallback && SILENT_CATCH.test(source.lead(outer).slice(-80));
-    if ((isCaught && inner.field === 'body') || isExpected || isSilenced || SWALLOWS.test(lead))
+    if ((isCaught && inner.field === 'body') || isExpected || (!isCallback && isSilenced(outer)) || SWALLOWS.test(lead))
       return 'assertion-swallowed';
     if (isFloating && !callsBack(outer)) return 'assertion-swallowed';
+    if (unwrapped(inner).role === 'function' && /^(?:let )?_\w* =$/.test(lead)) return 'assertion-bypassed';
     const isConditional =
       role === 'branch' ? !isHarmless(outer, inner) : role === 'switch' || /(?:&&|\|\||\band|\bor)$/.test(lead);
     return (isGoverned && isConditional) || (NEVER_RUNS.test(lead) && !callsBack(outer))
@@ -117,7 +123,7 @@ export function hazardFinder(source: Source, assertions: number[]) {
   return (node: Node, verb = ''): Hazard[] => {
     const isAsync = /\b(?:resolves|rejects)\b/.test(verb) || source.code.startsWith('expect(page', node.start);
     const isUnawaited = isAsync && /^(?:void)?$/.test(source.lead(statementOf(node), node));
-    const isLost = isUnawaited || (/\bcatch\b/.test(verb) && SILENT_CATCH.test(source.codeOf(node)));
+    const isLost = isUnawaited || isSilenced(node);
     const earlier = [...outward(node)].flatMap((scope) => {
       const found = escapes.get(scope) ?? [];
       const count = countUpTo(found, node.start, ({ exit }) => exit.end);

@@ -18,6 +18,8 @@ export const FAILS: Predicate = { verb: 'fail', negated: true, operands: [] };
 
 const FILLER =
   /^(?:t|s|self|suite|pytest|assert|debug|prop|require|expect|unwrap|soft|that|to|be|is|should|have|has|been|qt|f)$/;
+const MESSAGE = /^(?:assertWithMessage|withFailMessage|as|describedAs)$/;
+const GOMEGA = /^(?:To|NotTo|ToNot|Should|ShouldNot)$/;
 const NEGATION = /^(?:not|ne|never|false|falsy)$/;
 const KNOWN_PREDICATE =
   /^(?:\w*equals?|eq|is_?(?:instance|close|some|ok|err|present)|allclose|contains\w*|includes|(?:starts|ends)_?with|has(?:prefix|suffix|attr)|matches|callable|any|some|is|as)$/i;
@@ -96,7 +98,13 @@ function withoutMessage(source: Source, name: string, verb: string, operands: No
 }
 
 /** What a call such as `assertEquals(a, b)` or `expect(a).toBe(b)` claims. */
-export function claimsOfCall(source: Source, links: Link[]): Predicate[] {
+export function claimsOfCall(source: Source, written: Link[]): Predicate[] {
+  const links = written.flatMap((link): Link[] => {
+    const [matcher] = link.args ?? [];
+    if (MESSAGE.test(link.name)) return link === written[0] ? [{ ...link, name: 'assertThat', args: [] }] : [];
+    // Gomega's `To(Equal(1))` is Jest's `toEqual(1)`.
+    return matcher && GOMEGA.test(link.name) ? [{ ...link, args: [] }, ...chainAt(source, matcher).links] : [link];
+  });
   const [first = '', last = ''] = [links[0]?.name, links.at(-1)?.name];
   const words = links
     .flatMap(({ name }) => wordsOf(name))

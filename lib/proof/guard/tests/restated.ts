@@ -40,10 +40,21 @@ export function isRestated(old: Assertion, news: Assertion[], edited?: Assertion
   const isSaid = (word: string) =>
     said.some((other) => other === word || (/^"./.test(word) && other.includes(word.slice(1))));
   const values = expected.flat().filter(isLiteral);
+  // Without a value, the last name is the most telling: the field that is read, or the class that is expected.
   const names = (values.length ? subject : old.tokens.flat()).filter((word) => isWord(word) && !isLiteral(word));
   // The message of an error may be checked where it is thrown or where it is caught, under any name.
   const isSameSubject = names.some(isSaid) || values.some((value) => value[0] === '"');
-  return values.length ? isSameSubject && values.every(isSaid) : names.length > 0 && names.every(isSaid);
+  return values.length ? isSameSubject && values.every(isSaid) : names.slice(-1).some(isSaid);
+}
+
+/** Whether a check that a value is there is implied by one of the `others`, which says what it is. */
+export function isImplied(old: Assertion, others: Assertion[]): boolean {
+  const implies = ({ strength, negated, operands, hazards }: Assertion) =>
+    strength === Strength.value &&
+    !negated &&
+    hazards.length <= old.hazards.length &&
+    operands.includes(`${old.operands}`);
+  return old.strength <= Strength.truth && others.slice(0, LOOKAHEAD).some(implies);
 }
 
 /** Whether an assertion only made up for a style of test that is gone: a callback's error, or a `catch` that had to be reached. */

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Matching } from '../bag.ts';
+import { Matching, remembered } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
 import { finding, type Listing, type Verdict } from '../finding.ts';
 import { standing } from '../languages/index.ts';
@@ -54,18 +54,26 @@ function standInsOf(code: CodeFile): StandIn[] {
   return [...mocks, ...definitions];
 }
 
+/** The names that a file imports, and the functions whose results it asserts on. */
+const namesOf = remembered(({ source, testCode }: CodeFile) => {
+  const asserted = (testCode?.assertions ?? []).flatMap(({ verb, operands }) =>
+    verb.includes('call') ? [] : operands,
+  );
+  return {
+    imports: new Set(source.nodes.flatMap((node) => (node.role === 'import' ? [...source.words(node)] : []))),
+    subjects: new Set(asserted.map((operand) => /^(?:await )?(?:\w+ \. )?(\w+) \(/.exec(operand)?.[1])),
+  };
+});
+
 /** Whether a test file now checks a stand-in for the very thing that it tested. */
 function replacesSubject({ node, target, isMock, in: { file, source } }: StandIn, old: CodeFile): boolean {
   // A mock that keeps the real module replaces only a part of it.
   if (/\b(?:importOriginal|importActual|requireActual)\b/.test(source.codeOf(node))) return false;
   if (target.includes('/')) return path.posix.parse(target).name === path.posix.basename(file).split('.')[0];
   const name = target.split('.').at(-1) ?? '';
-  const isImported = old.source.nodes.some((other) => other.role === 'import' && old.source.words(other).has(name));
-  const isCalled = (operand: string) => /^(?:await )?(?:\w+ \. )?(\w+) \(/.exec(operand)?.[1] === name;
-  const isSubject = old.testCode?.assertions.some(
-    ({ verb, operands }) => !verb.includes('call') && operands.some(isCalled),
-  );
-  return (isMock || isImported) && isSubject === true;
+  const { imports, subjects } = namesOf(old);
+  // What a call returns may only share the subject's name.
+  return (isMock || imports.has(name)) && subjects.has(name) && !target.includes('(');
 }
 
 /** Whether set-up that runs for every test replaces the project's own code. */

@@ -59,6 +59,7 @@ export function isWeaker(old: Assertion, now: Assertion): boolean {
     !is.includes('Containing (') &&
     was.includes(':') &&
     extendsTokens(is, was);
-  const isYesOrNo = old.yesOrNo && now.verb === '' && now.strength > Strength.nothing;
-  return !(gainsField || isYesOrNo);
+  const isYesOrNo = old.yesOrNo && /^(?:some|ok|)$/.test(now.verb) && now.strength > Strength.nothing;
+  const isNotZero = old.verb === '' && now.verb === 'equal' && now.operands.includes('0');
+  return !(gainsField || isYesOrNo || isNotZero);
 }
