@@ -74,6 +74,17 @@ const pullViewSchema = fileViewSchema
   });
 export type PullView = z.output<typeof pullViewSchema>;
 
+const flakyTestSchema = z.object({
+  file: z.string(),
+  name: z.string().optional(),
+  check: z.string(),
+  message: z.string().optional().describe('What it said when it last failed.'),
+  failed: z.int(),
+  runs: z.int().describe('Since it first failed.'),
+  lastFailedAt: instant,
+});
+export type FlakyTest = z.output<typeof flakyTestSchema>;
+
 /** All that is known of one project: the answer of `GET /status`, and the tracker's input. */
 export const overviewSchema = z.object({
   project: z.string(),
@@ -103,6 +114,10 @@ export const overviewSchema = z.object({
     .array(z.object({ file: z.string(), at: instant, costUsd: z.number(), tookMs: z.number(), held: z.boolean() }))
     .describe('Fixes that landed in those days. One has not held if the same debt came back.'),
   files: z.array(fileViewSchema),
+  flaky: z.array(flakyTestSchema).describe('Tests that fail and pass with no change, the highest rate first.'),
+  redChecks: z
+    .array(fileViewSchema.pick({ status: true, seen: true }).extend({ check: z.string() }))
+    .describe('Checks that are red with no file to blame. Each is in `files` too, as `(check)/NAME`.'),
   pulls: z.array(pullViewSchema).describe("People's branches that have been opted in."),
 });
 export type Overview = z.output<typeof overviewSchema>;

@@ -81,7 +81,7 @@ export const settingsSchema = z.strictObject({
   maxSpawnAttempts: overridable.maxSpawnAttempts.default(3),
   maxOpenCards: overridable.maxOpenCards.default(3),
   maxOpenFixes: overridable.maxOpenFixes.default(10),
-  runsPerMinute: overridable.runsPerMinute.default(10),
+  runsPerMinute: overridable.runsPerMinute.default(300),
   budget: z
     .strictObject({
       perJobUsd: budget.perJobUsd.default(2),

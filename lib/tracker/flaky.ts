@@ -17,11 +17,9 @@ export const FLAKY_NOTE = 'They pass and fail with no change, so no fixer starts
 
 const MOST_LISTED = 200;
 
-type WithFlaky = Overview & { flaky?: { file: string; name?: string; failed: number; runs: number }[] };
-
 /** Those that fail most often come first. */
-export function flakyTestsOf(overviews: WithFlaky[]): { total: number; tests: FlakyTest[] } {
-  const all = overviews.flatMap(({ project, flaky = [] }) => flaky.map((test) => ({ ...test, project })));
+export function flakyTestsOf(overviews: Overview[]): { total: number; tests: FlakyTest[] } {
+  const all = overviews.flatMap(({ project, flaky }) => flaky.map((test) => ({ ...test, project })));
   const tests = all
     .sort((a, b) => b.failed * a.runs - a.failed * b.runs || b.runs - a.runs)
     .slice(0, MOST_LISTED)

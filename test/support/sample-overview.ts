@@ -56,6 +56,8 @@ export const overview = (changes = {}): Overview => ({
   days: Array.from({ length: 30 }, (_, index) => ({ day: ago((29 - index) * DAY).slice(0, 10), spentUsd: 0 })),
   landed: [],
   files: [],
+  flaky: [],
+  redChecks: [],
   pulls: [],
   ...changes,
 });

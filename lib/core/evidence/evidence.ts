@@ -33,6 +33,19 @@ const episodeSchema = z.object({
 });
 type Episode = z.output<typeof episodeSchema>;
 
+/** A test that fails and passes with no change. Its counts are as of the check's `nth` complete run. */
+const flakeSchema = z.object({
+  failure: storedFailureSchema,
+  /** The hashes of the failures that it is known to recover from. */
+  ways: z.array(z.string()),
+  failed: z.number(),
+  runs: z.number(),
+  nth: z.number().optional(),
+  failing: z.boolean(),
+  failedAt: z.number(),
+});
+export type Flake = z.output<typeof flakeSchema>;
+
 /**
  * What one check's recent runs said of one file, in commit order. The state is read off the log, so a run whose later
  * parts change its verdict only has to replace its entry, and everything that followed from it is undone.
@@ -65,6 +78,7 @@ export const checkStateSchema = z.object({
       onset: onsetSchema.optional(),
     })
     .optional(),
+  flakes: z.array(flakeSchema).optional(),
   /** The episode that the clearing ended, by which its undoing is recognised. */
   ended: z
     .object({ episode: z.string(), at: z.number(), failures: z.array(storedFailureSchema).optional() })

@@ -13,14 +13,18 @@ export const runRefSchema = z.object({
 export type RunRef = z.output<typeof runRefSchema>;
 
 /** A check's newest complete run, and the one that it followed. */
-export const newestSchema = runRefSchema.extend({ previous: runRefSchema.optional() });
+export const newestSchema = runRefSchema.extend({
+  previous: runRefSchema.optional(),
+  /** How many complete runs there have been. A run that changes nothing in a file is counted here, and not there. */
+  count: z.number().optional(),
+});
 export type Newest = z.output<typeof newestSchema>;
 
 export function withNewer(newest: Newest | undefined, run: RunRef): Newest {
-  if (!newest) return run;
+  if (!newest) return { ...run, count: 1 };
   if (compareOrder(run, newest) <= 0) return newest;
-  const { previous, ...last } = newest;
-  return { ...run, previous: last.run === run.run ? previous : last };
+  const { previous, count = 0, ...last } = newest;
+  return last.run === run.run ? { ...run, previous, count } : { ...run, previous: last, count: count + 1 };
 }
 
 /** Names the step from the complete run before `run` to it, by commits where it can: those are the same in every check. */

@@ -6,7 +6,7 @@ import { iso } from '../../util/text.ts';
 import { readBacklog } from '../backlog.ts';
 import { readCapacity } from '../capacity.ts';
 import type { Service, WithTrackers } from '../context.ts';
-import { valuesOf } from '../ledger.ts';
+import { byKey } from '../ledger.ts';
 import { momentAmongProjects } from '../total-budget.ts';
 
 async function recordsOf(service: Service, project: Project, known?: Backlog): Promise<Records> {
@@ -15,14 +15,14 @@ async function recordsOf(service: Service, project: Project, known?: Backlog): P
     known ?? readBacklog(service, project),
     readCapacity(service, project),
     ledger.stats.get(project.name),
-    ledger.newest(project.name).list().then(valuesOf),
+    ledger.newest(project.name).list().then(byKey),
   ]);
   const reports = [
-    ...newest.map((ref) => ref.at),
+    ...[...newest.values()].map((ref) => ref.at),
     ...[...backlog.debts.values()].flatMap((debt) => debt.checks.map((one) => one.reportedAt)),
   ];
   const reportedAt = reports.reduce((latest, at) => Math.max(latest, at), 0) || undefined;
-  return { ...backlog, capacity, stats: stats.value, reportedAt };
+  return { ...backlog, capacity, stats: stats.value, newest, reportedAt };
 }
 
 export const overview = async (service: Service, project: Project): Promise<Overview> =>
