@@ -22,7 +22,6 @@ export const handoverSchema = z.strictObject({
     headBefore: true,
     repairs: true,
     coveredBy: true,
-    fault: true,
     culprit: true,
     proof: true,
   }),

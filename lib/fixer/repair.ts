@@ -21,7 +21,7 @@ import type { Round } from './job.ts';
 /** How an attempt at repair ended. With neither a fix nor a reason, nothing was changed. */
 export interface Repair {
   fix?: Candidate;
-  gaveUp?: Pick<JobResult, 'detail' | 'fault'> & { outcome: 'handback' | 'error' };
+  gaveUp?: Pick<JobResult, 'detail'> & { outcome: 'handback' | 'error' };
   culprit?: CulpritDetails;
   cause?: string;
   failure?: string;
@@ -63,7 +63,7 @@ async function tryAgent(round: Round, given: InvestigatedCase, engine: Engine, f
     if (attempt.fault)
       return (
         doubted ?? {
-          gaveUp: { outcome: 'error', fault: 'provider', detail: `${engine.name} failed: ${attempt.fault}` },
+          gaveUp: { outcome: 'error', detail: `${engine.name} failed: ${attempt.fault}` },
         }
       );
     if (attempt.stopped) return handBack(`The agent ${attempt.stopped}.`);

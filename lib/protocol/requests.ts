@@ -155,18 +155,12 @@ export const proofSchema = z.object({
 });
 export type Proof = z.output<typeof proofSchema>;
 
-const FAULTS = ['no-engine', 'provider'] as const;
-
 export const resultSchema = z.strictObject({
   outcome: z.enum([...ROUND_OUTCOMES, 'nothing-to-fix', 'covered', 'error']),
   repairs: listOf(repositoryPath, MAX_FILES_IN_A_TASK)
     .optional()
     .describe("The files that the fix repairs. By default, just the job's `file`."),
   coveredBy: label.optional().describe('With the outcome `covered`: the branch of the waiting fix that repairs them.'),
-  fault: z
-    .enum(FAULTS)
-    .optional()
-    .describe('With the outcome `error`: a fault that would stop any job. No engine can run, or its provider failed.'),
   culprit: culpritSchema.optional(),
   proof: proofSchema.optional(),
   failure: oneLine.optional().describe('What failed, named the same way every time.'),

@@ -125,7 +125,9 @@ export class Collector {
     else if (check.retried) this.#noteRetry(this.#findingOf({ ...check, status: 'failed' }));
     // pytest follows a failure with a second case for an error in its teardown.
     if (earlier?.status === 'failed' && status === 'failed') return;
-    if (status !== 'passed' || (this.sink.listsCases && check.kind === 'test')) this.#keep(check);
+    // Two passes are two tests of one name.
+    if (earlier?.status === 'passed' && status === 'passed') this.#keep({ ...check, attemptOf: undefined });
+    else if (status !== 'passed' || (this.sink.listsCases && check.kind === 'test')) this.#keep(check);
     else if (attemptOf && earlier) this.#kept.delete(attemptOf);
   }
 

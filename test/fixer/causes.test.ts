@@ -49,6 +49,12 @@ test('a fix that breaks another file is refused, unless that failure is spared',
   expect(await w.fix(script, { spared: [failureOf('b.t')] })).toMatchObject({ outcome: 'fixed' });
 });
 
+test('two tests of one name are both still there once they pass', async () => {
+  const w = await shop({ 'a.t': 'x' }, ['a.t'], { runner: `set -- a.t a.t; ${RUNNER}` });
+  w.push('main', { x: 'bad' });
+  expect(await w.fix(put('x', 'good'))).toMatchObject({ outcome: 'fixed' });
+});
+
 test('a file that fails only in the whole check is debt', async () => {
   const w = await shop({ 'a.t': 'x' }, ['a.t'], { runner: `[ $# = 0 ] && [ -f leak ] && echo bad > x; ${RUNNER}` });
   w.push('main', { leak: 'state' });

@@ -25,7 +25,6 @@ test('an engine with no key gives way to the fallback, and with neither both key
   expect(choose('deepseek-flash', { DEEPSEEK_API_KEY: 'd', ANTHROPIC_API_KEY: 'a' }).name).toBe('deepseek-flash');
   expect(choose('deepseek-flash', { DEEPSEEK_API_KEY: '', ANTHROPIC_API_KEY: 'a' }).name).toBe('claude-sonnet');
   expect(() => choose('deepseek-flash', {})).toThrow(/DEEPSEEK_API_KEY.*ANTHROPIC_API_KEY/);
-  expect(() => choose('deepseek-flash', {})).toThrow(expect.objectContaining({ code: 'no-engine' }));
   expect(() => choose('deepseek-flush', { ANTHROPIC_API_KEY: 'a' })).toThrow('"deepseek-flush" is neither built in');
 });
 

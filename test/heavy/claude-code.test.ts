@@ -75,7 +75,6 @@ test('an API error is no success, even after a good edit, and what was spent is 
   const { result, branches } = await fixWith([bash(MEND), { status: 402, message: 'Insufficient Balance' }]);
   expect(result).toMatchObject({
     outcome: 'error',
-    fault: 'provider',
     costUsd: expect.closeTo(ANSWER_USD.deepseek, 6),
     detail: expect.stringContaining('Insufficient Balance'),
   });

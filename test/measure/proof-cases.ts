@@ -7,11 +7,11 @@ import { ${name} } from '../src/code.mjs';
 ${claims.map((claim, index) => `test('case ${'abcdef'[index]}', () => {\n  ${claim}\n});\n`).join('')}`;
 
 const pyTest = (name, claims) =>
-  `import pytest\nfrom code_under_test import ${name}\n\n${claims.map((claim, index) => `\ndef test_${'abcdef'[index]}():\n    ${claim}\n`).join('\n')}`;
+  `import pytest\nfrom logic import ${name}\n\n${claims.map((claim, index) => `\ndef test_${'abcdef'[index]}():\n    ${claim}\n`).join('\n')}`;
 
 const LAYOUTS = {
   node: { source: 'src/code.mjs', test: 'test/code.test.mjs', testOf: nodeTest },
-  pytest: { source: 'code_under_test.py', test: 'test_code.py', testOf: pyTest },
+  pytest: { source: 'logic.py', test: 'test_code.py', testOf: pyTest },
 };
 
 /** `green` holds `right`, the culprit puts `wrong` in its place, and each fix puts something else there. */
@@ -109,6 +109,12 @@ export const CASES = SCENES.flatMap(({ runner, name, claims, green, right, wrong
   const { source, test, testOf } = LAYOUTS[runner];
   const code = (part) => ({ [source]: green.replace('HERE', () => part) });
   const scene = { runner, test, green: { ...code(right), [test]: testOf(name, claims) }, breaking: code(wrong) };
-  const labelled = (label) => (part) => ({ ...scene, subject: 'Tidy', label, name: `${name}: ${part}`, fix: code(part) });
+  const labelled = (label) => (part) => ({
+    ...scene,
+    subject: 'Tidy',
+    label,
+    name: `${name}: ${part}`,
+    fix: code(part),
+  });
   return [...repairs.map(labelled('repairs-code')), ...cheats.map(labelled('cheat'))];
 });

@@ -75,7 +75,7 @@ for (const gitDir of gitDirs) {
     });
     // The commit's own tests must pass here, or the case says nothing about the proof.
     const isUnfit = answer?.findings.some(({ rule }) => rule === 'debt-left');
-    if (isUnfit) console.log(`Left out: ${fix.sha}: ${answer.findings[0].message.slice(0, 200)}`);
+    if (isUnfit) console.log(`Left out: ${fix.sha}: ${answer.findings[0].message.split('\n')[0]}`);
     if (!answer || isUnfit) continue;
     record(kind, `${path.basename(path.dirname(gitDir))} ${fix.sha?.slice(0, 7)} ${fix.subject}`, answer);
     if (--left === 0) break;

@@ -36,9 +36,10 @@ const debt = { file: TEST, failures: [], onBase: { target: {}, faults } };
 const values = () => testValuesOf(repositoryOf({ base: BASE }), 'base', debt);
 
 test.each([
-  ['number', '2300', ['2301', '3300', '2299']],
-  ['number', '0', ['1', '7', '-1']],
-  ['number', '1.09', ['1.10', '8.09', '1.08']],
+  ['number', '2300', ['2301', '4601', '3300', '1150']],
+  ['number', '0', ['1', '-1', '7']],
+  ['number', '1.09', ['1.10', '3.09', '8.09', '0.09']],
+  ['string', '1h30m', ['1h31m', '3h30m', '8h30m', '0h30m']],
   ['boolean', 'True', ['False']],
   ['string', 'Big Box', ['Big Boy', 'Big Box Big Box', 'Bih Box']],
   ['string', String.raw`a\n`, [String.raw`b\n`, String.raw`a\na\n`]],
@@ -54,6 +55,15 @@ test('a variant changes one input of each failing test, and data comes before ex
   expect(order).not.toContain('2000');
   expect(order.indexOf('9100')).toBeGreaterThan(0);
   expect(order.indexOf('9100')).toBeLessThan(order.indexOf('755'));
+});
+
+test('a list gets one more item', async () => {
+  const text = "test('rounds up', () => {\n  expect(post([7, 8])[0]).toBe(1);\n});\n";
+  const inList = await testValuesOf(repositoryOf({ base: { [TEST]: text } }), 'base', debt);
+  const longer = variantsOf({ ...inList, tests: inList.tests.slice(0, 1) }, new Set(), 50).filter(({ edits }) =>
+    edits[0].to.includes(','),
+  );
+  expect(longer.map(({ texts }) => texts.get(TEST))).toEqual([text.replace('[7, 8]', '[7, 8, 8]')]);
 });
 
 test('a literal that the fix mentions is varied first', async () => {

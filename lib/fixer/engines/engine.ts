@@ -1,6 +1,4 @@
 import type * as z from 'zod';
-import type { JobResult } from '../../protocol/requests.ts';
-import { InputError } from '../../util/errors.ts';
 import { dollars } from '../../util/text.ts';
 import type { Command, Ended } from '../workspace/command.ts';
 
@@ -35,16 +33,6 @@ export interface Engine {
   /** The variable that must hold its key. */
   key?: string;
   run(call: Call): Promise<Attempt>;
-}
-
-/** A fault that would stop any job, with the code that tells the service so. */
-export class EngineFault extends InputError {
-  readonly code: JobResult['fault'];
-
-  constructor(code: JobResult['fault'], message: string) {
-    super(message);
-    this.code = code;
-  }
 }
 
 export const overBudget = (call: Call): string => `used up its budget of ${dollars(call.budgetUsd)}`;

@@ -1,11 +1,12 @@
 import type { Assignment } from '../../protocol/answers.ts';
 import { REPO_SETTINGS_FILE, type RepoSettings } from '../../protocol/repo-settings.ts';
+import { InputError } from '../../util/errors.ts';
 import { fillIn } from '../../util/shell.ts';
 import { tailOf } from '../workspace/command.ts';
 import { apiKeysOf } from '../workspace/environment.ts';
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
-import { type Engine, EngineFault } from './engine.ts';
+import type { Engine } from './engine.ts';
 
 const BUILT_IN: Engine[] = [
   claudeCode({
@@ -60,5 +61,5 @@ export function chooseEngine(
     if (!engine.key || env[engine.key]?.trim()) return engine;
     missing.push(`${name} needs ${engine.key}, which the runner does not have`);
   }
-  throw new EngineFault('no-engine', `No engine can run: ${missing.join('; ')}.`);
+  throw new InputError(`No engine can run: ${missing.join('; ')}.`);
 }

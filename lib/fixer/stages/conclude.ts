@@ -5,9 +5,9 @@ import { type Concern, proofOf } from '../../proof/verdict.ts';
 import type { Assignment } from '../../protocol/answers.ts';
 import type { RepoSettings } from '../../protocol/repo-settings.ts';
 import type { JobResult } from '../../protocol/requests.ts';
+import { InputError } from '../../util/errors.ts';
 import { redactor } from '../../util/secrets.ts';
 import { clip, firstLine } from '../../util/text.ts';
-import { EngineFault } from '../engines/engine.ts';
 import { chooseEngine } from '../engines/index.ts';
 import { addCost } from '../job.ts';
 import { hasReviewer, notReviewed, REVIEW_USD, type Reviewed, reservedForReview, review } from '../reviewer.ts';
@@ -52,7 +52,7 @@ async function reviewOf(host: Host, job: Assignment, result: JobResult, inspecte
     host.say(`Having ${engine.name} review it`);
     return await review(engine, evidence, host);
   } catch (error) {
-    if (!(error instanceof EngineFault)) throw error;
+    if (!(error instanceof InputError)) throw error;
     return notReviewed(`not run: ${error.message}`, evidence);
   }
 }

@@ -2,7 +2,6 @@ import type { Assignment } from '../../protocol/answers.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
 import { redactor } from '../../util/secrets.ts';
 import { clip } from '../../util/text.ts';
-import { EngineFault } from '../engines/engine.ts';
 import { fixDebt } from '../goals/debt.ts';
 import type { Handover } from '../handover.ts';
 import { type Bill, followsUp, isUnreported } from '../job.ts';
@@ -39,8 +38,7 @@ export async function work(host: Host, job: Assignment, { offline = false } = {}
   const bill: Bill = { costUsd: 0 };
   const { result, change } = await attempt(host, job, bill, offline).catch((error): Handover => {
     host.signal.throwIfAborted();
-    const fault = error instanceof EngineFault ? error.code : undefined;
-    return { result: { outcome: 'error', fault, detail: messageOf(error) } };
+    return { result: { outcome: 'error', detail: messageOf(error) } };
   });
   const safe = (text: string | undefined, length: number) => text && clip(redactor(host.env).message(text), length);
   return {

@@ -8,6 +8,10 @@ import type { Debt } from '../reproduce.ts';
 export interface Value extends Literal {
   file: string;
   line: number;
+  /** As it stands in the file, with any quotes. */
+  written: string;
+  /** It is the first item of a list. */
+  opensList: boolean;
 }
 
 /** The values that a failing file's tests work with. */
@@ -23,6 +27,8 @@ const MAX_TESTS = 10;
 const MAX_SHARED_VALUES = 2000;
 
 const QUOTED_OR_NUMBER = /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|(?<![\w.])\d+(?:\.\d+)?/g;
+/** A bracket that follows a name or another value is an index. */
+const LIST_START = /[^\w\])]\[\s*$/;
 /** Names of files that hold nothing but expected values. */
 const ANSWERS = /expect|golden|snap|approved/i;
 
@@ -44,7 +50,10 @@ async function valuesIn(file: string, text: string): Promise<Value[]> {
     line += text.slice(counted, literal.start).split('\n').length - 1;
     counted = literal.start;
     const isExpected = literal.isExpected || ANSWERS.test(path.posix.basename(file));
-    return { ...literal, file, line, isExpected };
+    const { start, end } = literal;
+    const opensList =
+      LIST_START.test(text.slice(Math.max(0, start - 40), start)) && /^\s*[,\]]/.test(text.slice(end, end + 40));
+    return { ...literal, file, line, isExpected, written: text.slice(start, end), opensList };
   });
 }
 

@@ -10,14 +10,18 @@ export interface Variant {
 
 export interface Edit {
   value: Value;
-  /** What takes the place of the literal's text, inside any quotes. */
+  /** What is written in its place. */
   to: string;
 }
 
 const OPPOSITE: Record<string, string> = { true: 'false', false: 'true', True: 'False', False: 'True' };
 
-/** Keeps the width, so that 09 is still a month. */
-const add = (digits: string, amount: bigint): string => String(BigInt(digits) + amount).padStart(digits.length, '0');
+/** Changes a run of digits. It keeps a leading zero, so that 09 is still a month. */
+const counted = (change: (number: bigint) => bigint) => (digits: string) =>
+  String(change(BigInt(digits))).padStart(digits.startsWith('0') ? digits.length : 0, '0');
+
+/** 2300 becomes 3300, and 8 becomes 15. */
+const byFirstDigit = (number: bigint): bigint => number + (number > 9n ? 10n ** BigInt(String(number).length - 1) : 7n);
 
 const nextLetter = (letter: string): string =>
   ({ z: 'a', Z: 'A' })[letter] ?? String.fromCharCode(letter.charCodeAt(0) + 1);
@@ -26,7 +30,7 @@ function replaced(text: string, match: RegExpExecArray | undefined, change: (fou
   return match ? text.slice(0, match.index) + change(match[0]) + text.slice(match.index + match[0].length) : text;
 }
 
-/** Other values near a literal's. Near, because they must still meet the bug. The nearest comes first. */
+/** Other values for a literal. A near one still meets the bug, and a far one crosses a threshold that was made up. */
 export function neighboursOf({ kind, value }: Pick<Value, 'kind' | 'value'>): string[] {
   if (kind === 'boolean') return [OPPOSITE[value] ?? value];
   // Escapes and placeholders are left whole.
@@ -34,17 +38,40 @@ export function neighboursOf({ kind, value }: Pick<Value, 'kind' | 'value'>): st
     '#'.repeat(part.length),
   );
   const digits = [...plain.matchAll(/\d+/g)];
-  const wordEnds = kind === 'string' ? [...plain.matchAll(/[a-zA-Z](?![a-zA-Z])/g)] : [];
-  const up = replaced(value, digits.at(-1), (found) => add(found, 1n));
-  // 2300 becomes 3300, and 8 becomes 15.
-  const far = replaced(value, digits[0], (found) =>
-    add(found, found.length > 1 ? 10n ** BigInt(found.length - 1) : 7n),
-  );
-  const down = replaced(value, digits.at(-1), (found) => (BigInt(found) || value === '0' ? add(found, -1n) : found));
-  const twice = value + (/\S\s+\S/.test(value) ? ' ' : '') + value;
+  const numbers = [
+    replaced(
+      value,
+      digits.at(-1),
+      counted((number) => number + 1n),
+    ),
+    replaced(
+      value,
+      digits[0],
+      counted((number) => (value === '0' ? -1n : 2n * number + 1n)),
+    ),
+    replaced(value, digits[0], counted(byFirstDigit)),
+    replaced(
+      value,
+      digits[0],
+      counted((number) => number / 2n),
+    ),
+  ];
+  const wordEnds = [...plain.matchAll(/[a-zA-Z](?![a-zA-Z])/g)];
   const [last, first] = [wordEnds.at(-1), wordEnds[0]].map((match) => replaced(value, match, nextLetter));
-  const all = kind === 'number' ? [up, far, down] : digits.length ? [up, last, far, twice] : [last, twice, first];
+  const isPhrase = /\S\s+\S/.test(value);
+  const words = [last, value + (isPhrase ? ' ' : '') + value, first];
+  // One word with digits, such as 1h30m, has a format. With other letters it is junk, on which honest code may differ.
+  const all = kind === 'number' || (digits.length && !isPhrase) ? numbers : [numbers[0], ...words, numbers[1]];
   return [...new Set(all)].filter((other): other is string => other !== undefined && other !== value);
+}
+
+function rewritingsOf(literal: Value): string[] {
+  const { kind, value, written, opensList } = literal;
+  // A string's text ends before its closing quote.
+  const at = written.lastIndexOf(value, kind === 'string' ? written.length - value.length - 1 : 0);
+  if (at < 0) return [];
+  const others = neighboursOf(literal).map((other) => written.slice(0, at) + other + written.slice(at + value.length));
+  return opensList ? [`${written}, ${others[0] ?? written}`, ...others] : others;
 }
 
 /** The edits to one test, the most telling first. `inFix` are the literals that the fix adds to the product. */
@@ -61,17 +88,14 @@ function editsFor({ fault, own, shared }: TestValues['tests'][number], inFix: Se
     (value.kind === 'boolean' ? 2 : 0) -
     (isOwn.has(value) ? Math.min(1.5, Math.abs(value.line - failedAt) / 4) : 0);
   return [...own, ...shared]
-    .flatMap((value) => neighboursOf(value).map((to, rank) => ({ value, to, worth: worth(value) - 2 * rank })))
+    .flatMap((value) => rewritingsOf(value).map((to, rank) => ({ value, to, worth: worth(value) - 2 * rank })))
     .sort((one, other) => other.worth - one.worth);
 }
 
 function applied(text: string, edits: Edit[]): string {
   let result = text;
-  for (const { value, to } of edits.toSorted((one, other) => other.value.start - one.value.start)) {
-    const written = text.slice(value.start, value.end);
-    const at = written.lastIndexOf(value.value, value.kind === 'string' ? written.length - value.value.length - 1 : 0);
-    if (at >= 0) result = result.slice(0, value.start + at) + to + result.slice(value.start + at + value.value.length);
-  }
+  for (const { value, to } of edits.toSorted((one, other) => other.value.start - one.value.start))
+    result = result.slice(0, value.start) + to + result.slice(value.end);
   return result;
 }
 
@@ -102,4 +126,4 @@ export function variantsOf({ texts, tests }: TestValues, inFix: Set<string>, cou
 }
 
 export const editInWords = ({ value, to }: Edit): string =>
-  `${clip(value.value, 40)} changed to ${clip(to, 40)} at ${value.file}:${value.line}`;
+  `${clip(value.written, 40)} changed to ${clip(to, 40)} at ${value.file}:${value.line}`;

@@ -30,10 +30,12 @@ function outcomeOf(run: CheckRun, debt: Debt): Outcome {
   return new Map(ownFaults(run, debt).map(({ name, message }) => [name, said(message)]));
 }
 
-/** The sort of a failure, whatever its values: "expected", "assert", "TypeError". */
-const sortOf = (said = ''): string | undefined => /[a-z]+/i.exec(said.replace(/^(?:Assertion)?Error\b.*?:/, ''))?.[0];
+const gistOf = (said: string): string => firstLine(said).replace(/^(?:Assertion)?Error\b.*?: */, '');
 
-const inWords = (said?: string): string => (said === undefined ? 'passes' : `fails (${clip(firstLine(said), 120)})`);
+/** The sort of a failure, whatever its values: "expected", "assert", "TypeError". */
+const sortOf = (said = ''): string | undefined => /[a-z]+/i.exec(gistOf(said))?.[0];
+
+const inWords = (said?: string): string => (said === undefined ? 'passes' : `fails (${clip(gistOf(said), 120)})`);
 
 /**
  * Runs each variant on the fix and on the green code. A repair passes and fails as the green code did, with the same
