@@ -1,6 +1,5 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { fileKey } from '../../lib/core/debt/debt.ts';
 import { memoryStore } from '../support/memory-store.ts';
 import { failure, filesNamed, story } from '../support/story.ts';
 
@@ -47,17 +46,13 @@ describe('totalPerDayUsd', () => {
   });
 });
 
-it("a file's owners follow the default branch, also on a row from before they were stored", async () => {
-  const store = memoryStore();
-  const s = story(store, { mode: 'watch' });
+it("a file's owners follow what the default branch last said of them", async () => {
+  const s = story(memoryStore(), { mode: 'watch' });
   const ownersAfter = async (owners) => {
-    await s.report([failure('a.ts', { owners })], { run: owners ? undefined : 'plain' });
+    await s.report([failure('a.ts', { owners })]);
     return (await s.file('a.ts')).owners;
   };
   expect(await ownersAfter(undefined)).toBeUndefined();
-  const item = await store.get({ pk: `file#${s.name}`, sk: fileKey('a.ts') });
-  await store.put({ ...item, format: 3, version: 'older' }, item.version);
-  expect(await s.file('a.ts')).toMatchObject({ seen: 1 });
   expect(await ownersAfter(['@a'])).toEqual(['@a']);
   expect(await ownersAfter(undefined)).toEqual(['@a']);
   expect(await ownersAfter([])).toEqual([]);

@@ -12,8 +12,8 @@ import { redactedEvidence } from './upgrades/secrets.ts';
 import { capacityOfBooks, chatCardOfTold, statsById } from './upgrades/small-rows.ts';
 
 export const KINDS = {
-  // Format 2 is format 1 while its task is being split off. Format 4 adds owners.
-  debt: { schema: debtSchema, upgrades: [unchanged, debtOfFile, unchanged] },
+  // Format 2 is format 1 while its task is being split off.
+  debt: { schema: debtSchema, upgrades: [unchanged, debtOfFile] },
   task: { schema: taskSchema, upgrades: [] },
   evidence: { schema: evidenceSchema, upgrades: [redactedEvidence] },
   chatCard: { schema: chatCardSchema, upgrades: [chatCardOfTold] },

@@ -28,6 +28,8 @@ const paragraphs = (...groups: string[][]): string =>
 
 const commandText = (command: string): string => paint('cyan', `$ ${command}`);
 
+const actionLines = ({ command, effect }: Action): string[] => [paint('dim', `# ${effect}`), commandText(command)];
+
 function rowText(row: Row, showProject: boolean, actions: Action[]): string {
   const facts = present([row.label, rowFacts(row, showProject), span(Date.now() - Date.parse(row.since))]);
   const links = row.links.map(({ label, url }) => printable(url ?? label));
@@ -38,7 +40,7 @@ function rowText(row: Row, showProject: boolean, actions: Action[]): string {
     row.culprit && `Culprit: ${culpritText(row.culprit)}`,
     ...(deciding?.doubts ?? []).map(({ message }) => `Doubt: ${message}`),
     ...links,
-    ...actions.flatMap(({ command, effect }) => [paint('dim', `# ${effect}`), commandText(command)]),
+    ...actions.flatMap(actionLines),
   ].filter(Boolean);
   return [`${paint('bold', row.title)}  ${paint('dim', facts)}`, ...details.map((text) => `  ${text}`)].join('\n');
 }
@@ -83,7 +85,7 @@ const above = (heading: string, text?: string): string => (text ? `${heading}\n$
 
 export const fileText = (row: Row, showProject: boolean): string =>
   paragraphs(
-    [rowText(row, showProject, row.actions)],
+    [rowText(row, showProject, [])],
     part('Files', row.files.length > 1 ? row.files : []),
     part('Proof', row.proof?.steps.map(({ step, result }) => `${step}: ${result}`) ?? []),
     part('Failures', [
@@ -111,4 +113,5 @@ export const fileText = (row: Row, showProject: boolean): string =>
       'History',
       row.history.map(({ at, what, by }) => `${paint('dim', utc(at))}  ${present([what, by && `by ${by}`])}`),
     ),
+    part('Commands', row.actions.flatMap(actionLines)),
   );
