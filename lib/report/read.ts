@@ -26,7 +26,7 @@ export interface ReadOptions {
   tracked: readonly string[];
   /** Also list every test case. */
   cases?: boolean;
-  /** The tool's own. With 0, a failure that is followed by a pass was retried, and a line with no severity is a warning. */
+  /** The tool's own. With 0, a failure that is followed by a pass was retried, and a finding of low grade is a warning. */
   exitCode?: number;
   /** The environment whose secrets are redacted. */
   env?: NodeJS.ProcessEnv;

@@ -44,12 +44,22 @@ export function tidier(repository: string, env: NodeJS.ProcessEnv): Tidier {
       return copyOf(safe.length > MAX_LOG_LENGTH ? safe.slice(-MAX_LOG_LENGTH).replace(/^.*\n/, '') : safe);
     },
     message(text = '') {
-      const safe = redact.message(plain(text.trimStart().slice(0, MAX_MESSAGE_LENGTH + MARGIN)));
+      const safe = redact.message(plain(withErrorEarly(text.trimStart()).slice(0, MAX_MESSAGE_LENGTH + MARGIN)));
       const [first = '', ...rest] = safe.trim().split('\n');
       const lines = rest.filter((line) => !(FRAME.test(line) && FOREIGN_FRAME.test(line)));
       return copy(clip(withHeadline(first.trimEnd(), lines), MAX_MESSAGE_LENGTH));
     },
   };
+}
+
+/** Python names the error under its frames, where a cut would take it. The middle goes instead. */
+function withErrorEarly(text: string): string {
+  if (text.length < MAX_MESSAGE_LENGTH || !text.startsWith('Traceback (')) return text;
+  const lines = text.trimEnd().split('\n');
+  const error = lines.findLastIndex((line) => line.startsWith('  File "'));
+  return error > MAX_LINES_ANNOUNCED
+    ? lines.toSpliced(MAX_LINES_ANNOUNCED + 1, error - MAX_LINES_ANNOUNCED - 1).join('\n')
+    : text;
 }
 
 function withHeadline(first: string, rest: string[]): string {

@@ -53,24 +53,26 @@ const ARGUMENTS = [
   String.raw`(\b(?:mysql\w*|mariadb)\b[^\n]{0,300}?[ "']-p)${VALUE}`,
   String.raw`(\b(?:(?:sshpass|login|mongo\w*)\b[^\n]{0,300}?[ "']-p|redis-cli\b[^\n]{0,300}?[ "']-a|sqlcmd\b[^\n]{0,300}?[ "']-P)${NEXT_WORD})${VALUE}`,
 ];
-/** A test may well be called "accepts --token value", so in a name the value must look made up. */
-const ARGUMENTS_IN_NAMES = ARGUMENTS.map(
-  (source) => new RegExp(String.raw`${source}(?<=\d\S{0,40})(?<=\S{8})(?![^\s"'])`, 'g'),
-);
-
-/** Known only by what stands before them. In a test's name they are parameters, which tell it from its siblings. */
+/** Known only by what stands before them. */
 const LABELLED = [
   new RegExp(
     String.raw`(${SECRET_VARIABLE}(?:=(?![=>])|\\?["']?: (?=\\?["']|\S{0,40}\d)|\\?["']: ))(?:\\"[^"\\\n]{1,500}\\"|${VALUE})`,
     'g',
   ),
-  /((?:[_.]pass|_pwd|:_auth|[^\s&?]_auth)=)(?![=>])[^\s;&"',)\\]+/gi,
+  /((?:[_.]pass|_pwd|[^\s&?]_auth)=|-pass(?:in|out)? pass:|(?:_authToken|secret_access_key) )(?![=>])[^\s;&"',)\\]+/gi,
+  /((?:\bPASS|[a-z]Pass)=)(?![=>])[^\s;&"',)\\]+/g,
+  /(\b(?:\w{1,30}_)?(?:pass|pwd)\\?["']?: \\?["'])[^"'\\\n]+/gi,
   /(<(?:\w{0,30}(?:password|secret|token|apikey))>)[^<\n]+(?=<\/)/gi,
   ...ARGUMENTS.map((source) => new RegExp(source, 'g')),
   new RegExp(String.raw`(${LABEL}\\?["']? {0,3}(?:[:=]|=>) {0,3}\\?["'])[^"'\\\n]+`, 'gi'),
   new RegExp(String.raw`((?:${LABEL}|token)=(?![=>])|${LABEL}: (?=[\w+/-]{0,40}\d)(?=\S{6}))[^\s;&"',)\\]+`, 'gi'),
   /(\bcookie["']?: ["']?[\w.-]{1,100}=)[^\n"']+/gi,
 ];
+
+/** A test may well be called "accepts --token value", so in a name the value must look made up. */
+const LABELLED_IN_NAMES = LABELLED.map(
+  ({ source, flags }) => new RegExp(String.raw`${source}(?<=(?=[^\s=]{0,200}\d)[^\s=]{10,200})(?![^\s"';&,)])`, flags),
+);
 
 export const SECRET_NAME =
   /TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|WEBHOOK|(?:^|_)(?:KEY|PASS|PAT|AUTH|DSN|JWT)$|_PWD$|(?:API|PRIVATE|ACCESS)_KEY/i;
@@ -114,7 +116,7 @@ export function redactor(env: NodeJS.ProcessEnv): Record<'name' | 'message', (te
   // With POSTGRES_PASSWORD=postgres, "connects to postgres" must stay the name that the fixer looks for.
   const notWords = secrets.filter((secret) => !/^[a-z]{1,10}$/.test(secret));
   return {
-    name: hiding(notWords, [...SHAPES, ...ARGUMENTS_IN_NAMES]),
+    name: hiding(notWords, [...SHAPES, ...LABELLED_IN_NAMES]),
     message: hiding(secrets, [...SHAPES, ...LABELLED]),
   };
 }

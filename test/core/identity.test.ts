@@ -22,6 +22,7 @@ test.each([
   ["Cannot find name 'rat'.", "Cannot find name 'rat'. Did you mean 'rate'?"],
   ["'rat' was not declared", "'rat' was not declared; did you mean 'rate'?"],
   ["assert 'db2d9370-869...-e53ded7c7b01' == 1", "assert '612281f6-0a1...-9bcec259ad49' == 1"],
+  ["name 'rat' is not defined", "name 'rat' is not defined. Did you mean: 'rate'?"],
   ["assert {'a', 'b'} == 1", "assert {'b', 'a'} == 1"],
   ['no a.spec.js:9:1 › pays ───── Error: no', 'no a.spec.js:10:1 › pays ──── Error: no'],
   ['Running main() from main.cc\n[ RUN      ] A.B\n/ci/a.cpp:12: Failure\nno rate', 'no rate'],
@@ -60,6 +61,7 @@ test.each([
   ['Fit/8-byte object <40-C4 00-00>', 'Fit/8-byte object <56-2E 00-00>', true],
   ['"before each" hook for "reads"', '"before each" hook for "connects"', true],
   ['due[2024-01-01T00:00:00]', 'due[2024-02-01T00:00:00]', false],
+  ['Due(at: 1/4/2027 9:45:32 AM)', 'Due(at: 1/15/2027 10:01:07 PM)', true],
   ['reads 0xff', 'reads 0xfe', false],
   ['GET /users/1.json', 'GET /orders/1.json', false],
 ])('identity: the tests %j and %j are one: %s', (a, b, same) =>

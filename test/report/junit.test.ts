@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { wordingOf } from '../../lib/core/evidence/wording.ts';
 import { brief, failing, read, suite } from './read.ts';
 
 describe('what counts as failing', () => {
@@ -183,4 +184,17 @@ test('passing over cases that look alike changes nothing', async () => {
     expect(gist(quick)).toEqual(gist(full));
   });
   await fc.assert(alike, { seed: 1, numRuns: 200 });
+});
+
+test("the error at the end of a long traceback, or of a test program's output, is not cut off", async () => {
+  const frames = '  File "lib.py", line 1, in call\n    return go()\n'.repeat(100);
+  const cases = [
+    failing('name="a"', `Traceback (most recent call last):\n${frames}KeyError: sku`),
+    `<testcase name="b" status="fail"><failure message=""/><system-out>${'starting up\n'.repeat(500)}no stock</system-out></testcase>`,
+  ];
+  const { failures } = await read(suite(cases.join('')));
+  expect(failures.map((failure) => wordingOf(failure).text)).toEqual([
+    expect.stringContaining('KeyError: sku'),
+    expect.stringContaining('no stock'),
+  ]);
 });

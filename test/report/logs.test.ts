@@ -9,6 +9,7 @@ test.each([
   ['RuboCop', 'Gemfile:6:1: C: Order the gems.', 'Gemfile:6 |  | C: Order the gems.'],
   ['Flake8, on a script', "bin/deploy:9:5: F821 undefined name 'a'", "bin/deploy:9 | F821 | undefined name 'a'"],
   ['go vet', 'a.go:15: self-assignment', 'a.go:15 |  | self-assignment'],
+  ['Vulture', "a.py:3: unused variable 'x'", "a.py:3 |  | unused variable 'x'"],
   ['Pylint', 'a.py:4: [E0602(undefined-variable), f] No rate', 'a.py:4 | E0602 | No rate'],
   ['Pyright', '  /checkout/shop/a.py:4:2 - error: No rate', 'a.py:4 |  | No rate'],
   ['markdownlint', 'a.md:3 MD013/line-length Too long', 'a.md:3 |  | MD013/line-length Too long'],
@@ -63,8 +64,15 @@ describe('no finding is lost', () => {
   });
 });
 
-test('a line with no severity is a warning where the tool exited with 0, and an error is still an error', async () => {
-  expect(await found('a.py:1:1: W291 space\na.py:2: error: no', { exitCode: 0 })).toEqual(['a.py:2 |  | no']);
+test('where the tool exited with 0, a finding of low grade is a warning, and the others stand', async () => {
+  const log = 'a.py:1:1: W291 space\nGemfile:1:1: C: Order\na.py:2: error: no\na.py:3:1: F821 no';
+  expect(await found(log, { exitCode: 0 })).toEqual(['a.py:2 |  | no', 'a.py:3 | F821 | no']);
+});
+
+test("a test runner's plain log is not taken for findings, nor hidden by them", async () => {
+  const pytest = '=== FAILURES ===\n    def test_a():\nE   assert 0\na.py:4: AssertionError\n=== 1 failed in 0.1s ===';
+  await expect(found(pytest)).rejects.toThrow('no format');
+  expect((await read('a.go:1:1: unused\n--- FAIL: TestA (0.00s)', TRACKED)).hidesFailures).toBe(true);
 });
 
 describe('a report with other text around it', () => {
@@ -108,6 +116,8 @@ describe('in a monorepo', () => {
       `@shop/web: ${ERROR}`,
       `[web] ${ERROR}`,
       `[0] packages/web/${ERROR}`,
+      `...ges/web types: ${ERROR}`,
+      `09:15:02  [web] ${ERROR}`,
       `web-1  | ${ERROR}`,
       `2027-01-04T09:15:02.1234567Z @shop/web:types: ${ERROR}`,
       `> @shop/api@1.0.0 types\n> tsc\n> @shop/web@1.0.0 types\n> tsc\n\n${ERROR}`,

@@ -35,6 +35,7 @@ test.each([
   ['redis-cli -h db -a abc ping', 'redis-cli -h db -a [redacted] ping'],
   ['DB_PASS=abc SIGNING_KEY="d e" db.pass=f', 'DB_PASS=[redacted] SIGNING_KEY="[redacted]" db.pass=[redacted]'],
   ["{ SMTP_PASS: 'abc', PORT: '25' }", "{ SMTP_PASS: '[redacted]', PORT: '25' }"],
+  ['dbPass=abc { pass: "d e" }', 'dbPass=[redacted] { pass: "[redacted]" }'],
   ['<password>abc</password>', '<password>[redacted]</password>'],
   ...['--password is required', 'docker run -u 1000:1000 -p 80:80', 'tool --token --help', 'BYPASS=1'].map((text) => [
     text,
@@ -91,6 +92,7 @@ test('clipping leaves no half of a secret', async () => {
 
 test("a test's parameters still tell it from its siblings", async () => {
   expect((await failureOf('no', {}, 'parses[token=else]')).name).toBe('parses[token=else]');
+  expect((await failureOf('no', {}, `DB_PASS=${filler} works`)).name).toBe('DB_PASS=[redacted] works');
   expect((await failureOf('no', {}, 'takes --token value')).name).toBe('takes --token value');
   expect((await failureOf('no', {}, `takes --token ${filler}`)).name).toBe('takes --token [redacted]');
 });

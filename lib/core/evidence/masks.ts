@@ -40,7 +40,11 @@ const MEMBER = String.raw`(?:"[^"]{0,100}"|\{[^{}]{0,300}\}|\.\.\. \d+ more \.\.
 /** What changes with code far from the failure, or with the length of a value. */
 const WORDING: Mask[] = [
   // Compilers suggest the nearest name, and a branch may add a nearer one.
-  [/[.;,]? \(?(?:[Dd]id you mean|maybe ["'])[^?]{0,300}\?\)?/g, (hint) => (hint.startsWith('.') ? '.' : '')],
+  [
+    /[.;,]? \(?(?:[Dd]id you mean|maybe ["'])[^?]{0,300}\?\)?/g,
+    (hint) => (/^\. Did you mean[^:]/.test(hint) ? '.' : ''),
+  ],
+  [/, but does have \w+ \w+(?=\))|: (?:not found in this scope|unknown field)$/g, ''],
   [/(?:Module )?('"[^']{1,300}"' has no exported member)(?: named)?/g, 'Module $1'],
   [/(?<=known properties, )but /g, 'and '],
   // tsc prints a union in the order in which it first met the members, and shortens a long one.
@@ -91,16 +95,19 @@ const PASSING_NUMBERS: Mask[] = [
   ],
 ];
 
-/** Parameters that a test was given at random or by the clock. A time on the minute was chosen by a person. */
+const DATE = String.raw`(?:\d{4}-\d\d-\d\d[T _]|\w{3} \w{3} \d\d \d{4} |\d\d?/\d\d?/\d{4},? )`;
+/** A time on the minute, or just before it, was chosen by a person. */
+const UNCHOSEN_TIME = String.raw`\d\d?:\d\d:(?!00(?!\.0*[1-9])|59(?:\.9+)?(?![.\d]))\d\d(?:\.\d+)?`;
+
+/** Parameters that a test was given at random or by the clock. */
 const IN_NAMES: Mask[] = [
   ADDRESS,
   UUID,
   BYTES,
   [/\b0x[0-9a-f]{9,16}\b|\b1[6-9]\d{8}(?:\d{3}|\.\d+)?\b/gi, '#'],
-  [
-    /(?:\d{4}-\d\d-\d\d[T _]|\w{3} \w{3} \d\d \d{4} )\d\d:\d\d:(?!00(?!\.0*[1-9])|59(?:\.9+)?(?![.\d]))\d\d(?:\.\d+)?/g,
-    '#',
-  ],
+  [new RegExp(String.raw`${DATE}${UNCHOSEN_TIME}(?: [AP]M)?|\b${UNCHOSEN_TIME}(?<=\.\d+)`, 'g'), '#'],
+  // Go's monotonic clock, and the JVM's count of lambdas
+  [/(?<=m=\+|\$\$Lambda\$)[\d.]+/g, '#'],
   [/(?<=\b(?:localhost|127\.0\.0\.1):)[3-6]\d{4}\b/g, '#'],
   [ABSOLUTE_PATH, (path) => (/^\/(?:tmp|var\/folders)\/.*[\dA-Z]/.test(path) ? maskedPath(path) : path)],
   // Mocha names a hook after whichever test comes first.

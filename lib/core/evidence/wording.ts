@@ -7,13 +7,15 @@ const START_OF_TRACE = [
   /^(?:\s+at \S|at \S+ ?\(|\s*❯ |\s*>? ?\d+ +\||\s*--> |goroutine \d|stack backtrace|note: run with)/,
   // Python, and the arguments and source that pytest lists
   /^(?:Traceback \(|\s*File "|\s*(?:async )?def \w|\s*@\w|\w+ = |\S+:\d+: in |ImportError while importing)/,
-  /^\s*(?:Failure\/Error:|Call log:|attachment #|Retry #|Require stack:|\[ {2}FAILED {2}\]|Ignored nodes:|Here are the )/,
+  /^\s*(?:Failure\/Error:|Call log:|attachment #|Retry #|Require stack:|\[ {2}FAILED {2}\]|Ignored nodes:|Here are the |Did you mean)/,
   // The compiler's next error
   /^\S+:\d+:\d+: /,
 ];
-/** A place on a line of its own, the marks under a line of a diff, and Ruby's suggestion. */
-const SAYS_NOTHING = /^\s*(?:(?:# )?\S+:\d+(?::\d+)?(?::in .*|: Failure)?$|\? [\s^+-]*$|Did you mean\?)/;
+/** A place on a line of its own, and the marks under a line of a diff. */
+const SAYS_NOTHING = /^\s*(?:(?:# )?\S+:\d+(?::\d+)?(?::in .*|: Failure)?$|\? [\s^+-]*$)/;
 const CAUSE = /^\s*Caused by: /;
+/** Python names the error last, under the frames. */
+const RAISED = /^[A-Za-z_][\w.]*(?:: |$)/;
 /** The last words of a message that was cut short may be half of something that would have been masked. */
 const UNSURE_LENGTH = 60;
 
@@ -24,6 +26,7 @@ export function wordingOf({ kind, message = '' }: Pick<Failure, 'kind' | 'messag
   // Reports of format 1 have only the first line of a compiler's error, so one line says nothing against more.
   if (kind === 'build' && !rest.length && !cut)
     return { text: withoutPassingValues(withSteadyWording(headline), kind), cut: true };
+  const cause = headline.startsWith('Traceback (') ? RAISED : CAUSE;
   const lines = [cut && !rest.length ? headline.slice(0, -UNSURE_LENGTH).replace(/\S*$/, '') : headline];
   if (cut) rest.pop();
   // tsc explains an error about a union by whichever member it tried first.
@@ -32,6 +35,6 @@ export function wordingOf({ kind, message = '' }: Pick<Failure, 'kind' | 'messag
   lines.push(...(end < 0 ? later : later.slice(0, end)).filter((line) => !SAYS_NOTHING.test(line)));
   // The mark shows that nothing before the trace is missing, even where a cut has taken the causes after it.
   if (end >= 0 || !cut)
-    lines.push('¶', ...later.slice(end < 0 ? later.length : end).filter((line) => CAUSE.test(line)));
+    lines.push('¶', ...later.slice(end < 0 ? later.length : end).filter((line) => cause.test(line)));
   return { text: withoutPassingValues(lines.map(withSteadyWording).join('\n'), kind), cut };
 }

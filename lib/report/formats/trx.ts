@@ -72,6 +72,7 @@ export const trx: XmlFormat = {
             clues: { names: [className, name], trace },
             name: !shortClass || name.includes(shortClass) ? name : `${shortClass}.${name}`,
             message: `${message}\n${trace}`,
+            attemptOf: sink.succeeded ? `${className} ${name}` : undefined,
           });
         }
       },

@@ -33,8 +33,12 @@ export class Packages {
     this.#manifests ??= manifestsIn(place);
     const { byName, byLastName, byFolder } = this.#manifests;
     const inFolder = byFolder.has(lastStep(label)) ? MANIFESTS.map((name) => filesAt(place, `${label}/${name}`)) : [];
+    // pnpm shortens a long folder from the left.
+    const shortened = label.startsWith('...')
+      ? [...byName.values()].flat().filter((file) => posix.dirname(file).endsWith(label.slice(3)))
+      : NONE;
     const [folder] =
-      [byName.get(label), ...inFolder, byLastName.get(label)]
+      [byName.get(label), shortened, ...inFolder, byLastName.get(label)]
         .map((files = NONE) => [...new Set(files.map(posix.dirname))])
         .find((folders) => folders.length === 1) ?? [];
     // A script of the workspace's root may well have changed folder, which --root then says.

@@ -3,13 +3,15 @@ import { clip } from '../../util/text.ts';
 import { type Check, lineNumber, type Sink } from '../format.ts';
 import { copyOf, SCRIPT_BANNER } from '../syntax/text.ts';
 import { LISTED_FILE, ROWS, type Row, UNKNOWN_FINDING } from './rows.ts';
-import { countsErrors, formatShownBy, saysStopped, unlistedFailureIn } from './signs.ts';
+import { countsErrors, formatShownBy, saysStopped, saysTestFailed, unlistedFailureIn } from './signs.ts';
 
 type Groups = Record<string, string | undefined>;
 
 const ERROR = /^(?:(?:fatal )?error|e|✖)$/i;
 /** tsc, gcc and others show the code at fault, each line after its number. */
 const QUOTED_SOURCE = /^(?:\d+ |>? {0,10}\d+ +\|)/;
+/** Warnings, conventions and advice, in the codes of Pylint and Flake8 and the letters of RuboCop. */
+const LOW_GRADE = /^[WCRI](?:\d+$|: )/;
 const TRAILING_RULE = / \[([\w=+.,-]{1,100})\]$/;
 const MSBUILD_PROJECT = / \[([^[\]]{1,500}\.\w{2,3}proj)(?:::[^[\]]{1,100})?\]$/;
 /** While any file does not parse, tsc reports no type errors at all. */
@@ -28,8 +30,9 @@ export class Findings {
   #open: { check: Check; row: Row } | undefined;
   /** The last line that was not indented. */
   #heading = '';
-  /** The files that it names, for as long as it has done nothing else. */
-  #listed: Check[] | undefined = [];
+  /** Files that are named on a line of their own. */
+  readonly #listed: Check[] = [];
+  #otherLines = 0;
   #unknown: string | undefined;
   #stopped: string | undefined;
   #saysFailed = false;
@@ -58,16 +61,18 @@ export class Findings {
           sink.add({ ...check, aside: true });
       return;
     }
-    for (const check of [...this.#found.map((found) => found.check), ...(this.#listed ?? [])]) sink.add(check);
+    for (const check of [...this.#found.map((found) => found.check), ...(this.formats.size ? [] : this.#listed)])
+      sink.add(check);
     if (this.#stopped) sink.stoppedEarly(this.#stopped);
     if (sink.succeeded) return;
     if (this.#saysFailed) sink.saysFailed();
-    if (this.#unknown) sink.failedUnlisted(`a line in no known format blames ${this.#unknown}`);
+    if (this.#unknown) sink.failedUnlisted(this.#unknown);
   }
 
-  /** Whether the whole log is a list of files. */
-  get isList(): boolean {
-    return Boolean(this.#listed?.length);
+  /** Lines that would prove nothing in other text are findings where they are most of the log. */
+  get isMostlyFindings(): boolean {
+    const count = this.#listed.length + this.#found.filter(({ row }) => row.tracked).length;
+    return count > 0 && count >= this.#otherLines;
   }
 
   #readFinding(text: string, folder: string | undefined): boolean {
@@ -80,10 +85,8 @@ export class Findings {
       // rustc points at further places under a note, which is no heading.
       if (row.heading && /^(?:note|help):|^\d+ +\|/.test(this.#heading)) return true;
       if (!row.weak) this.formats.add(row.format ?? 'gcc-style');
-      this.#listed = undefined;
       this.#open = undefined;
-      const { severity } = groups;
-      if (severity === undefined ? this.#sink.succeeded : !ERROR.test(severity)) this.#sink.warned();
+      if (isWarning(row, groups, this.#sink.succeeded)) this.#sink.warned();
       else if (!(row.repeats && this.#isRepeat(`${folder} ${groups.file} ${groups.line} ${text.trim()}`)))
         this.#add(row, groups, folder);
       return true;
@@ -117,12 +120,19 @@ export class Findings {
     const unlisted = !this.#sink.succeeded && unlistedFailureIn(text);
     if (unlisted) this.#sink.failedUnlisted(unlisted);
     const blamed = UNKNOWN_FINDING.exec(text)?.groups?.file;
-    if (blamed && this.#sink.isTracked(blamed, folder)) this.#unknown ??= blamed;
-    if (!this.#listed || SCRIPT_BANNER.test(text)) return;
+    if (blamed && this.#sink.isTracked(blamed, folder)) this.#unknown ??= `a line in no known format blames ${blamed}`;
+    if (saysTestFailed(text)) this.#unknown ??= 'a test failed, and the log is no report of tests';
+    if (SCRIPT_BANNER.test(text)) return;
     const listed = this.#sink.succeeded ? undefined : LISTED_FILE.pattern.exec(text)?.groups;
     if (listed && this.#sink.isTracked(text, folder)) this.#listed.push(checkOf(LISTED_FILE, listed, folder));
-    else this.#listed = undefined;
+    else this.#otherLines++;
   }
+}
+
+/** An exit code of 0 may have been forced, so it clears only what is graded low, or is hardly a finding at all. */
+function isWarning(row: Row, { severity, rule, message = '' }: Groups, succeeded: boolean): boolean {
+  if (severity !== undefined) return !ERROR.test(severity);
+  return succeeded && (row.tracked === true || LOW_GRADE.test(rule ?? message));
 }
 
 function checkOf({ kind, says = '' }: Row, { file = '', line, rule, message = says }: Groups, folder?: string): Check {

@@ -111,7 +111,8 @@ export class Log {
       return stream;
     }
     const shows = (name: string) => tasks.some(({ findings }) => findings.formats.has(name));
-    const name = LOG_FORMATS.find(shows) ?? (this.#plain.findings.isList ? 'gcc-style' : undefined);
+    const name =
+      LOG_FORMATS.find(shows) ?? (tasks.some(({ findings }) => findings.isMostlyFindings) ? 'gcc-style' : undefined);
     if (!name) return undefined;
     for (const [label, { findings, failed }] of this.#tasks) {
       findings.end('alone');

@@ -1,8 +1,13 @@
 import type { Packages } from '../locate/packages.ts';
 
 /** What says when a line was printed, or by which worker, but nothing of the package. */
-const STAMP =
-  /^(?:\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)|#\d+ \d+\.\d+ | {0,10}\d+(?::\d+)?>|➤ YN\d+: )/;
+const STAMPS = [
+  // A timestamp, which GitHub's command line puts after the job and the step
+  /^(?:[^\t]{1,200}\t[^\t]{1,200}\t)?\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/,
+  /^(?:\[\d\d:\d\d:\d\d(?:\.\d+)?\] ?|\d\d:\d\d:\d\d(?:\.\d+)?(?: {1,2}|$))/,
+  // Docker's build, MSBuild, Yarn and GitHub's mark on an error
+  /^(?:#\d+ \d+\.\d+ | {0,10}\d+(?::\d+)?>|➤ YN\d+: |##\[error\])/,
+];
 
 /** What task runners put before each line of a task. It counts only where the first group names a package. */
 const PACKAGE_PREFIXES = [
@@ -10,8 +15,8 @@ const PACKAGE_PREFIXES = [
   /^([^\s:]{1,200}) [\w:.-]{1,100}[:$](?: |$)/,
   // Turborepo: "@shop/web:types: ". Nx and Lerna: "web: "
   /^([^\s:]{1,200})(?::[\w:.-]{1,100})?:(?: |$)/,
-  // Docker Compose: "web-1  | "
-  /^([\w.-]{1,100}?)(?:-\d+)? {1,40}\|(?: |$)/,
+  // Docker Compose: "web-1  | ". moon: "web:types | "
+  /^([\w.-]{1,100}?)(?:-\d+|:[\w-]{1,100})? {1,40}\|(?: |$)/,
 ];
 
 /** concurrently and Yarn: "[web] ". The label may be anything but a log level, which is the tool's own. */
@@ -19,8 +24,10 @@ const LABEL = /^\[(?!(?:error|fatal|warn|warning|info|debug)\])([^\s\]:]{1,100})
 
 /** Lines that say which package the next ones are from. */
 const BANNERS = [
-  // npm and pnpm: "> @shop/web@1.0.0 types"
+  // npm and pnpm: "> @shop/web@1.0.0 types". Yarn: "> @shop/web". Rush: "==[ @shop/web ]=="
   /^> (@?[^\s@]+)@\S* \S/,
+  /^> (@\S+)$/,
+  /^==\[ (\S+) /,
   /^(?:::group::.{0,6})?> (?:nx run )?([^\s:]+):\S+(?: |$)/,
   // Turborepo on GitHub Actions
   /^(?:::group::|##\[group\])?([^\s:]+):[a-z][\w:.-]*$/,
@@ -36,7 +43,7 @@ export interface TaskLine {
 }
 
 export function withoutPrefix(line: string, packages: Packages): TaskLine {
-  const text = line.replace(STAMP, '');
+  const text = STAMPS.reduce((rest, stamp) => rest.replace(stamp, ''), line);
   const [label, name = ''] = LABEL.exec(text) ?? [];
   if (label) return { task: label.trim(), folder: packages.folderOf(name), text: text.slice(label.length) };
   for (const pattern of PACKAGE_PREFIXES) {

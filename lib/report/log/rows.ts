@@ -2,7 +2,7 @@ import type { Kind } from '../../protocol/failure.ts';
 
 /** One way in which tools print a finding on a line. The first row that fits a line decides. */
 export interface Row {
-  /** Its groups are `file`, `line`, `severity`, `rule` and `message`. Where there is no `severity`, the exit code tells. */
+  /** Its groups are `file`, `line`, `severity`, `rule` and `message`. With no `severity`, it is an error. */
   pattern: RegExp;
   kind: Kind;
   /** The format's name, where that is not `gcc-style`. */
@@ -11,7 +11,7 @@ export interface Row {
   says?: string;
   /** Other text looks like this too, so it counts only where the file is one of the repository's. */
   tracked?: true;
-  /** Other text looks like this too, so it counts only among findings of other rows. */
+  /** Other text looks like this too, so it counts only in a log of findings. */
   weak?: true;
   /** The tool prints the same finding more than once. */
   repeats?: true;
@@ -94,7 +94,7 @@ export const ROWS: Row[] = [
   { pattern: r`${file('\\.go')}:${LINE}: (?=\S)${MESSAGE}`, kind: 'lint' },
   // The same on a file with no extension, and markdownlint: "Gemfile:1:2: text", "a.md:1:2 MD013/line-length text"
   { pattern: r`${ANY_FILE}:${LINE}(?::\d+:?|:? (?=[A-Z]+\d)) ?${RULE}(?=\S)${MESSAGE}`, kind: 'lint', tracked: true },
-  { pattern: r`${ANY_FILE}${POSITION}:? (?=\S)${MESSAGE}`, kind: 'lint', tracked: true, weak: true },
+  { pattern: r`${ANY_FILE}${POSITION}:? {1,2}(?=\S)${MESSAGE}`, kind: 'lint', tracked: true, weak: true },
   // ESLint's and stylelint's default style, under the name of the file: "  1:2  error  text  rule"
   {
     heading: r`(?<file>\S.{0,500})$`,

@@ -39,3 +39,9 @@ export function formatShownBy(line: string): 'tsc' | 'gcc-style' | undefined {
 export const saysStopped = (line: string): boolean => STOPPED.test(line);
 
 export const countsErrors = (line: string): boolean => Number(TSC_TOTAL.exec(line)?.[1]) > 0;
+
+/** The totals of go test, cargo test, pytest, Jest, Vitest, Mocha and RSpec. */
+const TEST_FAILED =
+  /^(?:--- FAIL: |test result: FAILED|=* ?[1-9]\d* failed\b| *Tests:? +[1-9]\d* failed| +\d+ failing$|\d+ examples?, [1-9]\d* failure)/;
+
+export const saysTestFailed = (line: string): boolean => TEST_FAILED.test(line);

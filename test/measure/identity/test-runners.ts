@@ -121,8 +121,8 @@ export const TEST_RUNNERS = {
   },
   Playwright: javascript(
     "const { expect, test } = require('@playwright/test');",
-    // It loads a file twice, and refuses a title that has changed in between.
-    { ...BY_EXPECT, stamp: THROWN.stamp.slice(0, 2) },
+    // It starts a new worker after each failure, so it gets only a few.
+    { count: BY_EXPECT.count, owner: BY_EXPECT.owner, lines: BY_EXPECT.lines },
     'PLAYWRIGHT_JUNIT_OUTPUT_FILE=report playwright test --reporter=junit --workers=1',
   ),
   pytest: {

@@ -15,11 +15,12 @@ const GO_TEST = /^(?:Test|Example|Fuzz|Benchmark)(?![a-z])/;
 const GO_PACKAGE_FAULT = /^(?:\[(?:build|setup) failed\]|TestMain|Failure)$/;
 const IMPORT_PATH = /^[\w.~-]+(?:\/[\w.~-]+)*\/[\w~-]+(?:\.v\d+)?$/;
 
-export function statusOf({ attributes: { status = '', result = '' }, faults, skip }: Case): Status {
+export function statusOf({ attributes: { status = '', result = '' }, faults, skip }: Case, succeeded: boolean): Status {
   // node:test writes a failure inside a test that is marked as still to do.
   if (skip?.type === 'todo') return 'skipped';
-  // ESLint's formatter writes warnings as failures.
-  if (faults.length === 1 && ESLINT_WARNING.test(faults[0]?.text ?? '')) return 'passed';
+  // Linters write warnings as failures.
+  if (faults.length && faults.every(({ type, text }) => ESLINT_WARNING.test(text) || (succeeded && type === 'warning')))
+    return 'passed';
   if (faults.length || FAILED.has(status)) return 'failed';
   return skip || NOT_RUN.has(status) || NOT_RUN.has(result) ? 'skipped' : 'passed';
 }

@@ -135,7 +135,7 @@ class JUnitReader implements XmlReader {
     const ended = this.#case;
     if (!ended) return;
     this.#case = undefined;
-    const [status, previous] = [statusOf(ended), this.#previous];
+    const [status, previous] = [statusOf(ended, this.#sink.succeeded), this.#previous];
     this.#previous = ended;
     // pytest-rerunfailures writes each failed attempt as a case with nothing in it.
     const rerun =

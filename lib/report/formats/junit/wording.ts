@@ -38,14 +38,19 @@ export function messageOf(test: Case): string {
   return faults.length ? faults.map((fault) => faultText(test, fault)).join('\n') : faultText(test, { text: '' });
 }
 
+const MAX_OUTPUT_KEPT = 800;
+
 /** CTest gives all that the test program printed, of which the failures may be a small part at the end. */
 function withoutPreamble(output: string): string {
   const [start, failure] = [output.indexOf('\n'), output.search(/^\S.{0,500}: Failure$/m)];
-  return failure > start ? output.slice(0, start + 1) + output.slice(failure) : output;
+  const from = failure < 0 ? output.indexOf('\n', output.length - MAX_OUTPUT_KEPT) + 1 : failure;
+  return from > start && (failure >= 0 || output.length > MAX_OUTPUT_KEPT)
+    ? output.slice(0, start + 1) + output.slice(from)
+    : output;
 }
 
 function faultText({ attributes, output: printed }: Case, { message = '', type = '', text }: Fault): string {
-  const output = withoutPreamble(printed);
+  const output = attributes.status === 'fail' ? withoutPreamble(printed) : printed;
   const body = withoutColour(text).trim();
   const summary = withoutColour(message).trim();
   const pytestError = /^[ \t]{0,20}E {1,8}(\S.*)/m.exec(body)?.[1];
