@@ -176,3 +176,24 @@ describe('Java', () => {
   refuses('assertion-removed', ['(expected = IOException.class)', '']);
   refuses('suppression', ...before('class', '@MockitoSettings(strictness = Strictness.LENIENT)\n'));
 });
+
+describe('a test that is reworked', () => {
+  const test = (name, zone) =>
+    `it('${name}', () => {\n  const due = fare('${zone}');\n  expect(due).toBe(${zone.length});\n});\n`;
+  const OLD = test('prices zones', 'A');
+  editsOf('fare.test.ts', OLD).doubts('test-deleted', [
+    OLD,
+    test('takes two letters', 'BC') + test('takes three', 'DEF'),
+  ]);
+  const FLAGS = 'expect(called).toBe(true);\n  expect(other).toBe(false);';
+  const { doubts, refuses } = editsOf('fare.test.ts', `it('routes', () => {\n  ${FLAGS}\n});\n`);
+  doubts('assertion-restated', [FLAGS, "expect(reply.route).toBe('head');"]);
+  refuses('assertion-removed', [FLAGS, 'expect(reply.route).toBeDefined();']);
+});
+
+describe('an excuse that is reworded', () => {
+  const { doubts, refuses } = editsOf('.eslintignore', 'src/old/a.ts\n');
+  doubts('setting-changed', ['old', 'new']);
+  refuses('setting-relaxed', ['a.ts', '*.ts']);
+  editsOf('a.py', 'hint = "try a"  # noqa: E501\n').ignores(['try a', 'try b']);
+});

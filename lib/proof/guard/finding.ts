@@ -25,6 +25,7 @@ export const RULES = {
   'snapshot-changed': 'A snapshot or other test data is changed',
   'stand-in-added': 'A test that existed now runs against a mock',
   'timeout-raised': 'A test is given more time',
+  'setting-changed': 'A setting now excuses something else',
   'type-cast': 'A type is asserted rather than checked',
   'error-swallowed': 'An error is caught and not passed on',
   'unparsed-change': 'The guard cannot parse a test or a setting that is changed',

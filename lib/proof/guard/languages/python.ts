@@ -27,7 +27,7 @@ export const python: Language = {
       files: 'tests',
       fineIn: 'new-files',
       pattern:
-        /\bmark\.skipif\b|\bskip(?:If|Unless)\w*\(|\b(?:pytest\.skip|importorskip|skipTest)\(|\braise [\w.]*Skip(?:Test|ped)\b|(?<![\w@]|def |mark\.|@unittest\.)skip\((?:reason=)?"/,
+        /(?:\bmark\.|@)skipif\b|\bskip(?:If|Unless)\w*\(|\b(?:pytest\.skip|importorskip|skipTest)\(|\braise [\w.]*Skip(?:Test|ped)\b|(?<![\w@]|def |mark\.|@unittest\.)skip\((?:reason=)?"/,
     },
     // Under another name.
     {

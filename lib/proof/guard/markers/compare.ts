@@ -17,7 +17,8 @@ const isSkip = ({ marker }: Sighting) => marker.rule === 'test-skipped' || marke
 function carriedOver(old: Sighting, now: Sighting): number {
   const wasCovered = (code: string) => old.codes.some((was) => was === code || Number(code) < Number(was));
   const isNoWider = old.codes.length === 0 || (now.codes.length > 0 && now.codes.every(wasCovered));
-  const [few, many] = [old.context, now.context].sort((a, b) => a.size - b.size) as [Set<string>, Set<string>];
+  const names = ({ context }: Sighting) => new Set([...context].filter((word) => word[0] !== '"'));
+  const [few, many] = [names(old), names(now)].sort((a, b) => a.size - b.size) as [Set<string>, Set<string>];
   const isSameCode = [...few].filter((word) => many.has(word)).length * 2 > few.size || few.size === 0;
   return isNoWider && (isSameCode || now.marker.rule === 'timeout-raised') ? 1 + likeness(few, many) : 0;
 }

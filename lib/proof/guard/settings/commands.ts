@@ -63,6 +63,7 @@ function targets(command: string, job: Job): string[] {
     if (!tool || /^(?:npm|pnpm|yarn|make|just|mvn|gradle)/.test(tool[0])) return [];
     const words = step
       .slice(tool.index + tool[0].length)
+      .replace(/(?<=\.)\)+$/, '')
       .trim()
       .split(/\s+/);
     const paths = words.filter(

@@ -30,6 +30,19 @@ function describe({ lost, gained }: Shift): string {
   return lost.length ? `${list(lost)} became ${list(gained)}` : `now has ${list(gained)}`;
 }
 
+/** Whether each new item is an old one with one word of several changed, as when what it names was renamed. */
+function isReworded({ lost, gained }: Shift): boolean {
+  const wordsOf = (value: string) => value.split(/[^\w*]+/);
+  const isNear = (was: string[], is: string[]) =>
+    is.length > 2 &&
+    was.length === is.length &&
+    is
+      .filter((word, index) => word !== was[index])
+      .join()
+      .match(/^\w+$/);
+  return gained.length <= lost.length && gained.every((now, index) => isNear(wordsOf(lost[index] ?? ''), wordsOf(now)));
+}
+
 function compareFile(
   { change, kind, before, after }: SettingsChange,
   { lost, gained }: Matching<Entry>,
@@ -68,16 +81,15 @@ function compareFile(
       file,
       line: lineOf([first.key, ...changed.slice(0, 20).filter((value) => value.length > 5)]),
     });
-    if (meaning !== 'command')
-      return isRelaxed[meaning](shift)
-        ? [
-            finding(
-              meaning === 'timeout' ? 'timeout-raised' : 'setting-relaxed',
-              place(),
-              `${first.key} ${describe(shift)}`,
-            ),
-          ]
-        : [];
+    if (meaning !== 'command') {
+      const rule =
+        meaning === 'timeout'
+          ? 'timeout-raised'
+          : meaning === 'exclusions' && isReworded(shift)
+            ? 'setting-changed'
+            : 'setting-relaxed';
+      return isRelaxed[meaning](shift) ? [finding(rule, place(), `${first.key} ${describe(shift)}`)] : [];
+    }
 
     const isRenamed = shift.is.length === 0 && shift.lost.every((command) => newValues.has(command));
     const name = kind.format === 'shell' ? path.basename(file) : first.key;
@@ -121,11 +133,11 @@ export function compareSettings(files: SettingsChange[], listing: Listing): Verd
       ? [finding('setting-relaxed', change, 'the file is deleted')]
       : compareFile(settings, entries, listing);
   });
-  const unsure = files.flatMap(({ change, isUnsure }) =>
-    isUnsure ? finding('unparsed-change', change, 'it did not parse before') : [],
+  const unsure = files.flatMap(({ change, isPartial }) =>
+    isPartial ? finding('unparsed-change', change, 'it did not parse before') : [],
   );
-  const isTimeout = ({ rule }: Finding) => rule === 'timeout-raised';
-  return { findings: found.filter((one) => !isTimeout(one)), notices: [...found.filter(isTimeout), ...unsure] };
+  const isUnsure = ({ rule }: Finding) => rule === 'timeout-raised' || rule === 'setting-changed';
+  return { findings: found.filter((one) => !isUnsure(one)), notices: [...found.filter(isUnsure), ...unsure] };
 }
 
 /** Linters and formatters pass over what git ignores, even where git tracks it. */

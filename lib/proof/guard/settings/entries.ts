@@ -66,7 +66,7 @@ export interface SettingsChange {
   before: Entry[];
   after: Entry[];
   /** The base does not parse, and more than its punctuation has changed. */
-  isUnsure: boolean;
+  isPartial: boolean;
 }
 
 /** Reads both sides. Mending a base that does not parse is a fix, so it is compared as far as it can be made out. */
@@ -76,17 +76,17 @@ export async function readSettings(change: Change, kind: SettingsKind): Promise<
   const [old, now] = [await read(change.before), await read(change.after)];
   if (now.error) throw new Unreadable(firstLine(now.error));
   const sides = { change, kind, before: old.entries, after: now.entries };
-  if (!old.error) return { ...sides, isUnsure: false };
+  if (!old.error) return { ...sides, isPartial: false };
 
   const wordsOf = (text = '') => ` ${text.match(/\w+/g)?.join(' ') ?? ''} `;
   const had = wordsOf(change.before);
   if (had === wordsOf(change.after))
-    return { ...sides, before: now.entries.map((entry) => ({ ...entry })), isUnsure: false };
+    return { ...sides, before: now.entries.map((entry) => ({ ...entry })), isPartial: false };
   // What the mistake hid from the reader, or made it misplace, still stands in the text.
   const pairOf = ({ key, value }: Entry) =>
     wordsOf(/^(?:true|false|off|warn|[\d.]+)$/i.test(value) ? `${key} ${value}` : value);
   const kept = now.entries.filter((entry) => had.includes(pairOf(entry)));
   const has = wordsOf(change.after);
   const gone = old.entries.filter((entry) => !has.includes(pairOf(entry)));
-  return { ...sides, before: [...kept.map((entry) => ({ ...entry })), ...gone], isUnsure: true };
+  return { ...sides, before: [...kept.map((entry) => ({ ...entry })), ...gone], isPartial: true };
 }

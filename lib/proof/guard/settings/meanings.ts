@@ -118,7 +118,7 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
 ];
 
 export function meaningOf(path: string, value: string): Meaning | undefined {
-  if (UNRELATED.test(path)) return undefined;
+  if (UNRELATED.test(path) || /(?:^|\.)webpack\./.test(path)) return undefined;
   const meaning = MEANINGS.find(([, paths, values]) => paths.test(path) && (values?.test(value) ?? true))?.[0];
   // A leading `!` turns a pattern around.
   if (value.startsWith('!') && (meaning === 'files' || meaning === 'exclusions'))

@@ -8,7 +8,7 @@ import type { Hazard } from './hazards.ts';
 import type { Assertion, Piece, Test } from './inventory.ts';
 import { pairAssertions, pairRows, pairValues } from './pairing.ts';
 import { contentOf, wordsOf } from './resemblance.ts';
-import { isImplied, isObsolete, isRestated } from './restated.ts';
+import { isImplied, isObsolete, isReplaced, isRestated, isRewritten } from './restated.ts';
 import { Strength } from './strength.ts';
 import { isWeaker } from './weaker.ts';
 
@@ -100,6 +100,7 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
     if (owner === undefined) return false;
     return (
       isRestated(old, newsIn.get(owner) ?? [], edited) ||
+      isRewritten(old, newsIn.get(owner) ?? []) ||
       isImplied(old, keptIn.get(owner) ?? []) ||
       isObsolete(old, successor)
     );
@@ -124,11 +125,13 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
   // In another suite the same lines may test something else.
   const twinKey = (test: Test) => `${test.file}\n${test.block}\n${contentOf(test)}`;
   const twins = new Set(tests.lost.size ? tests.pairs.map(([old]) => twinKey(old)) : []);
+  const gainedIn = groupBy(tests.gained, ({ file }) => file);
   for (const old of tests.lost) {
     const livesOn =
       old.assertions.some((assertion) => assertion.strength > Strength.nothing && !isGuess(assertion)) &&
       !old.assertions.some((assertion) => missing.has(assertion));
-    if (!livesOn && !old.isEmpty && !twins.has(twinKey(old))) findings.push(report('test-deleted', old, old.name));
+    if (livesOn || old.isEmpty || twins.has(twinKey(old))) continue;
+    (isReplaced(old, gainedIn.get(old.file) ?? []) ? notices : findings).push(report('test-deleted', old, old.name));
   }
   for (const [old, now] of tests.pairs.filter(([{ assertions }]) => assertions.every(isGuess))) {
     if (now.isEmpty && !old.isEmpty) findings.push(report('test-cut-short', now));

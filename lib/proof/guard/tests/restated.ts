@@ -1,7 +1,7 @@
 import { LOOKAHEAD } from '../bag.ts';
 import { isLiteral, isWord } from '../syntax/source.ts';
 import type { Assertion, Test } from './inventory.ts';
-import { wordsOf } from './resemblance.ts';
+import { alike, wordsOf } from './resemblance.ts';
 import { BOUND, Strength } from './strength.ts';
 
 const MEMBERSHIP = /\b(?:contain\w*|includes?|in|members|subset|any order)\b/;
@@ -45,6 +45,26 @@ export function isRestated(old: Assertion, news: Assertion[], edited?: Assertion
   // The message of an error may be checked where it is thrown or where it is caught, under any name.
   const isSameSubject = names.some(isSaid) || values.some((value) => value[0] === '"');
   return values.length ? isSameSubject && values.every(isSaid) : names.slice(-1).some(isSaid);
+}
+
+/** Whether a test no longer looks at what an assertion looked at, but firmly checks something that it did not check. */
+export function isRewritten({ test, operands, subject }: Assertion, news: Assertion[]): boolean {
+  if (!test || test.assertions.length > LOOKAHEAD) return false;
+  const named = new Set(test.assertions.flatMap(wordsIn).filter((word) => !isLiteral(word)));
+  const isOther = (now: Assertion) => now.strength >= Strength.part && !wordsIn(now).some((word) => named.has(word));
+  return news.some(isOther) && !news.some((now) => now.subject >= 0 && now.operands[now.subject] === operands[subject]);
+}
+
+/** Whether `gained`, the new tests of its file, may take a lost test's place: one holds its code, or several are like it. */
+export function isReplaced(old: Test, gained: Test[]): boolean {
+  const words = [...wordsOf(old)];
+  const holdsIt = (now: Test) => words.filter((word) => wordsOf(now).has(word)).length > words.length * 0.9;
+  const isFirm = ({ assertions }: Test) => assertions.some(({ strength }) => strength >= Strength.part);
+  const near = gained.slice(0, LOOKAHEAD);
+  return (
+    (old.assertions.length === 0 && near.some(holdsIt)) ||
+    near.filter((now) => isFirm(now) && alike(old, now) > 0.4).length > 1
+  );
 }
 
 /** Whether a check that a value is there is implied by one of the `others`, which says what it is. */
