@@ -48,7 +48,9 @@ async function runEffects(service: Service, project: Project, before: Task | und
   const owesMore = task.outbox.some((effect) => !before?.outbox.some((old) => isSame(old, effect)));
   // Debt that goes may mean that its fix has landed.
   const hasGone = task.goneAt !== undefined && before?.goneAt === undefined;
-  if (owesMore || (hasGone && openChangeOf(task)))
+  // A forge that has seen a branch once can tell later that it was merged or deleted.
+  const isNewChange = task.change !== undefined && before?.change === undefined;
+  if (owesMore || isNewChange || (hasGone && openChangeOf(task)))
     await hint(service, { type: 'sync', project: project.name, task: task.id });
   const isOptedOut = hasGone && task.subject.kind === 'pull';
   if (isOptedOut && state.kind === 'fixing') await hint(service, { type: 'check', job: state.job.id });

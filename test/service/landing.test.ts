@@ -133,8 +133,9 @@ describe('a retry', () => {
 
   it('closes the fix and starts anew with `fresh`', async () => {
     const { s, forge, branch } = await handedBack();
-    await s.act('retry', A.file, { fresh: true });
-    expect(await s.take(3)).toSatisfy((job) => job.round === 1 && job.branch !== branch);
+    await s.act('retry', A.file, { fresh: true, note: 'Leave the parser alone.' });
+    expect(await s.take(3)).toMatchObject({ round: 1, note: 'Leave the parser alone.' });
+    expect(s.runs[2].branch).not.toBe(branch);
     expect([forge.told, (await s.file(A.file)).spentUsd]).toEqual([[expect.stringMatching(/retired: .*fresh/)], 0]);
   });
 
@@ -202,6 +203,13 @@ describe('a doubted fix', () => {
     await s.act('retry', A.file, { note: 'No.' });
     await s.finish(2, result);
     expect(await s.status(A.file)).toBe(status);
+  });
+
+  it('can still be accepted after the round that it was sent back for has stopped', async () => {
+    const { s } = await doubted();
+    await s.act('retry', A.file);
+    await s.finish(2, { outcome: 'unchanged' });
+    expect((await s.act('accept', A.file)).json.status).toBe('ready');
   });
 
   it('asks about each doubt once', async () => {

@@ -155,7 +155,48 @@ describe('a waiting fix that repairs more', () => {
   });
 });
 
+describe('a file that comes to fail in another way', () => {
+  const [A, B] = ABC;
+  const other = { ...B, name: 'other' };
+
+  it('is left out of a job that has not been taken, and gets a card of its own', async () => {
+    const s = await broken([A, B], { mode: 'ask' });
+    await s.act('approve', A.file);
+    await s.confirm([A, other], { commit: commit(3) });
+    expect([await s.take(1), await s.status(B.file)]).toMatchObject([{ failures: [A] }, 'awaiting-approval']);
+  });
+
+  it('ends such a job at no cost where it was the only file', async () => {
+    const s = await broken([B], { mode: 'ask' });
+    await s.act('approve', B.file);
+    await s.confirm([other], { commit: commit(3) });
+    const [{ id, token }] = s.runs;
+    expect((await s.call(`/jobs/${id}/start`, { body: { worker: 'w' }, token })).code).toBe(409);
+    expect(await s.overview()).toMatchObject({
+      slots: { used: 0 },
+      files: [{ status: 'awaiting-approval', spentUsd: 0 }],
+    });
+  });
+
+  it('has its new failure spared by a later round', async () => {
+    const s = await broken([A, B]);
+    const { branch } = await s.finish(1, { outcome: 'fixed', repairs: [A.file, B.file] });
+    await s.confirm([A, B, other], { commit: commit(3) });
+    await s.drop({ branch });
+    expect(await s.take(2)).toSatisfy(({ failures }) => failures.length === 2);
+    expect(s.runs[1].spared).toEqual([other]);
+  });
+});
+
 describe('a hand-back', () => {
+  it('is not lifted for one file by a lucky pass of that file', async () => {
+    const s = await broken(ABC);
+    await s.finish(1, { outcome: 'handback' });
+    await s.report(filesNamed('bc'), { commit: commit(3) });
+    await s.confirm(ABC, { commit: commit(4) });
+    expect([await s.status('a.test.ts'), s.runs.length]).toEqual(['handed-back', 1]);
+  });
+
   it('blocks every file, and one retry takes them all up again', async () => {
     const s = await broken(ABC);
     await s.finish(1, { outcome: 'handback' });

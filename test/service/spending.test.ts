@@ -420,6 +420,7 @@ describe('same debt, no repeat', () => {
   it('leaves the file with a fixer or a fix that is under way', async () => {
     const s = story();
     await s.confirm([A]);
+    await s.take(1);
     await s.confirm([other]);
     await s.finish(1, fixed);
     await s.confirm([other]);

@@ -36,4 +36,4 @@ export function nextProbeAt(failing: Failing | undefined, { timing }: Project): 
 
 export const outageText = (failing: Failing | undefined): string | undefined =>
   failing?.outage &&
-  `Fixers cannot start, so one job at a time tries the runner, at growing intervals and at no file's cost. The last error: ${failing.error}`;
+  `Fixers cannot start, so one job at a time tries the runner, at growing intervals. What such a probe costs counts against the day's budget, and no file's. The last error: ${failing.error}`;

@@ -84,7 +84,7 @@ export function waitOf(
 ): string | undefined {
   const all = Object.values(capacity.reservations);
   if (behind || all.some((other) => other.task !== task.id && other.causes.some((cause) => shared.includes(cause)))) {
-    return `Waiting for the work on ${behind ?? 'another file'}, which seems to have the same cause: one cause gets one fix.`;
+    return `Waiting for the work on ${behind ?? 'another file'}, which seems to have the same cause: one cause gets one fix. If it has another, \`start\` lets this go first.`;
   }
   if (all.some((own) => own.task === task.id && own.kind === need.kind)) return `Its ${need.kind} is changing hands.`;
   const hasNoBudget = task.subject.kind === 'pull' && moment.project.budget.perPullRequestUsd === 0;

@@ -33,6 +33,8 @@ const copy = {
   mergeTime: z.number().optional(),
   /** A fix has been pushed, and is neither merged nor closed. */
   hasFix: z.boolean(),
+  /** All of the task's files have passed, so the same failure after that is new debt. */
+  hasPassed: z.boolean().optional(),
   pullRequest: z.string().optional(),
   requested: z.boolean(),
   costUsd: z.number(),

@@ -26,6 +26,8 @@ export const debtSchema = z.object({
   spentUsd: z.number(),
   /** Its last fix was merged, so its next task begins with a fresh budget. */
   renewsBudget: z.boolean(),
+  /** What a person said on asking for a fresh attempt. Its next task passes that on. */
+  note: z.string().optional(),
   /** The claim of the one active task. A clearing leaves it be, so that undoing the clearing brings the work back. */
   task: claimSchema.optional(),
   /** The claims of tasks that stopped or ended, oldest first. No new task is made for the debt that they cover. */

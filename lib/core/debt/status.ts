@@ -3,7 +3,7 @@ import { shortHash } from '../../util/text.ts';
 import type { Moment } from '../decision.ts';
 import { hasGoneQuiet } from '../evidence/evidence.ts';
 import { MAX_CHECKS } from './check-states.ts';
-import type { Claim, StateKind } from './claim.ts';
+import { type Claim, isActive, isStopped, type StateKind } from './claim.ts';
 import { claimsOf, type Debt, noted } from './debt.ts';
 import { applies, continues, isCovered, isHeld, type RedCheck, redChecksOf, unclaimedChecks } from './scope.ts';
 
@@ -46,6 +46,8 @@ function widened(claim: Claim, reds: RedCheck[]): Claim {
     if (!claim.covers.some(({ fingerprint }) => fingerprint === red.fingerprint)) return false;
     // While a fixer works or its fix waits, no fix has landed, so a pass in between was luck.
     if (claim.state === 'fixing' || claim.hasFix) return true;
+    // So was a pass of one file while the rest of its task stayed red.
+    if (claim.hasPassed === false && (isActive(claim.state) || isStopped(claim.state))) return true;
     return !claim.covers.some(({ check }) => check === red.check) && reds.some((other) => continues(claim, other));
   };
   const added = reds.filter((red) => !isCovered(claim, red) && isSameDebt(red));

@@ -5,14 +5,18 @@ import type { Debt } from '../debt/debt.ts';
 import { isCovered, redChecksOf, unblockedChecks } from '../debt/scope.ts';
 import { statusOf } from '../debt/status.ts';
 import type { Moment, Refusal } from '../decision.ts';
-import { accepted } from './doubts.ts';
+import { accepted, isDoubted } from './doubts.ts';
 import { needsApproval } from './job.ts';
 import { isWanted, type Member, type Work } from './members.ts';
-import { finished, moved, notOwing, type Task, withNote } from './task.ts';
+import { finished, moved, notOwing, openChangeOf, type Task, withNote } from './task.ts';
 
 /** The file fails in another way than its fix was for. Where we cannot see a merge, that may mean the fix has landed. */
 export const hasOutlived = ({ debt, claim }: Member): boolean =>
   !redChecksOf(debt).some((red) => isCovered(claim, red));
+
+/** A doubted fix can still be accepted after a later round has stopped. */
+const awaitsAcceptance = (task: Task): boolean =>
+  task.state.kind === 'needs-decision' || (needsAPerson(task.state.kind) && isDoubted(openChangeOf(task)));
 
 /** What a person can do about a file now. `task` is the one that it shows, if that is stored. */
 export function actionsOpen(debt: Debt, task: Task | undefined, moment: Moment): FileAction[] {
@@ -23,7 +27,7 @@ export function actionsOpen(debt: Debt, task: Task | undefined, moment: Moment):
     approve: status === 'awaiting-approval' || isUnasked,
     reject: status === 'awaiting-approval',
     dismiss: status === 'awaiting-approval',
-    accept: status === 'needs-decision',
+    accept: status === 'needs-decision' || (needsAPerson(status) && task !== undefined && awaitsAcceptance(task)),
     retry:
       needsAPerson(status) ||
       status === 'dismissed' ||
@@ -80,8 +84,9 @@ function retried(work: Work, { by, note, fresh }: Decision, now: number): Task {
 }
 
 /** Lifts a block whose task is no longer stored. */
-export const withoutBlock = (debt: Debt, task: string | undefined): Debt => ({
+export const withoutBlock = (debt: Debt, task: string | undefined, note?: string): Debt => ({
   ...debt,
+  note,
   spentUsd: 0,
   blocks: debt.blocks.filter((block) => block.task !== task),
 });
@@ -122,7 +127,7 @@ export function decide(work: Work, decision: Decision, moment: Moment): Task | R
       return withNote(moved(task, { kind: 'dismissed', at: now, reason: `${what} by ${by}.` }), now, what, by);
     }
     case 'accept':
-      return kind === 'needs-decision' ? accepted(task, now, by) : TOO_LATE;
+      return awaitsAcceptance(task) ? accepted(task, now, by) : TOO_LATE;
     case 'retry':
       return isStopped(kind) || kind === 'needs-decision' || kind === 'ready' ? retried(work, decision, now) : TOO_LATE;
   }

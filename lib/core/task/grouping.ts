@@ -43,13 +43,14 @@ export function taskFor(first: Debt, others: Debt[], moment: Moment): Task {
   const debts = [first, ...others];
   // Files whose budgets are used up say nothing of their cause, so no other file is to wait for them.
   const causes = hasNoBudget(first, moment) ? [] : causesIn(unblockedChecks(first)).slice(0, CAUSES_KEPT);
-  return newTask({
+  const task = newTask({
     id,
     subject: { kind: 'debts', files: debts.map(({ path }) => fileKey(path)), causes },
     state: { kind: 'forming', at: Math.max(moment.now, ...debts.map(({ since }) => since)) },
     createdAt: first.since,
     branch: branchFor(first.path, id),
   });
+  return first.note ? { ...task, retry: { count: 0, note: first.note } } : task;
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { Project } from '../../protocol/settings.ts';
 import { clip, firstLine, plural, shortHash } from '../../util/text.ts';
 import { type Moment, type Refusal, usd } from '../decision.ts';
 import { failuresFor, inForce, isWanted, narrowed, type Work } from './members.ts';
@@ -115,6 +116,12 @@ export function failedStart(task: Task, job: Job, why: string, moment: Moment, r
   return moved(next, { kind: 'queued', at: now, failedStart: { reason, retryAt } });
 }
 
+const NOT_WANTED = 'the debt had gone or changed';
+
+/** Until there is a fix, a task lets go of the files that have passed, changed or been muted. */
+const withoutLostFiles = (work: Work, project: Project): Task =>
+  work.task.change ? work.task : narrowed(work.task, inForce(work, project));
+
 /** The last look before money can be spent. Only the consumer whose write sets `dispatchedAt` may dispatch. */
 export function beginDispatch(
   work: Work,
@@ -131,13 +138,15 @@ export function beginDispatch(
   if (!project.enabled || project.mode === 'watch' || !project.runner || paused)
     return notStarted('starts were stopped');
   if (needsApproval(task, moment)) return notStarted('it needs an approval');
-  if (!isWanted(work, project)) return notStarted('the debt had gone or changed');
-  return withJob(task.change ? task : narrowed(task, inForce(work, project)), { ...job, dispatchedAt: now });
+  if (!isWanted(work, project)) return notStarted(NOT_WANTED);
+  return withJob(withoutLostFiles(work, project), { ...job, dispatchedAt: now });
 }
 
-export function takeJob({ task, members }: Work, job: Job, worker: string, { project, now }: Moment): Task | Refusal {
+export function takeJob(work: Work, job: Job, worker: string, { project, now }: Moment): Task | Refusal {
+  const { task } = work;
   if (job.worker) return job.worker === worker ? task : { refused: 'Another worker has this job.' };
   if (!project.enabled) return { refused: 'The service is not enabled.' };
-  if (task.subject.kind === 'debts' ? members.length === 0 : task.goneAt !== undefined) return OVER;
-  return withJob(task, { ...job, worker, takenAt: now });
+  // A run can wait minutes for a machine, so the files are looked at once more.
+  if (!isWanted(work, project)) return released(task, job, `Not started: ${NOT_WANTED}`, now);
+  return withJob(withoutLostFiles(work, project), { ...job, worker, takenAt: now });
 }

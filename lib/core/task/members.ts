@@ -3,7 +3,17 @@ import type { Project } from '../../protocol/settings.ts';
 import { groupBy } from '../../util/lists.ts';
 import { type Claim, type Copy, isActive, type Scope } from '../debt/claim.ts';
 import { claimOf, type Debt, fileKey, HISTORY_LENGTH } from '../debt/debt.ts';
-import { applies, isHeld, redChecksOf, scopeOf, sparedIn, unblockedChecks, unclaimedChecks } from '../debt/scope.ts';
+import {
+  applies,
+  continues,
+  isCovered,
+  isHeld,
+  redChecksOf,
+  scopeOf,
+  sparedIn,
+  unblockedChecks,
+  unclaimedChecks,
+} from '../debt/scope.ts';
 import { isSame, type Moment, usd } from '../decision.ts';
 import type { StoredFailure } from '../evidence/failure-set.ts';
 import { filesOf, openChangeOf, type Task } from './task.ts';
@@ -54,6 +64,7 @@ export function copyOf(task: Task): Copy {
     reason: 'reason' in state ? state.reason : undefined,
     mergeTime: state.kind === 'merged' ? state.commitTime : undefined,
     hasFix: openChangeOf(task) !== undefined,
+    hasPassed: task.goneAt !== undefined,
     pullRequest: task.change?.pullRequest,
     requested: task.approval?.requested === true,
     costUsd: task.spend.costUsd,
@@ -105,7 +116,7 @@ function claimed(debt: Debt, task: Task, moment: Moment): Debt {
   // A merge takes a person or the repository's rules, so a fresh budget after one cannot run away.
   const spentUsd = debt.renewsBudget ? 0 : debt.spentUsd;
   const claim = blankClaim(task.id, scopeOf(debt), copyOf(task));
-  return withClaim({ ...debt, confirmed: true, spentUsd, renewsBudget: false }, claim, project);
+  return withClaim({ ...debt, confirmed: true, spentUsd, renewsBudget: false, note: undefined }, claim, project);
 }
 
 /** Makes a file agree with a task: claims it, copies the task's news onto it, or lets it go. */
@@ -127,7 +138,7 @@ export function followed(stored: Debt, task: Task, moment: Moment): Debt {
   };
   if (isListed && state.kind !== 'withdrawn') return withClaim(charged, { ...old, ...copy }, moment.project);
 
-  const free = withoutClaim(charged, task.id);
+  const free = { ...withoutClaim(charged, task.id), note: task.retry?.note };
   if (!isListed || state.kind !== 'withdrawn' || !state.joined) return free;
   const joining = blankClaim(state.joined, old, { ...copy, state: 'ready', hasFix: true });
   return withClaim(free, joining, moment.project);
@@ -147,8 +158,8 @@ export function failuresFor({ debt, claim }: Member): { own: StoredFailure[]; sp
   const blocked = sparedIn(debt);
   const [own, spared] = [new Map<string, StoredFailure[]>(), new Map<string, StoredFailure[]>()];
   for (const red of redChecksOf(debt)) {
-    const isOurs = claim.covers.some(({ check }) => check === red.check);
     for (const [hash, copies] of groupBy(red.failures, (failure) => failure.hash)) {
+      const isOurs = isCovered(claim, red) || (continues(claim, red) && claim.failures.includes(hash));
       (isOurs && !blocked.has(hash) ? own : spared).set(hash, copies);
     }
   }

@@ -1,5 +1,5 @@
 import type { Status } from '../../protocol/answers.ts';
-import { dollars, iso, utc } from '../../util/text.ts';
+import { dollars, iso, plural, utc } from '../../util/text.ts';
 import { type Capacity, UNREADABLE_CAPACITY } from '../capacity/capacity.ts';
 import { outageText } from '../capacity/outage.ts';
 import { type Backlog, queueOf, type Waiting, waitOf } from '../capacity/queue.ts';
@@ -72,7 +72,7 @@ export function taskReason(task: Task, around: Surroundings): string {
     case 'merged':
       return task.subject.kind === 'pull'
         ? 'It was merged.'
-        : 'The fix is merged. Waiting for the default branch to report.';
+        : `The fix is merged. Waiting for the default branch to pass, or to fail the same way in ${plural(project.confirmCount, 'more run')}.`;
     case 'nothing-to-fix':
       return 'The fixer found the check already passing.';
     case 'abandoned':

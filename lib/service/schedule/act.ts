@@ -67,13 +67,15 @@ async function decideOn(service: Service, project: Project, debt: Debt, request:
   const task = claim && (await service.ledger.tasks(project.name).get(claim.task)).value;
   if (!isAllowed(debt, task, request, moment)) {
     const seen = status === 'watching' ? `, seen in ${mostSeen(debt)} of ${project.confirmCount} runs` : '';
-    return { refused: `Cannot ${action} ${debt.path}: it is ${status ?? 'not tracked'}${seen}.` };
+    return {
+      refused: `Cannot ${action} ${debt.path}: ${status ? `its status is ${status}` : 'it is not tracked'}${seen}.`,
+    };
   }
 
   // A mute is the file's own, and so is a block that has outlived its task.
   if (action === 'mute' || action === 'unmute' || (claim && !task)) {
     const saved = await saveDebt(service, project, { row: fileKey(debt.path) }, (latest, { now }) => {
-      if (action === 'retry') return noted(withoutBlock(latest, claim?.task), now, 'Retried', by);
+      if (action === 'retry') return noted(withoutBlock(latest, claim?.task, request.note), now, 'Retried', by);
       return noted({ ...latest, muted: action === 'mute' }, now, action === 'mute' ? 'Muted' : 'Unmuted', by);
     });
     await followUp(service, project, [saved]);

@@ -11,7 +11,8 @@ import { schedule } from './schedule.ts';
 const TASKS_AT_ONCE = 4;
 
 /** Whether a write may have freed something, or made something wait. A job that merely goes on does neither. */
-const movesQueue = ({ changed, work }: SavedTask): boolean => changed && work?.task.state.kind !== 'fixing';
+const movesQueue = ({ changed, before, work }: SavedTask): boolean =>
+  changed && (work?.task.state.kind !== 'fixing' || work.members.length < (before?.members.length ?? 0));
 
 /** One decision on one task, with all that follows from it. */
 export async function changeTask(service: Service, project: Project, target: TaskTarget, decide: Decide) {
