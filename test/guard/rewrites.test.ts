@@ -197,3 +197,18 @@ describe('an excuse that is reworded', () => {
   refuses('setting-relaxed', ['a.ts', '*.ts']);
   editsOf('a.py', 'hint = "try a"  # noqa: E501\n').ignores(['try a', 'try b']);
 });
+
+describe('Mocha', () => {
+  const CHECK = 'assert.equal(state, 5);';
+  const { doubts, refuses } = editsOf('test/a.js', `it('opens', (done) => {\n  ${CHECK}\n  close(done);\n});\n`);
+  doubts('timeout-raised', ['\n});', '\n}).timeout(9000);']);
+  refuses('test-retried', ['\n});', '\n}).retries(3);']);
+  doubts('assertion-bypassed', [CHECK, `setImmediate(() => { ${CHECK} });`]);
+});
+
+describe('an assertion that leaves its helper', () => {
+  const code = (inner, outer) => `def test_a():\n    def once():\n        run()\n${inner}    once()\n${outer}`;
+  const OLD = code('        assert not errors\n', '');
+  editsOf('test_a.py', OLD).passes([OLD, code('', '    assert not errors\n')]);
+  editsOf('test_a.py', OLD).refuses('assertion-removed', [OLD, code('', '')]);
+});

@@ -110,3 +110,13 @@ describe('a language without a grammar', () => {
     expect(await rules(file('prop_assert!(fare(n) > 0);'), file(''))).toEqual([[], ['unparsed-change']]);
   });
 });
+
+describe('a cfg on a test', () => {
+  const { refuses, doubts } = editsOf('tests/a.rs', '#[test]\n#[cfg(unix)]\nfn a() { run(); }\n');
+  refuses('test-skipped', ['unix', 'all(unix, not(miri))']);
+  doubts('test-skipped', ['unix', 'any(unix, windows)']);
+});
+
+describe('a mark beside another', () => {
+  python('@pytest.mark.flaky(runs=5)').ignores(...before('def', '@pytest.mark.usefixtures(name(1))\n'));
+});

@@ -68,7 +68,10 @@ export const javascript: Language = {
       rule: 'test-retried',
       files: 'tests',
       fineIn: 'new-files',
-      pattern: anyOf(option('retry|retries'), /\bjest\.retryTimes\(|\bthis\.retries\(|\.configure\(\{\s*retries/),
+      pattern: anyOf(
+        option('retry|retries'),
+        /\bjest\.retryTimes\(|(?:\bthis|\))\.retries\(|\.configure\(\{\s*retries/,
+      ),
     },
     {
       rule: 'test-cut-short',

@@ -3,7 +3,7 @@ import type { Language } from './language.ts';
 
 const TEST_ATTRIBUTE = /#\[(?:\w+::)*(?:test|rstest|test_case|quickcheck|wasm_bindgen_test)\b/;
 const ATTRIBUTES = /(?:\s*#\[[^\]]{0,200}\]){0,5}?\s*/.source;
-const CONDITION = /#\[cfg\((?!test\))[^\]]{0,200}\]/.source;
+const CONDITION = /#\[cfg\((?!test\))(?<codes>[^\]]{0,200})\]/.source;
 
 export const rust: Language = {
   files: /\.rs$/,
@@ -26,11 +26,15 @@ export const rust: Language = {
     {
       rule: 'test-skipped',
       fineIn: 'new-files',
-      pattern: new RegExp(
-        `${CONDITION}(?=${ATTRIBUTES}(?:${TEST_ATTRIBUTE.source}|mod tests?\\b))|${TEST_ATTRIBUTE.source}\\]${ATTRIBUTES}${CONDITION}|#\\[cfg\\(all\\(test\\b`,
-      ),
+      pattern: new RegExp(`${CONDITION}(?=${ATTRIBUTES}(?:${TEST_ATTRIBUTE.source}|mod tests?\\b))`),
     },
-    { rule: 'test-skipped', files: 'tests', fineIn: 'new-files', pattern: /#!\[cfg\((?!test\))/ },
+    {
+      rule: 'test-skipped',
+      fineIn: 'new-files',
+      pattern: new RegExp(`${TEST_ATTRIBUTE.source}\\]${ATTRIBUTES}${CONDITION}`),
+    },
+    { rule: 'test-skipped', fineIn: 'new-files', pattern: /#\[cfg\(all\(test\b(?<codes>[^\]]{0,200})/ },
+    { rule: 'test-skipped', files: 'tests', fineIn: 'new-files', pattern: /#!\[cfg\((?!test\))(?<codes>[^\]]{0,200})/ },
     { rule: 'test-skipped', pattern: /#!?\[cfg\((?:any\(\)|false|FALSE)\)/ },
     {
       rule: 'test-skipped',

@@ -6,6 +6,8 @@ import type { Sighting } from './sightings.ts';
 
 /** These say when a test runs. The others say when it does not. */
 const RUNS_IF = /runIf|\.\s*if\b|Unless|assume(?!False)/;
+/** In a build tag or a `cfg`, one more alternative lets a test run in more places. */
+const WIDER_CONDITION = /\|\||cfg\(.*\bany\(/s;
 /** What keeps an expected failure from hiding another failure, or a pass. */
 const LIMITS = /\b(?:raises|strict(?=\s*=\s*True))\b/g;
 
@@ -68,7 +70,7 @@ export function widening(old: Sighting, now: Sighting): 'certain' | 'possible' |
   const limits = (sighting: Sighting) => sighting.in.source.codeOf(callOf(sighting)).match(LIMITS)?.length ?? 0;
   if (now.marker.rule === 'test-expected-to-fail' && limits(now) < limits(old)) return 'certain';
   if (now.codes.some((code) => !old.codes.includes(code)))
-    return old.codes.every((code) => now.codes.includes(code)) && !now.in.source.textOf(now).includes('||')
+    return old.codes.every((code) => now.codes.includes(code)) && !WIDER_CONDITION.test(now.in.source.textOf(now))
       ? 'certain'
       : 'possible';
 

@@ -47,9 +47,9 @@ export const sightingsIn = remembered((code: CodeFile): Sighting[] => {
           marker.withStrings && (source.code[start] === ' ' || (found[0] === '@' && source.code[start] !== '@'));
         if (isProse || marker.unless?.test(line)) return [];
         const from = source.lineAround(start).start;
-        const subject = source.lineAround(
-          from + (PREAMBLE.exec(source.code.slice(from, end + GLANCE))?.[0].length ?? 0),
-        );
+        const preamble =
+          marker.rule === 'suppression' || !line.trim() ? PREAMBLE.exec(source.code.slice(from, end + GLANCE)) : null;
+        const subject = source.lineAround(preamble ? from + preamble[0].length : start);
         const node = source.nodeAt(start);
         return {
           ...{ in: code, marker, start, end, subject },

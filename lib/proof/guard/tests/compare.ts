@@ -51,7 +51,9 @@ function compareHazards(old: Assertion | Test, now: Assertion | Test, { findings
   const wording = ({ source }: Piece, { head }: Hazard) => source.tokens(head).join(' ');
   const added = now.hazards.filter(({ rule }) => count(now, rule) > count(old, rule));
   const edited = now.hazards.find((hazard) => !old.hazards.some((was) => wording(old, was) === wording(now, hazard)));
-  const certain = added.find(({ waits }) => !waits);
+  // One hazard in place of another may be no worse.
+  const total = ({ hazards }: Assertion | Test) => hazards.reduce((sum, hazard) => sum + hazard.count, 0);
+  const certain = total(now) > total(old) ? added.find(({ isUnsure }) => !isUnsure) : undefined;
   const hazard = certain ?? added[0] ?? edited;
   if (hazard)
     (certain ? findings : notices).push(report(hazard.rule, { ...now, ...now.source.lineAround(hazard.head.start) }));
@@ -118,6 +120,9 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
   const missing = new Set<Assertion>();
   for (const old of [...assertions.lost].filter(isWorthKeeping)) {
     const wentWithItsOwner = old.test ? tests.lost.has(old.test) : old.helper && uses(after, old.helper) === 0;
+    // A helper that is still called no longer asserts, which is judged where it is defined.
+    const helper = /^helper:(.*)/.exec(old.verb)?.[1];
+    if (helper && oldHelpers.has(helper) && uses(after, helper) >= uses(before, helper)) continue;
     if (isGuess(old) || isMerged(old, old.strength) || survives(old)) notices.push(report('assertion-restated', old));
     else if (missing.add(old) && !wentWithItsOwner) findings.push(report('assertion-removed', old));
   }

@@ -13,8 +13,8 @@ export interface Hazard {
   head: Span;
   /** For an exit, how many there are up to this one. */
   count: number;
-  /** It is part of a loop that waits for the assertion to hold, and fails if it never does. */
-  waits: boolean;
+  /** The assertion may well run all the same: in a loop that waits for it, before `done`, or as one of several arms. */
+  isUnsure: boolean;
 }
 
 /** These match what leads up to a block or a callback. */
@@ -96,7 +96,14 @@ export function hazardFinder(source: Source, assertions: number[]) {
   });
   const hazard = (rule: Rule, node: Node, end: number, count = 1): Hazard => {
     const loop = closest(node, ({ role }) => role === 'loop');
-    return { rule, head: { start: node.start, end }, count, waits: loop !== undefined && isWaiting(loop) };
+    const takesDone = ({ role, children }: Node) =>
+      role === 'function' && /^\W*done\b/.test(source.codeOf(children[0]));
+    const isDeferred =
+      rule !== 'test-cut-short' && node.role === 'call' && !isSilenced(node) && closest(node, takesDone) !== undefined;
+    const isLaterArm =
+      node.parent?.type === 'else_clause' && asserts({ start: node.parent.parent?.start ?? 0, end: node.start });
+    const isUnsure = (loop !== undefined && isWaiting(loop)) || isDeferred || isLaterArm;
+    return { rule, head: { start: node.start, end }, count, isUnsure };
   };
 
   /** What an exit leaves, and the branch that it is in. Leaving is no escape once that branch has made its own assertion. */

@@ -79,7 +79,9 @@ function namedFunctions(source: Source): Map<Node, string> {
 function declaredTests(source: Source, language: Language, functions: Map<Node, string>) {
   const { testCall, isTest, redefines } = language;
   const called = chainsOf(source).flatMap(({ node, path, links }) => {
-    const [title, ...rest] = (testCall?.test(path) && links.at(-1)?.args) || [];
+    // Mocha's `it(…).timeout(9000)`
+    const own = path.replace(/(?:\.(?:timeout|slow|retries)\(\))+$/, '');
+    const [title, ...rest] = (testCall?.test(own) && links[own.split('.').length - 1]?.args) || [];
     const runs = rest.find(({ role }) => role === 'function');
     return title && rest.length ? [{ node, runs, name: source.tokens(title).join('').replace(/^"/, '') }] : [];
   });

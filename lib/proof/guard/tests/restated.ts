@@ -24,7 +24,7 @@ export function isRestated(old: Assertion, news: Assertion[], edited?: Assertion
     .slice(0, LOOKAHEAD)
     .filter(
       ({ strength, hazards }) =>
-        strength >= Strength.part && hazards.filter(({ waits }) => !waits).length <= old.hazards.length,
+        strength >= Strength.part && hazards.filter(({ isUnsure }) => !isUnsure).length <= old.hazards.length,
     );
   if (isBounded(old, able)) return true;
   const forms = able.filter(({ verb }) => !BOUND.test(verb) || BOUND.test(old.verb));

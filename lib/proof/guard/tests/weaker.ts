@@ -51,7 +51,8 @@ export function isWeaker(old: Assertion, now: Assertion): boolean {
   const [was, is] = [expectedBy(old), expectedBy(now)];
   const isSameCheck = old.verb === now.verb && old.operands[0] === now.operands[0];
   if (isSameCheck && (SOME_FIELDS.test(now.verb) || is.includes('Containing (')) && extendsTokens(was, is)) return true;
-  if (now.strength >= old.strength) return false;
+  // How much a helper pinned down is not known.
+  if (now.strength >= (old.verb.startsWith('helper') ? Strength.truth : old.strength)) return false;
   // A wildcard for a new field, such as a generated id, leaves the old fields as exact as they were.
   const gainsField =
     isSameCheck &&
