@@ -15,7 +15,7 @@ export type { Finding, Reading, TestCase } from './collector.ts';
 export { EmptyReport, UnknownFormat, UnknownText } from './detect.ts';
 
 /** A file's path, or its content and what to call it. */
-export type Source = string | { name: string; bytes: Uint8Array | AsyncIterable<Uint8Array> };
+export type Source = string | { name: string; bytes: Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array> };
 
 export interface ReadOptions {
   /** The absolute path of the repository. */
@@ -37,7 +37,7 @@ export async function trackedFiles(repository: string): Promise<string[]> {
 }
 
 /** Nothing else is waiting to run, and a stream's hand-offs between threads cost as much as the reading does. */
-function* piecesOf(file: string): Generator<Uint8Array> {
+export function* piecesOf(file: string): Generator<Uint8Array> {
   const handle = openSync(file, 'r');
   const buffer = Buffer.alloc(64 * 1024);
   try {

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
-export const sha1 = (text: string): string => createHash('sha1').update(text).digest('hex');
+export const sha1 = (text: string): string => hash('sha1', text);
 
 /** 64 bits name a thing within one project without a realistic collision. */
 export const shortHash = (text: string): string => sha1(text).slice(0, 16);

@@ -10,7 +10,7 @@ import { execa } from 'execa';
 import { fileOf, WRITERS, writeReport } from '../support/large-reports.ts';
 
 // Whole processes, taking turns so that they share any noise. Run `npm run build` first.
-// An argument picks one table: peers, small, resolve or formats.
+// An argument picks one table: peers, small, check, baseline, resolve or formats.
 const BIN = fileURLToPath(new URL('../../dist/master-debt.js', import.meta.url));
 const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'master-debt-bench-'));
 const at = (name) => path.join(dir, name);
@@ -44,12 +44,13 @@ const script = (code, says?) => ({ cwd: path.dirname(BIN), args: ['--input-type=
 async function race(entrants, rounds) {
   const samples = entrants.map(() => []);
   for (let round = 0; round < rounds; round++) {
-    for (const [index, { cwd, args, says = '', env }] of entrants.entries()) {
+    for (const [index, { cwd, args, says = '', env, exitCode = 0 }] of entrants.entries()) {
       const start = performance.now();
-      const options = { cwd, extendEnv: false, env: { PATH: process.env.PATH, ...env } };
-      const { stdout } = await execa(process.execPath, ['-r', probe, ...args], options);
+      const options = { cwd, reject: false, extendEnv: false, env: { PATH: process.env.PATH, ...env } };
+      const { stdout, ...ended } = await execa(process.execPath, ['-r', probe, ...args], options);
       const ms = performance.now() - start;
-      assert.ok(stdout.startsWith(says), `expected "${says}", got "${stdout.slice(0, 100)}"`);
+      assert.equal(ended.exitCode, exitCode, ended.stderr);
+      assert.ok(stdout.replaceAll(',', '').startsWith(says), `expected "${says}", got "${stdout.slice(0, 100)}"`);
       const usage = JSON.parse(fs.readFileSync(usageFile, 'utf8'));
       samples[index].push({
         ms,
@@ -116,6 +117,41 @@ const TABLES = {
     server.close();
     header('JUnit, 100 cases');
     for (const [index, name] of ['bare node', 'report --dry-run', 'report, sent to a stub on loopback'].entries())
+      console.log(`| ${name} | ${cells(results[index])} |`);
+  },
+
+  async check() {
+    const cwd = repositoryOf(testFiles(4000));
+    const sizes = { small: 100, large: 200_000 };
+    // The tool only copies a report, so all that is timed is what `check` adds.
+    const copying = (name) => ({
+      run: ['sh', '-c', 'cp "$0" "$1"', writeReport(at(name), 'junit', sizes[name], 1e9), '{report}'],
+    });
+    fs.writeFileSync(
+      path.join(cwd, '.master-debt.json'),
+      JSON.stringify({ checks: { small: copying('small'), large: copying('large') } }),
+    );
+    header('JUnit');
+    for (const [name, cases] of Object.entries(sizes)) {
+      const check = {
+        cwd,
+        args: [BIN, 'check', name, '--dry-run', '--fail-on', 'any'],
+        says: '1 failure',
+        exitCode: 1,
+      };
+      const [byReport, byCheck] = await race([ours(cwd, at(name), 1), check], 5);
+      console.log(
+        `| report, ${cases.toLocaleString('en')} cases | ${cells(byReport)} |\n| check, the same | ${cells(byCheck)} |`,
+      );
+    }
+  },
+
+  async baseline() {
+    const plain = ours(repositoryOf(testFiles(4000)), writeReport(at('tsc.log'), 'tsc', 20_000, 1), 20_000);
+    const given = (...args) => ({ ...plain, args: [...plain.args, ...args, at('baseline.json')] });
+    const results = await race([plain, given('--save-baseline'), given('--branch', 'topic', '--baseline')], 3);
+    header('20,000 findings');
+    for (const [index, name] of ['read', 'saved as a baseline', 'judged by it'].entries())
       console.log(`| ${name} | ${cells(results[index])} |`);
   },
 

@@ -172,3 +172,18 @@ test("a JavaScript group's title does not blame its namesake in another language
 test("a suite's label is not a module's name", async () => {
   expect(await blamed(suite(failing('name="t"'), 'name="api"'), ['api.py'])).toBeNull();
 });
+
+test('a test that names no file is found where it is declared: in CTest, and in nextest', async () => {
+  const files = {
+    'tests/cart_test.cpp': 'TEST_F(Cart, Adds) {}',
+    'tests/tax_test.cpp': 'TEST(Tax, Adds) {}',
+    'shop/Cargo.toml': '[package]\nname = "shop"\n',
+    'shop/src/lib.rs': 'mod tax;',
+    'shop/src/tax.rs': 'mod tests { fn rounds() {} }',
+  };
+  const cases =
+    failing('classname="Cart.Adds" name="Cart.Adds"') + failing('classname="shop" name="tax::tests::rounds"');
+  const report = `<testsuites name="nextest-run"><testsuite>${cases}</testsuite></testsuites>`;
+  const { failures } = await read(report, Object.keys(files), { repository: sandbox().repo(files).dir });
+  expect(failures.map(({ file }) => file)).toEqual(['tests/cart_test.cpp', 'shop/src/tax.rs']);
+});

@@ -16,7 +16,8 @@ interface Plan {
   files: { path: string; text: string; exists: boolean }[];
 }
 
-const COMMIT = 'Next:\n  1. Read the commands that init wrote, then commit and push them to the default branch.';
+const COMMIT =
+  'Next:\n  1. Read the commands that init wrote, and format the files as your project does. Commit and push them to the default branch.';
 
 const WITH_WORKFLOWS = `${COMMIT}
   2. Set the repository variable MASTER_DEBT_URL, and an engine's key as a secret.

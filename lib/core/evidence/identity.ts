@@ -27,9 +27,17 @@ export const nameOf = (failure: Pick<Failure, 'name'>): string =>
 
 const joined = ({ kind, file }: Failure, name: string, line: string): string => `${kind}::${file}::${name}\n${line}`;
 
+/** Masking is most of the cost of judging a large report, and each failure is asked for its key several times. */
+const keys = new WeakMap<Failure, string>();
+
 export function keyOf(failure: Failure): string {
-  const name = nameOf(failure);
-  return joined(failure, CODES_WITHOUT_HINT.get(name) ?? name, maskedMessage(failure.message, failure.kind));
+  let key = keys.get(failure);
+  if (key === undefined) {
+    const name = nameOf(failure);
+    key = joined(failure, CODES_WITHOUT_HINT.get(name) ?? name, maskedMessage(failure.message, failure.kind));
+    keys.set(failure, key);
+  }
+  return key;
 }
 
 /** The hash under which ledgers and baselines of format 1 hold a failure: that of its first line, whatever that says. */
@@ -44,4 +52,4 @@ export function formatOneHashOf(failure: Failure): string {
   );
 }
 
-export const fingerprintOf = (keys: Iterable<string>): string => sha1(JSON.stringify([...new Set(keys)].sort()));
+export const fingerprintOf = (hashes: Iterable<string>): string => sha1(JSON.stringify([...new Set(hashes)].sort()));

@@ -1,8 +1,8 @@
-import { createReadStream, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { InputError } from '../../util/errors.ts';
 import { brokenReading, emptyReading } from '../ci/gather.ts';
 import { failureBesideReportIn } from '../log/signs.ts';
-import { EmptyReport, type Reading, type ReadOptions, readReport, UnknownText } from '../read.ts';
+import { EmptyReport, piecesOf, type Reading, type ReadOptions, readReport, UnknownText } from '../read.ts';
 import { readLines } from '../syntax/lines.ts';
 import { Text } from '../syntax/text.ts';
 
@@ -16,9 +16,9 @@ export interface Remains {
   outputs: string[];
 }
 
-async function* joined(files: string[]): AsyncGenerator<Uint8Array> {
+function* joined(files: string[]): Generator<Uint8Array> {
   for (const file of files) {
-    yield* createReadStream(file);
+    yield* piecesOf(file);
     yield Buffer.from('\n');
   }
 }
@@ -32,15 +32,16 @@ async function readingOf({ name, report, outputs }: Remains, options: ReadOption
   try {
     const reading = await readReport(source, options);
     // Compiler errors in place of a report: no test has passed.
-    return report && !written ? { ...reading, incomplete: reading.incomplete ?? 'it wrote no report' } : reading;
+    return report && !written && options.exitCode
+      ? { ...reading, incomplete: reading.incomplete ?? 'it wrote no report' }
+      : reading;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const saysNothing = error instanceof EmptyReport || error instanceof UnknownText;
     if (options.exitCode)
       return brokenReading(name, saysNothing ? 'the tool failed, and named no file' : error.message);
-    // A command that passes may print anything, but one that was to write a report has to.
-    if (!report) return emptyReading(name);
-    return brokenReading(name, written ? error.message : 'the tool exited with 0, but wrote no report');
+    // A command that passes may print anything, and a linter may write nothing where it finds nothing.
+    return written && !saysNothing ? brokenReading(name, error.message) : emptyReading(name);
   }
 }
 

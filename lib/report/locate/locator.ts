@@ -47,7 +47,9 @@ export class Locator {
       return this.#inPackage(clues.folder).locate(clues, test);
     const files = this.#candidates(clues);
     const file = this.#nearestOf(files);
-    if (!file && test && clues.rust) return filesOfRustTest(this.#place, clues.rust.binary, clues.rust.test)[0] ?? null;
+    const [inCrate] =
+      !file && test && clues.rust ? filesOfRustTest(this.#place, clues.rust.binary, clues.rust.test) : NONE;
+    if (inCrate) return inCrate;
     // A trace that was cut short may show only the code under test, and a group's title may be any file's name.
     if (file && test && !clues.go && !clues.paths?.some(Boolean) && !testLikeness(file))
       return this.#nearestOf(this.#titles.filesOf(test)) ?? file;

@@ -7,6 +7,8 @@ import type { Tree } from './tree.ts';
 
 export const SCRIPT = /\.[cm]?[jt]sx?$/;
 const TITLE = /\b(?:it|test|describe|suite|context)(?:\.\w+)?\(\s{0,40}(?:'([^'\n]+)'|"([^"\n]+)"|`([^`\n]+)`)/g;
+const CPP = /\.(?:cc|cpp|cxx)$/;
+const GOOGLE_TEST = /\b(?:TYPED_)?TEST(?:_[FP])?\(\s{0,40}(\w+),\s{0,40}(\w+)\s{0,40}\)/g;
 const MAX_NAMESAKES_READ = 20;
 
 const indexes = new WeakMap<Tree, Map<string, { file: string }[]>>();
@@ -28,7 +30,7 @@ export class Titles {
     this.#place = place;
   }
 
-  /** The JavaScript files that declare a test by this name, which may start with the titles of its groups. */
+  /** The JavaScript or C++ files that declare a test by this name, which may start with the titles of its groups. */
   filesOf(name: string): readonly string[] {
     const words = name.replaceAll(' › ', ' ').split(' ').slice(0, 60);
     const groups = new Set(words.flatMap((_, end) => this.#filesDeclaring(words.slice(0, end))));
@@ -51,10 +53,15 @@ export class Titles {
     const place = this.#place;
     let declaring = indexes.get(place.tree);
     if (!declaring) {
-      const scripts = place.tree.files.filter((file) => SCRIPT.test(file) && testLikeness(file) > 0);
+      const sources = place.tree.files.filter(
+        (file) => (SCRIPT.test(file) || CPP.test(file)) && testLikeness(file) > 0,
+      );
       const titlesIn = (file: string) =>
-        [...readSource(place, file).matchAll(TITLE)].map((match) => ({ file, title: match.slice(1).join('') }));
-      declaring = groupBy(scripts.flatMap(titlesIn), ({ title }) => title);
+        [...readSource(place, file).matchAll(CPP.test(file) ? GOOGLE_TEST : TITLE)].map((match) => ({
+          file,
+          title: match.slice(1).filter(Boolean).join('.'),
+        }));
+      declaring = groupBy(sources.flatMap(titlesIn), ({ title }) => title);
       indexes.set(place.tree, declaring);
     }
     return declaring.get(words.join(' '))?.map(({ file }) => file) ?? [];
