@@ -37,7 +37,7 @@ async function withoutByproducts({ workspace, start }: Round, given: Case, fix: 
   );
   const byproducts = [
     ...(await worktree.rewritten(await repository.changedFiles(start.commit, fix.commit, 'A'))),
-    ...(await worktree.modified()).filter((file) => changed.includes(file)),
+    ...(await workspace.rewrittenOf(changed)),
   ];
   if (!byproducts.length) return fix;
   const leaner = await checkChange(given, await repository.treeWithFiles(fix.commit, byproducts, start.commit));

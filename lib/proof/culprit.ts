@@ -125,7 +125,11 @@ export async function sharingCulprit(workspace: Workspace, debts: Debt[], culpri
 
 /** Whether going from `base` to `commit` takes back all that the culprit did, and does nothing else. */
 export async function undoes(repository: Repository, culprit: CulpritDetails, base: string, commit: string) {
-  if (culprit.since) return false;
+  const [broke, mended] = await Promise.all([
+    repository.changedFiles(culprit.green, culprit.sha),
+    repository.changedFiles(base, commit),
+  ]);
+  if (culprit.since || broke.join() !== mended.join()) return false;
   const reverse = await repository.patch(culprit.sha, culprit.green);
   const undone = await repository.treeWithPatch(base, reverse).catch(() => undefined);
   return undone !== undefined && !(await repository.changedFiles(undone, commit)).length;

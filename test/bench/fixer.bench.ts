@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 
@@ -36,6 +37,11 @@ const JOB = {
 
 const service = http.createServer((_, response) => response.end(JSON.stringify(JOB))).listen(0, '127.0.0.1');
 await once(service, 'listening');
+
+/** A folder that is still being deleted would slow the next measurement. */
+async function swept(dir) {
+  while (fs.readdirSync(dir).some((name) => name.startsWith('master-debt-fix-'))) await sleep(100);
+}
 
 async function seconds(action) {
   const start = performance.now();
@@ -75,11 +81,13 @@ for (const count of [100, 5000, 50_000]) {
   const whole = await seconds(() =>
     execa(process.execPath, [BIN, 'fix'], { cwd, env: { ...env, ...job }, extendEnv: false }),
   );
+  await swept(dir);
   git('--git-dir=../origin.git', 'rev-parse', '--verify', JOB.branch);
   fs.writeFileSync(path.join(cwd, 'debt.txt'), 'good again\n');
   const verified = await seconds(() =>
     execa(process.execPath, [BIN, 'verify', 'debt.txt', '--base', 'main'], { cwd, env, extendEnv: false }),
   );
+  await swept(dir);
   console.log(`| ${count} | ${whole} | ${verified} | ${await seconds(() => git('worktree', 'add', '../plain'))} |`);
   fs.rmSync(dir, { recursive: true });
 }

@@ -53,7 +53,7 @@ test('three fixers share one checkout while the default branch has moved', async
       .slice(1)
       .map((branch) => onOrigin('rev-parse', `${branch}^`)),
   ).toEqual([base, base, base]);
-  expect(scratchFolders()).toEqual([]);
+  await expect.poll(scratchFolders, PATIENT).toEqual([]);
 });
 
 test("a worker leaves another's job alone, and a job that was cancelled meanwhile pushes nothing", async () => {

@@ -46,7 +46,7 @@ export const fields = (output: string): string[] => output.split('\0').filter(Bo
 export const nulEnded = (names: string[]): string => names.map((name) => `${name}\0`).join('');
 
 /** A file's name as a pathspec, so that no character of it is a pattern. */
-export const literally = (file: string): string => `:(literal)${file}`;
+const literally = (file: string): string => `:(literal)${file}`;
 
 /**
  * The checkout that the fixer was started in. Only objects are added to it: its files, index, branches and settings

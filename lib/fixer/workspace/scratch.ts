@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdtemp, realpath } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 /**
  * Reads the id of each process group as it starts. Its input closes when the fixer is done or dead, even by SIGKILL,
@@ -19,7 +20,10 @@ fi
 rm -rf "$1" || { sleep 1; chmod -R u+rwx "$1"; rm -rf "$1"; }
 `;
 
-/** A private folder, and a watch over the command that runs in it. Neither outlives the fixer. */
+/** Deleting a large checkout can take longer than the job did. Nothing has to wait for the janitor to finish that. */
+const SWEEP_WAIT_MS = 500;
+
+/** A private folder, and a watch over the command that runs in it. Both end with the fixer. */
 export interface Scratch {
   dir: string;
   /** Aborted when the job is cancelled. */
@@ -61,6 +65,7 @@ export async function withScratch<T>(signal: AbortSignal, use: (scratch: Scratch
     ]);
   } finally {
     janitor.stdin.end();
-    await swept;
+    await Promise.race([swept, sleep(SWEEP_WAIT_MS, undefined, { ref: false })]);
+    janitor.unref();
   }
 }

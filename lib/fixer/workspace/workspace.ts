@@ -35,9 +35,9 @@ export class Workspace implements ports.Workspace {
   private current?: Worktree;
   /** Missing once the files have been edited. */
   private checkout?: { commit: string; failedSetup?: string };
-  /** Files and folders that setup or a check made before the first edit. */
+  /** Files and folders that setup or a check made, at the first commit or before an edit. */
   private readonly generated = new Set<string>();
-  private hasEdited = false;
+  private hasNotedGenerated = false;
   private lastWrite = 0;
 
   constructor({ repository, settings, scratch, env, spared, say }: WorkspaceOptions) {
@@ -59,7 +59,7 @@ export class Workspace implements ports.Workspace {
     if (this.checkout?.commit === commit) return this.checkout.failedSetup;
     const { repository, scratch, settings, current } = this;
     scratch.signal.throwIfAborted();
-    if (current && !this.hasEdited) await this.noteGenerated();
+    if (current && !this.hasNotedGenerated) await this.noteGenerated();
     if (!(await current?.moveTo(commit)))
       [this.current] = await Promise.all([Worktree.create(repository, scratch, commit), current?.remove()]);
     const argv = settings.setup;
@@ -105,8 +105,8 @@ export class Workspace implements ports.Workspace {
   async rewrittenOf(files: string[]): Promise<string[]> {
     const { worktree, repository, checkout } = this;
     const rewritten: string[] = [];
-    for (const file of files.length ? await worktree.modified(files) : []) {
-      // Git also calls a file modified where it would only change its line ends.
+    for (const file of await worktree.rewritten(files)) {
+      // A checkout may change line ends.
       const sides = await Promise.all([worktree.read(file), checkout && repository.read(checkout.commit, file)]);
       const [now, committed] = sides.map((text) => text?.replaceAll('\r', ''));
       if (now !== committed) rewritten.push(file);
@@ -118,13 +118,12 @@ export class Workspace implements ports.Workspace {
   async edit<T>(commit: string, change: () => Promise<T>): Promise<[tree: string, outcome: T]> {
     // With conflict markers in its files, setup may well fail. An agent can run it again.
     await this.checkOut(commit);
-    await this.noteGenerated();
     const { worktree } = this;
+    const [bySetup] = await Promise.all([worktree.modified(), this.noteGenerated()]);
     const touched = new Map<string, string>();
-    for (const file of await worktree.modified()) touched.set(file, await worktree.digest(file));
+    for (const file of bySetup) touched.set(file, await worktree.digest(file));
 
     this.checkout = undefined;
-    this.hasEdited = true;
     const outcome = await change();
 
     const [modified, added] = await Promise.all([worktree.modified(), worktree.added()]);
@@ -135,6 +134,7 @@ export class Workspace implements ports.Workspace {
   }
 
   private async noteGenerated(): Promise<void> {
+    this.hasNotedGenerated = true;
     for (const entry of await this.worktree.untracked()) this.generated.add(entry);
   }
 

@@ -3,7 +3,7 @@ import { copyFile, lstat, mkdir, mkdtemp, readdir, readFile, rm, writeFile } fro
 import path from 'node:path';
 import pMap from 'p-map';
 import { sha1 } from '../../util/text.ts';
-import { FALLBACK_IDENTITY, fields, literally, nulEnded, type Repository } from './repository.ts';
+import { FALLBACK_IDENTITY, fields, nulEnded, type Repository } from './repository.ts';
 import type { Scratch } from './scratch.ts';
 
 const remove = (file: string): Promise<void> => rm(file, { recursive: true, force: true });
@@ -56,7 +56,7 @@ export class Worktree {
     await this.git(['read-tree', '--reset', '-u', commit]);
     await this.addDecoy(commit);
     this.hasSubmodules = existsSync(path.join(this.dir, '.gitmodules'));
-    this.checkedOutAt = (await lstat(this.gitConfig)).mtimeMs;
+    this.checkedOutAt = (await lstat(this.gitConfig)).ctimeMs;
     this.files = undefined;
   }
 
@@ -106,8 +106,8 @@ export class Worktree {
     return this.files;
   }
 
-  /** Tracked files that were changed or deleted: all, or those `among` some. */
-  modified = (among: string[] = []): Promise<string[]> => this.list('--modified', '--', ...among.map(literally));
+  /** Tracked files that were changed or deleted. */
+  modified = (): Promise<string[]> => this.list('--modified');
 
   /** What git does not track, ignored or not. A wholly new folder is listed once, with a slash at its end. */
   untracked = (): Promise<string[]> => this.list('--others', '--directory', '--no-empty-directory');
@@ -122,10 +122,10 @@ export class Worktree {
 
   digest = async (file: string): Promise<string> => sha1(JSON.stringify([await this.read(file)]));
 
-  /** Those of `files` that something wrote after the checkout, even if with the same content. */
+  /** Those of `files` that are gone, or that something wrote after the checkout, even if with the same content. */
   async rewritten(files: string[]): Promise<string[]> {
     const written = await pMap(files, (file) => lstat(path.join(this.dir, file)).catch(() => undefined));
-    return files.filter((_, index) => (written[index]?.mtimeMs ?? 0) > this.checkedOutAt);
+    return files.filter((_, index) => (written[index]?.ctimeMs ?? this.checkedOutAt) >= this.checkedOutAt);
   }
 
   /** The tree of the commit, with `files` as they are now. */
