@@ -6,6 +6,8 @@ export interface FlakyTest {
   project: string;
   file: string;
   name: string;
+  /** What it said when it last failed. */
+  message: string;
   failed: number;
   runs: number;
   /** Has it fixed anyway. */
@@ -23,10 +25,11 @@ export function flakyTestsOf(overviews: Overview[]): { total: number; tests: Fla
   const tests = all
     .sort((a, b) => b.failed * a.runs - a.failed * b.runs || b.runs - a.runs)
     .slice(0, MOST_LISTED)
-    .map(({ project, file, name = '', failed, runs }) => ({
+    .map(({ project, file, name = '', message = '', failed, runs }) => ({
       project,
       file: block(file, 1024),
       name: line(name, 300),
+      message: block(message, 1500),
       failed,
       runs,
       command: commandLine(project, 'start', file),

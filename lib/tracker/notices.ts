@@ -25,17 +25,22 @@ function faultsOf(overview: Overview): Fault[] {
   return faults;
 }
 
+/** One command for all the projects with a fault, where there is one. Otherwise it is for the first of them. */
+function commandFor(verb: string, [first = '', ...others]: string[], projectCount: number): string {
+  if (verb === 'doctor' && others.length) return 'master-debt doctor';
+  return others.length && others.length + 1 === projectCount ? `master-debt ${verb} --all` : commandLine(first, verb);
+}
+
 /** What holds up whole projects. Those that share a fault share a notice, so fifty paused projects take one line. */
 export function noticesOf(overviews: Overview[]): Notice[] {
   const groups = groupBy(overviews.flatMap(faultsOf), ({ text }) => text);
   return [...groups.values()].map((faults) => {
-    const { level, text, verb, project } = faults[0] as Fault;
+    const { level, text, verb } = faults[0] as Fault;
     const names = faults.map((fault) => fault.project);
-    const isEverywhere = names.length > 1 && names.length === overviews.length;
     return {
       level,
       text: overviews.length > 1 ? `${someOf(names, 3)}: ${text}` : text,
-      command: verb === 'resume' && isEverywhere ? 'master-debt resume --all' : verb && commandLine(project, verb),
+      command: verb && commandFor(verb, names, overviews.length),
     };
   });
 }

@@ -3,6 +3,7 @@ import { Match, Template } from 'aws-cdk-lib/assertions';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { describe, expect, it } from 'vitest';
 import { MasterDebt } from '../../cdk/index.ts';
+import { servicesIn } from '../../lib/cli/setup/deployment.ts';
 import { newStack, synth } from '../support/aws/template.ts';
 
 const web = { runner: { type: 'github-actions' }, slack: { channel: 'C1', approvers: ['U1'] } };
@@ -216,6 +217,19 @@ describe("in a team's own app", () => {
       { Environment: { Variables: { LEDGER_TABLE: 'restored' } } },
       5,
     );
+  });
+
+  it('has outputs by which setup tells two services apart', () => {
+    const own = newStack();
+    for (const id of ['Debt', 'Web debt']) new MasterDebt(own, id);
+    const outputs = Object.entries(Template.fromStack(own).findOutputs('*')).map(([OutputKey, { Value }]) => ({
+      OutputKey,
+      OutputValue: typeof Value === 'string' ? Value : JSON.stringify(Value),
+    }));
+    expect(servicesIn(outputs).map(({ name, output }) => [name, output('ApiUrl'), output('NextCommand')])).toEqual([
+      ['Ci/Debt', expect.stringContaining('"DebtGateway'), expect.stringContaining('--service Ci/Debt ')],
+      ['Ci/Web_debt', expect.stringContaining('"WebdebtGateway'), expect.stringContaining('--service Ci/Web_debt ')],
+    ]);
   });
 
   it('names every fault in the props at once', () => {

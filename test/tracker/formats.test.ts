@@ -13,7 +13,7 @@ const tagsOf = (page) => page.match(/<\/?[a-z][a-z0-9]*/gi);
 const filledWith = (text) =>
   overview({
     trouble: text,
-    flaky: [{ file: `f${text.replaceAll('\n', '')}`, name: text, failed: 1, runs: 9 }],
+    flaky: [{ file: `f${text.replaceAll('\n', '')}`, name: text, message: text, failed: 1, runs: 9 }],
     files: [
       fileView(`f${text.replaceAll('\n', '')}`, 'handed-back', {
         reason: text,

@@ -19,12 +19,12 @@ function failed(variable: string, error: unknown): Finding {
   return { check, ok: false, detail, remedy: remedyFor(error, variable) || undefined };
 }
 
-async function checkService(project: string | undefined, variable: string): Promise<Finding[]> {
+async function checkService(project: string | undefined, variable: string, mostProjects?: number): Promise<Finding[]> {
   try {
     const connection = connect(project, variable);
     const { projects } = await callApi<ProjectList>(connection, '/projects');
     const names = connection.project || !projects.length ? [connection.project] : projects.map(({ name }) => name);
-    const { role, findings } = await diagnoseProjects(connection, names);
+    const { role, findings } = await diagnoseProjects(connection, names.slice(0, mostProjects));
     const misplaced = variable === ADMIN && role !== 'admin';
     const remedy = misplaced ? `Put the admin token in ${ADMIN}, or unset it.` : undefined;
     return [
@@ -41,7 +41,7 @@ async function checkService(project: string | undefined, variable: string): Prom
 async function checkRemotely(project: string | undefined): Promise<Finding[]> {
   const findings = await checkService(project, tokenVariable());
   if (!(process.env[ADMIN] && process.env.MASTER_DEBT_TOKEN)) return findings;
-  const tokens = (await checkService(project, 'MASTER_DEBT_TOKEN')).filter(({ check }) => check === 'token');
+  const tokens = (await checkService(project, 'MASTER_DEBT_TOKEN', 1)).filter(({ check }) => check === 'token');
   return findings.toSpliced(2, 0, ...tokens);
 }
 

@@ -24,7 +24,7 @@ export interface Deployment {
 /** In a team's own app the CDK puts the construct's path before an output's name, and a hash after it. */
 const outputKey = (path: string, name: string) => new RegExp(`^${path}${name}([0-9A-F]{8})?$`);
 
-function servicesIn(outputs: Output[]) {
+export function servicesIn(outputs: Output[]) {
   return outputs.flatMap(({ OutputKey = '', OutputValue = '' }) => {
     const path = outputKey('(\\w*)', 'SecretsPrefix').exec(OutputKey)?.[1];
     if (path === undefined) return [];

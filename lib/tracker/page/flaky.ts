@@ -11,7 +11,7 @@ const rowMarkup = (test: FlakyTest, showProject: boolean, hidden: boolean): Html
       <summary>
         <span class="title">${path(test.file)}</span> <span class="badge">Flaky</span> <span class="why" dir="auto">${test.name}</span> <span class="facts about">${showProject && `${test.project} · `}${rateOf(test)}</span>
       </summary>
-      <div class="body"><div class="commands"><h3>Commands</h3>${actionMarkup({ command: test.command, effect: EFFECT })}</div></div>
+      <div class="body"><div class="commands">${test.message && html`<h3>Its last failure</h3><pre dir="auto">${test.message}</pre>`}<h3>Commands</h3>${actionMarkup({ command: test.command, effect: EFFECT })}</div></div>
     </details>
   </li>`;
 

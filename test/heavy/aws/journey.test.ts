@@ -185,7 +185,7 @@ it('takes a red test from its first report to resolved', async () => {
   expect(slackCalls.filter(({ method }) => method === 'chat.postMessage')).toHaveLength(1);
   expect(slackCalls.at(-1)).toMatchObject({ method: 'chat.update', blocks: expect.stringMatching(/resolved/i) });
   expect(await stored('acme/web/master-debt-tracker.md')).toContain('$0.25');
-  expect(JSON.parse(await stored('acme/web/master-debt-claims.json')).files).toMatchObject([{ status: 'resolved' }]);
+  expect(JSON.parse(await stored('acme/web/master-debt-claims.json')).debts).toMatchObject([{ status: 'resolved' }]);
   expect((await call(token, '/doctor')).findings.filter(({ ok }) => !ok)).toEqual([]);
 });
 
