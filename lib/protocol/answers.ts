@@ -137,6 +137,7 @@ export const triageAnswerSchema = z.object({
     .optional(),
   new: z.array(failureSchema).optional(),
   preExisting: z.array(failureSchema).optional(),
+  flaky: z.array(failureSchema).optional().describe('Those of `new` in which a flaky test fails as it is known to.'),
   gaps: gapsSchema.optional().describe("For a branch's `outline`, where every failure is pre-existing."),
 });
 export type TriageAnswer = z.output<typeof triageAnswerSchema>;

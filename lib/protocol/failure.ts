@@ -15,6 +15,7 @@ export interface Failure {
 }
 
 export const MAX_FAILURES_PER_REQUEST = 200;
+export const MAX_RENAMES = 1000;
 export const MAX_TEST_FILES = 50_000;
 export const MAX_OWNERS = 20;
 export const MAX_BODY_BYTES = 1024 * 1024;

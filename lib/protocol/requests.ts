@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { KINDS, MAX_FAILURES_PER_REQUEST, MAX_OWNERS, MAX_TEST_FILES } from './failure.ts';
+import { KINDS, MAX_FAILURES_PER_REQUEST, MAX_OWNERS, MAX_RENAMES, MAX_TEST_FILES } from './failure.ts';
 
 const stepsOf = (path: string): string[] => path.split(/[\\/]/).filter((step) => step !== '' && step !== '.');
 
@@ -56,15 +56,27 @@ export const outlineSchema = z.strictObject({
 });
 export type Outline = z.output<typeof outlineSchema>;
 
+const commitSchema = z.strictObject({
+  sha,
+  time: z.int().min(0).describe('Committer time, in seconds since 1970.'),
+  ancestors: z.array(sha).max(100).optional().describe("Its first parent, that one's, and so on, as far as is known."),
+});
+export type Commit = z.output<typeof commitSchema>;
+
+const renameSchema = z
+  .strictObject({ from: repositoryPath, to: repositoryPath })
+  .refine(({ from, to }) => from !== to, 'expected two different paths');
+export type Rename = z.output<typeof renameSchema>;
+
 export const reportSchema = z.strictObject({
   v: z.literal(1),
   failures: listOf(failureSchema, MAX_FAILURES_PER_REQUEST),
   check: label.default('default').describe('Evidence is kept per check, so lint and tests never clear each other.'),
   attempt: z.int().min(1).max(9999).default(1).describe('A later attempt of a run replaces an earlier one.'),
-  commit: z
-    .strictObject({ sha, time: z.int().min(0).describe('Committer time, in seconds since 1970.') })
-    .optional()
-    .describe("The default-branch commit that was tested, or a branch's base."),
+  commit: commitSchema.optional().describe("The default-branch commit that was tested, or a branch's base."),
+  tip: sha.optional().describe('The head of the default branch on origin, just now. It shows a force-push.'),
+  target: label.optional().describe('The branch that `branch` is to be merged into, if not the default branch.'),
+  renames: listOf(renameSchema, MAX_RENAMES).optional().describe('Files that the default branch has lately renamed.'),
   branch: label.optional().describe('Makes this a branch report, which opens and clears nothing.'),
   shard: oneOf(1000).optional(),
   page: oneOf(1000)

@@ -79,6 +79,8 @@ export interface Ledger {
   addToHistory(project: string, check: string, ref: RunRef): Promise<void>;
   /** Default-branch runs at or before a commit time, newest first. */
   history(project: string, check: string, upTo: number, most: number): Promise<RunRef[]>;
+  /** Those after it, oldest first. */
+  historyAfter(project: string, check: string, time: number, most: number): Promise<RunRef[]>;
 
   /** Counts `member` into a bucket, unless that holds `limit` others. */
   admit(bucket: string, member: string, limit: number): Promise<boolean>;

@@ -1,4 +1,5 @@
 import { type Debt, untracked } from '../core/debt/debt.ts';
+import { flakesOf } from '../core/debt/flakes.ts';
 import { refreshDebt } from '../core/debt/status.ts';
 import { isRefusal, type Moment, type Refusal } from '../core/decision.ts';
 import type { Project } from '../protocol/settings.ts';
@@ -34,7 +35,7 @@ export async function saveDebt(
     refused = isRefusal(decided) ? decided.refused : undefined;
     const next = isRefusal(decided) ? stored : refreshDebt(decided, moment);
     changes = next?.outbox.filter((change) => !stored?.outbox.includes(change)) ?? [];
-    if (!next || (!stored && next.status === null)) return stored;
+    if (!next || (!stored && next.status === null && flakesOf(next).length === 0)) return stored;
     // Files come and go from `watching` in their thousands. Their events are sent once, and not worth a second write.
     return next.confirmed || changes.length === 0 ? next : { ...next, outbox: stored?.outbox ?? [] };
   });

@@ -112,7 +112,7 @@ export function ledgerContract(storeOf) {
     expect(await ledger.knowsRun(name, 'r1')).toBe(true);
   });
 
-  it('lists history downwards from a commit time', async () => {
+  it('lists history downwards and upwards from a commit time', async () => {
     const { ledger, name } = open();
     for (const [run, time, at] of [
       ['a', 9, 1],
@@ -123,6 +123,8 @@ export function ledgerContract(storeOf) {
       await ledger.addToHistory(name, 'unit', { run, time, at });
     }
     expect((await ledger.history(name, 'unit', 10, 2)).map((ref) => ref.run)).toEqual(['c', 'b']);
+    await ledger.addToHistory(name, 'unit', { run: 'between', time: 10.001, at: 0 });
+    expect((await ledger.historyAfter(name, 'unit', 10, 2)).map((ref) => ref.run)).toEqual(['between', 'd']);
     expect(await ledger.history(name, 'unit', 8, 2)).toEqual([]);
   });
 }

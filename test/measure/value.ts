@@ -99,7 +99,7 @@ async function masterDebt({ faults, runs }) {
           run: `${minute}`,
           commit,
           page: { index, total },
-          branch: run.side === 'branch' ? 'topic' : undefined,
+          branch: run.side === 'branch' ? `topic-${minute % 30}` : undefined,
         };
         await s.report(failures.slice((index - 1) * 200, index * 200), more);
       }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { checkPath } from '../../lib/protocol/failure.ts';
 import { commit, failure, quickStory as story } from '../support/story.ts';
 
 const A = failure('a.test.ts');
@@ -16,8 +17,9 @@ describe('identity', () => {
   });
 
   it('tells kinds, names and messages apart', async () => {
-    const s = story();
-    for (const variant of [A, { ...A, kind: 'lint' }, A, A2, A, { ...A, message: 'another thing' }]) {
+    for (const variant of [{ ...A, kind: 'lint' }, A2, { ...A, message: 'another thing' }]) {
+      const s = story();
+      await s.report([A]);
       await s.report([variant]);
       expect(await seen(s)).toBe(1);
     }
@@ -149,6 +151,47 @@ describe('per check', () => {
     expect(await s.file(A.file)).toMatchObject({ status: 'watching', seen: 2, failureCount: 1 });
   });
 
+  it('keeps a file open while any is red, though its row lists only 60', async () => {
+    const s = story({ mode: 'ask', confirmCount: 1 });
+    const checks = Array.from({ length: 63 }, (_, index) => `leg ${index}`);
+    for (const check of checks) await s.report([A], { check });
+    for (const check of checks.slice(1).reverse()) {
+      await s.report([], { check });
+      expect(await s.status(A.file)).not.toBe('resolved');
+    }
+    await s.report([A], { check: checks[0] });
+    expect((await s.file(A.file)).checks).toMatchObject([{ check: checks[0] }]);
+    await s.report([], { check: checks[0] });
+    expect(await s.status(A.file)).toBe('resolved');
+  });
+
+  it('offers the debt of a check that runs every eight days, and pays for it once', async () => {
+    const s = story();
+    for (let run = 0; run < 7; run++) {
+      await s.report([A], { check: 'slow' });
+      if (run === 2) await s.finish(1, { outcome: 'handback' });
+      await s.wait('7.95d');
+      await s.report([], { check: 'quick' });
+      await s.pass();
+    }
+    expect([await s.status(A.file), s.runs.length]).toEqual(['handed-back', 1]);
+  });
+
+  it("gives a removed check's card to live debt, and lets no branch bring its debt back", async () => {
+    const s = story({ mode: 'ask', maxOpenCards: 1 });
+    await s.confirm([A], { check: 'removed' });
+    await s.wait('8d');
+    await s.confirm([B]);
+    await s.pass();
+    expect(await s.statuses()).toEqual(['watching', 'awaiting-approval']);
+    await s.report([A], { check: 'removed', branch: 'old' });
+    await s.pass();
+    expect(await s.status(A.file)).toBe('watching');
+    await s.pass('8d');
+    await s.report([A], { check: 'removed', branch: 'old' });
+    expect(await s.status(A.file)).toBeUndefined();
+  });
+
   it('has one task for all the checks that show the debt, resolved when none lists the file', async () => {
     const s = story({ mode: 'ask' });
     await s.confirm([A], { check: 'unit' });
@@ -158,6 +201,19 @@ describe('per check', () => {
     expect(await s.file(A.file)).toMatchObject({ status: 'awaiting-approval', claim });
     await s.report([], { check: 'second' });
     expect(await s.status(A.file)).toBe('resolved');
+  });
+});
+
+describe('no file', () => {
+  const RED = { kind: 'build', file: checkPath('e2e'), name: 'exit code 124', message: 'Timed out' };
+
+  it('is debt of the check, which excuses no branch', async () => {
+    const s = story({ mode: 'ask' });
+    await s.confirm([RED], { check: 'e2e', partial: true });
+    expect((await s.overview()).redChecks).toEqual([{ check: 'e2e', status: 'awaiting-approval', seen: 3 }]);
+    expect((await s.report([RED], { check: 'e2e', branch: 'topic' })).new).toEqual([RED]);
+    await s.report([], { check: 'e2e' });
+    expect((await s.overview()).redChecks).toEqual([]);
   });
 });
 
@@ -277,24 +333,26 @@ describe('whose fault', () => {
     expect((await onBranch(s, [A], 5, { check: 'other' })).new).toHaveLength(1);
   });
 
-  it('excuses what the newest report at or before the base had, even one that came late', async () => {
+  it('excuses what the report at the base had, even one that came late, or else those on both sides of it', async () => {
     const s = story();
     for (const [failures, at] of [
       [[], 2],
       [[], 8],
       [[A], 4],
+      [[A], 6],
     ])
       await s.report(failures, { commit: commit(at) });
     const excused = [];
-    for (const base of [1, 3, 4, 7, 8]) excused.push((await onBranch(s, [A], base)).preExisting.length);
-    expect(excused).toEqual([0, 0, 1, 1, 0]);
+    for (const base of [1, 3, 4, 5, 7, 8]) excused.push((await onBranch(s, [A], base)).preExisting.length);
+    expect(excused).toEqual([0, 0, 1, 1, 0, 0]);
   });
 
   it('looks past a partial report that did not run the file', async () => {
     const s = story();
     await s.report([A], { commit: commit(1) });
     await s.report([B], { commit: commit(2), partial: true });
-    await s.report([], { commit: commit(3) });
+    await s.report([A], { commit: commit(3) });
+    await s.report([], { commit: commit(4) });
     expect((await onBranch(s, [A, B], 2)).new).toEqual([]);
   });
 

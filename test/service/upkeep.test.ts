@@ -93,7 +93,7 @@ describe('stalled', () => {
 });
 
 describe('prune', () => {
-  it('forgets resolved claims and debt that stopped recurring, votes included', async () => {
+  it('forgets resolved claims and debt that stopped recurring, but not the votes of a check that seldom runs', async () => {
     const s = story({ mode: 'ask' });
     await s.confirm([A]);
     await s.report([B]);
@@ -102,7 +102,7 @@ describe('prune', () => {
     expect(await s.statuses()).toEqual(['resolved', 'watching']);
     await s.pass('2d');
     expect(await s.statuses()).toEqual([]);
-    expect((await s.report([B])).files).toMatchObject([{ seen: 1 }]);
+    expect((await s.report([B])).files).toMatchObject([{ seen: 3 }]);
   });
 
   it('keeps a block while the file is red, and a mute for good', async () => {
@@ -353,7 +353,7 @@ describe('the pass', () => {
     await s.confirm(filesNamed('abcdefghijklmnop'));
     spy.calls = [];
     await s.report(filesNamed('abcdefghijklmnop'));
-    expect(spy.calls.length).toBeLessThanOrEqual(9);
+    expect(spy.calls.length).toBeLessThanOrEqual(10);
     spy.calls = [];
     await s.pass();
     expect(spy.calls.filter((call) => call === 'put' || call === 'delete')).toEqual(['put']);

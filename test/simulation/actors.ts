@@ -7,19 +7,16 @@ import { notify } from '../../lib/service/notify/notify.ts';
 import { consume } from '../../lib/service/reconcile/consume.ts';
 import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
 import { act } from '../../lib/service/schedule/act.ts';
-
-const FILES = ['a.ts', 'b.ts', 'c.ts', 'd.ts'];
+import { FILES, repository } from './repository.ts';
 
 /** CI, workers, people and the timer. Each function starts at most one process and returns whether it did. */
 export function actors(w) {
   const { random, clock, project, referee } = w;
   const checks = random.chance(0.25) ? ['unit', 'lint'] : ['unit'];
-  const oneCause = random.chance(0.15);
-  const broken = new Map();
+  const repo = repository(w);
   // Files that break after a green run went red together.
   const breaksAtRun = random.pick([0, 1, 1]);
   const unsent = [];
-  let commitTime = 1000;
   let runCount = 0;
 
   const takeDue = (list) => {
@@ -27,7 +24,8 @@ export function actors(w) {
     return due.length > 0 ? list.splice(list.indexOf(random.pick(due)), 1)[0].item : undefined;
   };
 
-  function ciRun() {
+  function changeCode() {
+    const { broken } = repo;
     if (runCount === breaksAtRun) {
       for (const file of FILES) if (random.chance(0.7)) broken.set(file, 'first');
     } else if (runCount > breaksAtRun && random.chance(0.2)) {
@@ -35,46 +33,57 @@ export function actors(w) {
       if (broken.has(file) && random.chance(0.7)) broken.delete(file);
       else broken.set(file, random.pick(['first', 'second']));
     }
-    const failures = [...broken].map(([file, name]) => ({
-      kind: 'test',
-      file,
-      name,
-      message: oneCause ? 'Cannot find module db' : `${file} is broken`,
-    }));
-    if (random.chance(0.9)) commitTime++;
-    const shape = random.pick(['whole', 'whole', 'whole', 'whole', 'shards', 'matrix', 'branch', 'partial']);
+    repo.push();
+    // The first commit's run is cancelled.
+    if (random.chance(0.15)) repo.push();
+  }
+
+  function queueRun(commit, shape, check = random.pick(checks)) {
+    const broken = new Map(commit.broken);
+    if (shape === 'branch' && random.chance(0.6)) broken.set(random.pick(FILES), random.pick(['first', 'second']));
+    const flakes = repo.flakes();
+    const isRetried = shape === 'whole' && random.chance(0.3);
+    const failures = [...repo.failuresIn(broken), ...(isRetried ? [] : flakes)];
     const half = (odd) => failures.filter((_, index) => index % 2 === odd);
     const bodies = {
-      whole: [{ failures }],
+      whole: [{ failures, passedOnRetry: isRetried ? flakes : undefined }],
       shards: [0, 1].map((odd) => ({ failures: half(odd), shard: { index: odd + 1, total: 2 } })),
       matrix: [{ failures }, { failures: half(0) }],
-      branch: [{ failures, branch: 'feature' }],
+      branch: [{ failures, branch: `feature-${random.below(4)}` }],
       partial: [{ failures: half(1), partial: true }],
     }[shape];
-    const run = { name: `run-${++runCount}`, check: random.pick(checks), time: commitTime, shape, failures };
+    const run = { name: `run-${++runCount}`, check, commit, shape, failures };
     run.parts = bodies.map((body) => ({
       run,
-      report: reportSchema.parse({
-        v: 1,
-        check: run.check,
-        commit: { sha: `c0de${commitTime}`, time: commitTime },
-        ...body,
-      }),
+      report: reportSchema.parse({ v: 1, check, commit: repo.described(commit), ...body }),
     }));
     referee.runs.push(run);
     for (const part of run.parts) unsent.push({ item: part, dueAt: clock.now });
-    return true;
+    return run;
+  }
+
+  function ciRun() {
+    const shape = random.pick(['whole', 'whole', 'whole', 'whole', 'shards', 'matrix', 'branch', 'branch', 'partial']);
+    if (runCount <= breaksAtRun) changeCode();
+    else if (shape === 'branch') return Boolean(queueRun(repo.recent(), shape));
+    else if (repo.hasAncestry && random.chance(0.12)) repo.forcePush();
+    else if (random.chance(0.9)) changeCode();
+    return Boolean(queueRun(repo.head, shape));
   }
 
   function sendReport() {
     const part = takeDue(unsent);
     if (!part) return false;
-    part.sent = true;
+    const { run } = part;
+    const asking = { askedAt: ++clock.now, tip: repo.head };
+    Object.assign(part, { sent: true, firstSentAt: part.firstSentAt ?? clock.now, acknowledgedAt: undefined });
+    run.wasOvertaken ||= run.commit !== repo.head;
+    const report = { ...part.report, tip: repo.hasAncestry ? repo.head.sha : undefined };
     const send = async (service) =>
-      (await admitRun(service, project, part.run.name)) === undefined &&
-      triage(service, project, { report: part.report, run: part.run.name });
-    w.start(`triage ${part.run.name}`, send, (outcome) => {
-      part.acknowledged ||= Boolean(outcome?.value);
+      (await admitRun(service, project, run.name)) === undefined && triage(service, project, { report, run: run.name });
+    w.start(`triage ${run.name}`, send, (outcome) => {
+      if (outcome?.value) part.acknowledgedAt = clock.now;
+      if (outcome?.value && report.branch) referee.onVerdict(run, asking, outcome.value);
       // The command line tries again, usually. A proxy may repeat even a request that worked.
       const again = clock.faultOdds > 0 ? random.chance(outcome?.value ? 0.05 : 0.9) : !outcome?.value;
       if (again) unsent.push({ item: part, dueAt: clock.now + (outcome ? 60_000 : 0) });
@@ -85,7 +94,12 @@ export function actors(w) {
   function resultOf({ branch, round, files, waitingFixes }, run) {
     const outcomes = round > 1 ? ['fixed', 'merged', 'flaky', 'unchanged'] : ['fixed', 'fixed', 'fixed', 'handback'];
     const coveredBy = round === 1 ? random.pick(waitingFixes) : undefined;
-    const outcome = random.pick([...outcomes, 'error', 'nothing-to-fix', ...(coveredBy ? ['covered', 'covered'] : [])]);
+    const outcome = random.pick([
+      ...outcomes,
+      'error',
+      random.pick(['nothing-to-fix', 'flaky']),
+      ...(coveredBy ? ['covered', 'covered'] : []),
+    ]);
     const head = `f00d${run.worker}`;
     if (outcome === 'fixed' || outcome === 'merged') w.pulls.set(branch, { state: 'open', head, base: 'ba5e' });
     const repairs = files.filter((_, index) => index === 0 || random.chance(0.6));
@@ -170,13 +184,13 @@ export function actors(w) {
         w.start('drop', (service) => reportDrop(service, project, { ...drop, branch, head: pull.head }));
       return true;
     }
-    w.pulls.set(branch, { state: fate, commitTime: commitTime + 1 });
+    w.pulls.set(branch, { state: fate, commitTime: repo.seconds + 1 });
     if (fate === 'merged') {
       const mended = w.runs.filter(({ assignment, result }) =>
         [assignment?.branch, result?.coveredBy].includes(branch),
       );
       for (const file of new Set(mended.flatMap(({ result }) => result?.repairs ?? []))) {
-        if (random.chance(0.7)) broken.delete(file);
+        if (random.chance(0.7)) repo.broken.delete(file);
       }
       referee.onAction('merge');
     }
@@ -207,5 +221,18 @@ export function actors(w) {
     return true;
   }
 
-  return { ciRun, sendReport, work, person, mergeGate, deliverMessage, deliverEvent, tick, outage, unsent };
+  return {
+    repo,
+    queueRun,
+    ciRun,
+    sendReport,
+    work,
+    person,
+    mergeGate,
+    deliverMessage,
+    deliverEvent,
+    tick,
+    outage,
+    unsent,
+  };
 }

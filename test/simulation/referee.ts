@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { evidenceReferee } from './evidence-referee.ts';
 
 const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -25,6 +26,7 @@ export function referee(w, project) {
   const postedAt = new Map();
   const runs = [];
   const coverage = new Set();
+  const { onVerdict, checkFinalEvidence } = evidenceReferee(runs, project, coverage);
 
   const names = (part, file) => part.report.failures.filter((failure) => failure.file === file).map(({ name }) => name);
 
@@ -53,7 +55,7 @@ export function referee(w, project) {
 
   function onResolved(before, { path: file, blocks, checks }) {
     if (blocks.some(({ state }) => state === 'abandoned')) return;
-    if (w.runs.some((run) => run.assignment?.files.includes(file) && run.result?.outcome === 'nothing-to-fix')) return;
+    if (w.runs.some((run) => run.assignment?.files.includes(file) && /nothing|flaky/.test(run.result?.outcome))) return;
     const sawPass = (run) =>
       run.shape === 'shards'
         ? run.parts.every((part) => part.sent && names(part, file).length === 0)
@@ -61,6 +63,7 @@ export function referee(w, project) {
             (part) => part.sent && !part.report.branch && !part.report.partial && names(part, file).length === 0,
           );
     for (const { check, debt, reportedAt } of before.checks) {
+      if (checks.some((state) => state.check === check && state.flakes)) continue;
       const isForgotten = !checks.some((state) => state.check === check);
       if (isForgotten && w.clock.now >= reportedAt + project.timing.pruneAfter) continue;
       assert(!debt || runs.some((run) => run.check === check && sawPass(run)), `${file} was resolved without evidence`);
@@ -77,6 +80,7 @@ export function referee(w, project) {
     }
     paths.set(key, after.path);
     coverage.add(after.status);
+    if (after.checks.some(({ flakes }) => flakes)) coverage.add('flaky test');
     if (after.blocks.some(({ state }) => ['merged', 'nothing-to-fix'].includes(state))) recounted.add(after.path);
     if (after.status === 'resolved' && before.status !== 'resolved') onResolved(before, after);
     for (const { id } of after.outbox) owedEvents.add(id);
@@ -153,37 +157,10 @@ export function referee(w, project) {
         usd: run.result?.costUsd ?? budget.perJobUsd,
       }));
 
-  function checkFinalEvidence(files) {
-    for (const check of new Set(runs.map((run) => run.check))) {
-      const history = runs.filter((run) => run.check === check && run.shape !== 'branch').reverse();
-      const isSure = (run, index) =>
-        run?.shape !== 'partial' &&
-        run?.parts.every((part) => part.acknowledged) &&
-        history[index + 1]?.time !== run.time;
-      if (!isSure(history[0], 0) || project.timing.pruneAfter < 86_400_000) continue;
-      coverage.add('final evidence');
-      const debts = files.flatMap(({ path: file, checks }) =>
-        checks.flatMap((state) => (state.check === check && state.debt ? [{ file, ...state.debt }] : [])),
-      );
-      const label = ({ file, name }) => `${file} ${name}`;
-      const listed = debts.map(({ file, failures }) => label({ file, name: failures[0].name }));
-      assert.deepEqual(listed.sort(), history[0].failures.map(label).sort(), `the newest ${check} report was lost`);
-      // After a merge or nothing-to-fix, runs from before it are rightly not counted.
-      for (const debt of debts.filter(({ file }) => !recounted.has(file))) {
-        const agrees = (run) =>
-          run.failures.some(({ file, name }) => file === debt.file && name === debt.failures[0].name);
-        const streak = history.findIndex((run, at) => !(isSure(run, at) && agrees(run)));
-        assert(
-          debt.votes.length >= Math.min(3, streak < 0 ? history.length : streak),
-          `a vote for ${debt.file} was lost`,
-        );
-      }
-    }
-  }
-
   return {
     runs,
     coverage,
+    onVerdict,
 
     onWrite(kind, before, after) {
       if (kind === 'file') onDebt(contentOf(before), contentOf(after), (before ?? after)?.sk);
@@ -243,7 +220,7 @@ export function referee(w, project) {
     },
 
     /** With the faults over and all work done. */
-    async atRest() {
+    async atRest(closing) {
       const files = (await w.store.query('file#shop')).map(contentOf);
       const tasks = (await w.store.query('task#shop')).map(contentOf);
       const { reservations = {}, spentByDay = {} } = contentOf(w.store.peek({ pk: 'books', sk: 'shop' })) ?? {};
@@ -280,7 +257,7 @@ export function referee(w, project) {
           `${id} has no card`,
         );
       }
-      checkFinalEvidence(files);
+      checkFinalEvidence(files, recounted, closing);
     },
   };
 }

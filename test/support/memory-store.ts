@@ -9,9 +9,9 @@ export function memoryStore() {
     peek,
     get: async (key) => peek(key),
     getMany: async (keys) => keys.flatMap((key) => peek(key) ?? []),
-    async query(pk, { prefix = '', downFrom, limit } = {}) {
+    async query(pk, { prefix = '', downFrom, upFrom = '', limit } = {}) {
       const items = [...partition(pk).values()]
-        .filter(({ sk }) => sk.startsWith(prefix) && (!downFrom || sk <= downFrom))
+        .filter(({ sk }) => sk.startsWith(prefix) && sk >= upFrom && (!downFrom || sk <= downFrom))
         .sort((a, b) => (a.sk < b.sk ? -1 : 1));
       return (downFrom ? items.reverse() : items).slice(0, limit);
     },

@@ -66,7 +66,8 @@ export const postTriage: Endpoint = async (api, request) => {
 export const postClassify: Endpoint = async (api, request) => {
   const caller = await authenticate(api, request);
   const { report, skipped } = reportOf(api, request, caller);
-  return json(caller.project && !skipped ? await classifyReport(api, caller.project, report) : { skipped });
+  const run = caller.claims?.run_id ?? headerOf(request, 'X-Master-Debt-Run');
+  return json(caller.project && !skipped ? await classifyReport(api, caller.project, report, run) : { skipped });
 };
 
 export const postAction: Endpoint = async (api, request) => {

@@ -40,9 +40,10 @@ const UNVERSIONED = 'NOT attribute_type(version, :expected)';
 const expecting = (expected: string | undefined) =>
   expected === undefined ? { test: UNVERSIONED, value: 'S' } : { test: 'version = :expected', value: expected };
 
-function keyCondition({ prefix, downFrom }: Range) {
+function keyCondition({ prefix, downFrom, upFrom }: Range) {
   if (prefix) return { test: 'pk = :pk AND begins_with(sk, :sk)', values: { ':sk': prefix } };
   if (downFrom) return { test: 'pk = :pk AND sk <= :sk', values: { ':sk': downFrom } };
+  if (upFrom) return { test: 'pk = :pk AND sk >= :sk', values: { ':sk': upFrom } };
   return { test: 'pk = :pk', values: {} };
 }
 

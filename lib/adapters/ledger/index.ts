@@ -9,19 +9,26 @@ import { dynamoStore } from './dynamo-store.ts';
 import { KINDS } from './kinds.ts';
 import { inDays, partsIn, REPORT_DAYS } from './parts.ts';
 import { type Backing, decoded, formatOf, rowsOf } from './rows.ts';
+import type { Range } from './store.ts';
 import { splittingFiles } from './upgrades/split-files.ts';
 
 /** Cleared evidence is kept only so that a late part of its run can undo the clearing. */
 const CLEARED_DAYS = 7;
 
-const sortable = (number: number) => String(number).padStart(15, '0');
+/** A fraction sorts after the whole number, as "." comes after "#" and "$". */
+const sortable = (number: number) => String(number).replace(/^\d+/, (whole) => whole.padStart(15, '0'));
 
 /** The table's layout: one partition for each kind of row in each project, so that every read is a get or a query. */
 export function ledgerOn(backing: Backing): Ledger {
   const { store, log, now, newId } = backing;
   const splitting = { ...backing, store: splittingFiles(backing) };
   const historyKey = (project: string, check: string) => `history#${project}#${check}`;
-  const expiryOf = (evidence: Evidence) => (openSet(evidence) ? undefined : inDays(now(), CLEARED_DAYS));
+  const expiryOf = (evidence: Evidence) => {
+    if (openSet(evidence) && !evidence.shelved) return undefined;
+    return inDays(now(), evidence.shelved || evidence.flakes ? REPORT_DAYS : CLEARED_DAYS);
+  };
+  const historyIn = async (project: string, check: string, range: Range) =>
+    valuesOf((await store.query(historyKey(project, check), range)).map((item) => decoded(log, KINDS.history, item)));
 
   return {
     debts: (project) => rowsOf(splitting, `file#${project}`, KINDS.debt),
@@ -43,10 +50,8 @@ export function ledgerOn(backing: Backing): Ledger {
       await store.put({ ...item, expiresAt: inDays(now(), REPORT_DAYS) }, undefined);
     },
 
-    async history(project, check, upTo, most) {
-      const items = await store.query(historyKey(project, check), { downFrom: `${sortable(upTo)}$`, limit: most });
-      return valuesOf(items.map((item) => decoded(log, KINDS.history, item)));
-    },
+    history: (project, check, upTo, limit) => historyIn(project, check, { downFrom: `${sortable(upTo)}$`, limit }),
+    historyAfter: (project, check, time, limit) => historyIn(project, check, { upFrom: `${sortable(time)}$`, limit }),
 
     admit: (bucket, member, limit) =>
       store.addToSet({ pk: `rate#${bucket}`, sk: 'minute' }, shortHash(member), limit, inDays(now(), 1)),

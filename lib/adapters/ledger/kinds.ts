@@ -18,7 +18,7 @@ export const KINDS = {
   evidence: { schema: evidenceSchema, upgrades: [redactedEvidence] },
   chatCard: { schema: chatCardSchema, upgrades: [chatCardOfTold] },
   newest: { schema: newestSchema, upgrades: [unchanged] },
-  history: { schema: runRefSchema, upgrades: [] },
+  history: { schema: runRefSchema, upgrades: [unchanged] },
   unfinished: { schema: unfinishedSchema, upgrades: [] },
   capacity: { schema: capacitySchema, upgrades: [capacityOfBooks] },
   stats: { schema: statsSchema, upgrades: [statsById] },

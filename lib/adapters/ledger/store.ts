@@ -18,6 +18,8 @@ export interface Range {
   prefix?: string;
   /** Descends from this sort key. */
   downFrom?: string;
+  /** Ascends from this sort key. */
+  upFrom?: string;
   limit?: number;
 }
 

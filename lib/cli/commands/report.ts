@@ -43,6 +43,7 @@ function withRunOptions(command: Command): Command {
   const failOn = new Option('--fail-on <which>', 'exit 1 for failures that are not pre-existing, or for any');
   return command
     .addOption(failOn.choices(['new', 'any']))
+    .option('--allow-flaky', 'with --fail-on new, let a flaky test fail as it is known to')
     .option('--partial', 'only some files ran, so clear only those that passed')
     .option('--shard <i/n>', 'this is one of n shards (default: from CI)', shard)
     .option('--baseline <file>', 'judge by this file where the service cannot be asked')
@@ -51,6 +52,7 @@ function withRunOptions(command: Command): Command {
     .option('--attempt <n>', 'which attempt of that run (default: from CI)', attempt)
     .option('--branch <name>', 'the branch that was tested (default: from CI or git)', name)
     .option('--default-branch <name>', "(default: CI's, origin/HEAD, main or master)", name)
+    .option('--target <name>', 'the branch that it is to be merged into (default: from CI)', name)
     .option('--dry-run', 'send nothing')
     .option('--json', 'print JSON');
 }

@@ -1,5 +1,5 @@
-import { clip, firstLine } from '../../util/text.ts';
-import type { Moment } from '../decision.ts';
+import { clip, firstLine, shortHash } from '../../util/text.ts';
+import { isSame, type Moment } from '../decision.ts';
 import { type CheckState, hasGoneQuiet } from '../evidence/evidence.ts';
 import { SET_BYTES, withinBytes } from '../evidence/failure-set.ts';
 import type { RunRef } from '../evidence/records.ts';
@@ -10,6 +10,19 @@ export const MAX_CHECKS = 60;
 
 /** Enough to say what a resolved file was about. */
 const PAST_FAILURES_BYTES = 1000;
+
+const FLAKES_BYTES = 30_000;
+
+/** Shares the row's room among the checks. */
+function withinRow(checks: CheckState[]): CheckState[] {
+  const forFailures = Math.min(SET_BYTES, (1.5 * SET_BYTES) / checks.filter(({ debt }) => debt).length);
+  const forFlakes = FLAKES_BYTES / checks.filter(({ flakes }) => flakes).length;
+  return checks.map((state) => ({
+    ...state,
+    flakes: state.flakes && withinBytes(state.flakes, forFlakes),
+    debt: state.debt && { ...state.debt, failures: withinBytes(state.debt.failures, forFailures) },
+  }));
+}
 
 /** Copies a check's evidence onto the file, unless the file already has a later revision. */
 export function withCheckState(debt: Debt, state: CheckState, { now }: Moment): Debt {
@@ -23,28 +36,60 @@ export function withCheckState(debt: Debt, state: CheckState, { now }: Moment): 
     ? { episode: old.debt.episode, at: now, failures: withinBytes(brief ?? [], PAST_FAILURES_BYTES) }
     : old?.ended;
   const undone = old?.ended && old.ended.episode === state.debt?.episode ? old.ended : undefined;
-  const checks = [...debt.checks.filter((other) => other !== old), state.debt ? state : { ...state, ended }]
-    .sort((a, b) => Number(!a.debt) - Number(!b.debt) || b.revision - a.revision)
-    .slice(0, MAX_CHECKS);
-  const share = Math.min(SET_BYTES, (1.5 * SET_BYTES) / checks.filter((one) => one.debt).length);
-  return {
+  const others = debt.checks.filter((other) => other !== old);
+  const all = [...others, state.debt ? state : { ...state, ended }]
+    .map((one) => (one.standIn ? { ...one, standIn: undefined, debt: undefined } : one))
+    .sort((a, b) => Number(!a.debt) - Number(!b.debt) || b.revision - a.revision);
+  const unlisted = [
+    ...(debt.unlisted ?? []).filter((name) => name !== shortHash(state.check)),
+    ...all.slice(MAX_CHECKS).flatMap((one) => (one.debt ? shortHash(one.check) : [])),
+  ];
+  const checks = all.slice(0, MAX_CHECKS);
+  // The file stays open for the red checks that are not listed, until their next report finds room.
+  const lastDebt = debt.checks.find((one) => one.debt)?.debt;
+  const [first] = checks;
+  if (first && !first.debt && lastDebt && unlisted.length > 0) {
+    checks[0] = { ...first, standIn: true, debt: { ...lastDebt, votes: [] } };
+  }
+  const next = {
     ...debt,
     slowestUndoMs: undone ? Math.max(now - undone.at, debt.slowestUndoMs ?? 0) : debt.slowestUndoMs,
-    checks: checks
-      .map((one) =>
-        one.debt ? { ...one, debt: { ...one.debt, failures: withinBytes(one.debt.failures, share) } } : one,
-      )
-      .sort((a, b) => a.check.localeCompare(b.check)),
+    checks: withinRow(checks).sort((a, b) => a.check.localeCompare(b.check)),
+    unlisted: unlisted.length > 0 ? unlisted.sort() : undefined,
   };
+  const isStillUnlisted = !old && !checks.includes(state) && isSame(next.unlisted, debt.unlisted) && state.debt;
+  return isStillUnlisted ? debt : next;
 }
 
+/** When a check was last heard of, about this file or any other. */
+const heardAt = ({ check, reportedAt }: CheckState, newest: Map<string, RunRef>): number =>
+  Math.max(reportedAt, newest.get(check)?.at ?? 0);
+
 /**
- * Forgets a check that has been silent for `pruneAfter` while another one went on covering the file. It was renamed or
- * removed, and would otherwise keep the file open for ever.
+ * Deals with the checks that were renamed or removed. One that has been quiet for `pruneAfter` while another went on
+ * covering the file is forgotten, or it would keep the file open for ever. One that has been quiet while the project
+ * reported up to `projectHeardAt` confirms nothing, so its card goes to live debt.
  */
-export function withoutDeadChecks(debt: Debt, newest: Map<string, RunRef | undefined>, { project }: Moment): Debt {
-  const heardAt = ({ check, reportedAt }: CheckState) => Math.max(reportedAt, newest.get(check)?.at ?? 0);
-  const latest = Math.max(...debt.checks.map(heardAt));
-  const checks = debt.checks.filter((state) => !hasGoneQuiet(heardAt(state), latest, project.timing.pruneAfter));
-  return checks.length < debt.checks.length ? { ...debt, checks } : debt;
+export function withoutDeadChecks(
+  debt: Debt,
+  { newest, projectHeardAt }: { newest: Map<string, RunRef>; projectHeardAt: number },
+  { project }: Moment,
+): Debt {
+  const isQuietAt = (state: CheckState, time: number) =>
+    hasGoneQuiet({ ...state, reportedAt: heardAt(state, newest) }, time, project.timing.pruneAfter);
+  const fileHeardAt = Math.max(...debt.checks.map((state) => heardAt(state, newest)));
+  const checks = debt.checks
+    .filter((state) => !isQuietAt(state, fileHeardAt))
+    .map((state) => {
+      const silent = (state.debt && isQuietAt(state, projectHeardAt)) || undefined;
+      return silent === state.silent ? state : { ...state, silent };
+    });
+  return debt.checks.every((state, index) => state === checks[index]) ? debt : { ...debt, checks };
 }
+
+/** When the default branch last reported anything, or 0. */
+export const lastHeardAt = (debts: Debt[], newest: Map<string, RunRef>): number =>
+  [
+    ...[...newest.values()].map(({ at }) => at),
+    ...debts.flatMap(({ checks }) => checks.map((one) => one.reportedAt)),
+  ].reduce((latest, at) => Math.max(latest, at), 0);

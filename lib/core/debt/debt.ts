@@ -13,6 +13,10 @@ export const noteSchema = z.object({ at: z.number(), what: z.string(), by: z.str
 export const debtSchema = z.object({
   path: z.string(),
   checks: z.array(checkStateSchema),
+  /** The hashes of the names of red checks that `checks` has no room for. */
+  unlisted: z.array(z.string()).optional(),
+  /** Its flaky tests as debt, once a person has asked for a fixer. */
+  requested: z.array(checkStateSchema).optional(),
   status,
   since: z.number(),
   /** It has been offered for work, so it is shown as resolved when it passes. Other debt just disappears. */

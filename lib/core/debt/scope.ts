@@ -9,10 +9,13 @@ import type { Debt } from './debt.ts';
 const FAILURES_IN_A_SCOPE = 500;
 
 /** One check's open debt in a file. */
-export type RedCheck = NonNullable<CheckState['debt']> & Pick<CheckState, 'check' | 'reportedAt'>;
+export type RedCheck = NonNullable<CheckState['debt']> &
+  Pick<CheckState, 'check' | 'reportedAt' | 'intervalMs' | 'silent'>;
 
 export const redChecksOf = (debt: Debt): RedCheck[] =>
-  debt.checks.flatMap(({ check, reportedAt, debt: open }) => (open ? [{ ...open, check, reportedAt }] : []));
+  [...debt.checks, ...(debt.requested ?? [])].flatMap(({ check, reportedAt, intervalMs, silent, debt: open }) =>
+    open ? [{ ...open, check, reportedAt, intervalMs, silent }] : [],
+  );
 
 /** After a merge, or a fixer that found nothing to fix, the debt has to be confirmed all over again. */
 export function recountOf(debt: Debt | undefined): Recount | undefined {
@@ -25,7 +28,7 @@ export const seenOf = (debt: Debt, red: RedCheck): number => countVotes(red.vote
 export const mostSeen = (debt: Debt): number => Math.max(0, ...redChecksOf(debt).map((red) => seenOf(debt, red)));
 
 export const confirmedChecks = (debt: Debt, project: Project): RedCheck[] =>
-  redChecksOf(debt).filter((red) => seenOf(debt, red) >= project.confirmCount);
+  redChecksOf(debt).filter((red) => !red.silent && seenOf(debt, red) >= project.confirmCount);
 
 /** The check has been red ever since the claim was made, though perhaps in another way. */
 export const continues = ({ covers }: Scope, red: RedCheck): boolean =>
@@ -82,6 +85,6 @@ export const isHeld = (debt: Debt, project: Project): boolean =>
 export function unclaimedChecks(debt: Debt, { project, now }: Moment): RedCheck[] {
   if (debt.muted || project.mode === 'watch' || isHeld(debt, project)) return [];
   return confirmedChecks(debt, project).filter(
-    (red) => !hasGoneQuiet(red.reportedAt, now, project.timing.pruneAfter) && !blockOn(debt, red),
+    (red) => !hasGoneQuiet(red, now, project.timing.pruneAfter) && !blockOn(debt, red),
   );
 }

@@ -2,9 +2,11 @@ import type { Status } from '../../protocol/answers.ts';
 import { shortHash } from '../../util/text.ts';
 import type { Moment } from '../decision.ts';
 import { hasGoneQuiet } from '../evidence/evidence.ts';
+import { isRemembered } from '../evidence/flake.ts';
 import { MAX_CHECKS } from './check-states.ts';
 import { type Claim, isActive, isStopped, type StateKind } from './claim.ts';
 import { claimsOf, type Debt, noted } from './debt.ts';
+import { flakesOf, withoutEndedRequest } from './flakes.ts';
 import { applies, continues, isCovered, isHeld, type RedCheck, redChecksOf, unclaimedChecks } from './scope.ts';
 
 const MAX_UNPUBLISHED = 20;
@@ -71,7 +73,7 @@ function withWidenedClaims(debt: Debt): Debt {
  */
 export function refreshDebt(stale: Debt, moment: Moment): Debt {
   const { project, now } = moment;
-  const debt = withWidenedClaims(stale);
+  const debt = withWidenedClaims(withoutEndedRequest(stale, moment));
   const { status, claim } = statusOf(debt, moment);
   if (status === debt.status) return debt;
 
@@ -90,9 +92,10 @@ export function refreshDebt(stale: Debt, moment: Moment): Debt {
 export const isOpen = (debt: Debt): boolean => debt.status !== 'resolved' && redChecksOf(debt).length > 0;
 
 /** No work waits on the file, and neither its status nor its debt has stirred for `pruneAfter`. */
-export function isStale(debt: Debt, { project, now }: Moment): boolean {
+export function isStale(debt: Debt, moment: Moment): boolean {
+  const { project, now } = moment;
   const { pruneAfter } = project.timing;
   if (debt.status === 'queued' || isHeld(debt, project) || debt.outbox.length > 0) return false;
-  const reportedAt = Math.max(0, ...debt.checks.map((state) => state.reportedAt));
-  return now >= debt.since + pruneAfter && hasGoneQuiet(reportedAt, now, pruneAfter);
+  if (flakesOf(debt).some((flake) => isRemembered(flake, moment))) return false;
+  return now >= debt.since + pruneAfter && debt.checks.every((state) => hasGoneQuiet(state, now, pruneAfter));
 }

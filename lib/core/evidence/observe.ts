@@ -1,30 +1,8 @@
-import type { Failure } from '../../protocol/failure.ts';
-import type { Project } from '../../protocol/settings.ts';
-import {
-  countVotes,
-  type Entry,
-  type Evidence,
-  episodeAfter,
-  isVerdict,
-  openSet,
-  REPORTED_AT_SLACK,
-  type Recount,
-  setOf,
-  votesOf,
-} from './evidence.ts';
+import { type Evidence, isVerdict, openSet, setOf } from './evidence.ts';
 import { nameSet, skippedAmong } from './failure-set.ts';
+import { canFlake } from './flake.ts';
+import { entryOf, keepIfNews, type Occasion, withEntry } from './log.ts';
 import { compareOrder, type JudgedRun, ranWhole, sightingOf } from './run.ts';
-
-/** Entries kept beyond those that confirm the debt, so that runs which overlap can still correct themselves. */
-const SPARE_ENTRIES = 8;
-const MAX_SETS = 3;
-
-export interface Occasion {
-  file: string;
-  project: Project;
-  now: number;
-  recount?: Recount;
-}
 
 /** Applies a default-branch run. `newer` is the newest complete run, where that is a later one. */
 export function observe(
@@ -37,25 +15,8 @@ export function observe(
   // The newer run may have left no entry, having changed nothing. Without one, the older run would have the last word.
   const caughtUp = typeof newer === 'object' ? record(start, newer, false) : start;
   const next = record(caughtUp, run, newer !== undefined);
-  return keepIfNews(evidence, next, run, !newer && run.failures.has(occasion.file), occasion);
-}
-
-/** Applies a branch run, given those of its failures in the file that are the default branch's. */
-export function observeBranch(
-  evidence: Evidence | undefined,
-  run: JudgedRun,
-  preExisting: Failure[],
-  occasion: Occasion,
-): Evidence | undefined {
-  const own = evidence?.entries.find((entry) => entry.run === run.run);
-  if (!evidence || (own && (isVerdict(own) || own.version > run.version))) return evidence;
-  const latest = evidence.entries.findLast(isVerdict);
-  const agrees =
-    preExisting.length > 0 &&
-    nameSet(preExisting, [], evidence.sets).build().fingerprint === openSet(evidence)?.fingerprint;
-  const vote: Entry | undefined =
-    agrees && latest ? { ...entryOf(run), time: latest.time, set: latest.set, role: 'vote' } : undefined;
-  return keepIfNews(evidence, withEntry(evidence, run.run, vote), run, agrees, occasion);
+  const failed = !newer && (run.failures.has(occasion.file) || run.retried.has(occasion.file));
+  return keepIfNews(evidence, next, { run: run.run, failed }, occasion);
 }
 
 const blank = ({ file, now }: Occasion): Evidence => ({
@@ -66,13 +27,6 @@ const blank = ({ file, now }: Occasion): Evidence => ({
   sets: {},
   before: { episode: { id: `from ${now}` } },
 });
-
-const entryOf = ({ run, time, at, version, owner }: JudgedRun) => ({ run, time, at, version, owner });
-
-function withEntry(evidence: Evidence, run: string, entry: Entry | undefined): Evidence {
-  const others = evidence.entries.filter((other) => other.run !== run);
-  return { ...evidence, entries: entry ? [...others, entry].sort(compareOrder) : others };
-}
 
 function record(evidence: Evidence, run: JudgedRun, outdated: boolean): Evidence {
   const own = evidence.entries.find((entry) => entry.run === run.run && isVerdict(entry));
@@ -91,13 +45,23 @@ function record(evidence: Evidence, run: JudgedRun, outdated: boolean): Evidence
   // A run that stopped early may have stopped within this file.
   const carried = ranWhole(run, evidence.file) ? skippedAmong(known, ...skips) : (known?.failures ?? []);
 
+  const retries = run.retried.get(evidence.file)?.filter(canFlake) ?? [];
+  const retried = retries.length > 0 ? nameSet(retries, [], evidence.sets) : undefined;
+  const sets = retried ? { ...evidence.sets, [retried.id]: retried.build() } : evidence.sets;
+  const entry = {
+    ...entryOf(run),
+    sha: run.commit?.sha,
+    nth: own?.nth ?? run.nth,
+    onset: own?.onset ?? run.onset,
+    retried: retried?.id,
+  };
+
   if (failures.length === 0 && carried.length === 0) {
     // The skipped tests may be among the failures that were too many to keep.
     if (known && known.count > known.failures.length && skips.some(Boolean)) return without;
-    if (own?.set === null) return withEntry(evidence, run.run, { ...own, ...entryOf(run) });
     // A pass that a later run has overtaken ends nothing.
-    if (outdated || previous !== verdicts.at(-1)) return without;
-    return withEntry(evidence, run.run, { ...entryOf(run), set: null, role: 'report', onset: own?.onset ?? run.onset });
+    if (own?.set !== null && (outdated || previous !== verdicts.at(-1))) return without;
+    return withEntry({ ...evidence, sets }, run.run, { ...entry, set: null, role: 'report' });
   }
 
   const { id, build } = nameSet(failures, carried, evidence.sets);
@@ -107,61 +71,5 @@ function record(evidence: Evidence, run: JudgedRun, outdated: boolean): Evidence
   const onlyVotes = outdated && !own;
   if (onlyVotes && !(mayCount && failures.length > 0)) return evidence;
   const role = onlyVotes ? 'vote' : failures.length > 0 ? 'report' : 'skip';
-  return withEntry({ ...evidence, sets: { ...evidence.sets, [id]: set } }, run.run, {
-    ...entryOf(run),
-    set: id,
-    role,
-    onset: own?.onset ?? run.onset,
-  });
-}
-
-/** Most reports repeat what is known. Returning the stored evidence for those is what makes them free of writes. */
-function keepIfNews(
-  stored: Evidence | undefined,
-  next: Evidence,
-  { run }: JudgedRun,
-  reported: boolean,
-  { project, now, recount }: Occasion,
-): Evidence | undefined {
-  const ownEntry = (evidence: Evidence | undefined) => evidence?.entries.find((entry) => entry.run === run);
-  const dormant = !openSet(next) && ownEntry(next)?.role === 'vote' && !ownEntry(stored);
-  if (!stored) return openSet(next) || dormant ? { ...next, revision: now } : undefined;
-
-  const gist = (evidence: Evidence) => {
-    const set = evidence.entries.findLast(isVerdict)?.set;
-    if (!set) return 'clear';
-    const votes = Math.min(countVotes(votesOf(evidence), recount), project.confirmCount);
-    return `${set} ${votes} ${episodeAfter(evidence.before.episode, evidence.entries).id}`;
-  };
-  const corrected = ownEntry(stored) !== undefined && ownEntry(stored)?.set !== ownEntry(next)?.set;
-  const aged = reported && now - stored.reportedAt >= project.timing.pruneAfter * REPORTED_AT_SLACK;
-  if (!corrected && !dormant && !aged && gist(stored) === gist(next)) return stored;
-
-  return {
-    ...trim(next, project.confirmCount + SPARE_ENTRIES),
-    // Based on the clock, so that it still grows when a pruned row is made again.
-    revision: Math.max(stored.revision + 1, now),
-    reportedAt: reported ? now : stored.reportedAt,
-  };
-}
-
-function trim(evidence: Evidence, most: number): Evidence {
-  const { entries, sets, before } = evidence;
-  const setsIn = (kept: Entry[]) => new Set(kept.flatMap((entry) => entry.set ?? []));
-  const latest = entries.findLastIndex(isVerdict);
-  let cut = Math.max(0, Math.min(entries.length - most, latest));
-  while (cut < latest && setsIn(entries.slice(cut)).size > MAX_SETS) cut++;
-
-  const dropped = entries.slice(0, cut);
-  const kept = entries.slice(cut);
-  const last = dropped.at(-1);
-  const used = setsIn(kept);
-  return {
-    ...evidence,
-    entries: kept,
-    sets: Object.fromEntries(Object.entries(sets).filter(([id]) => used.has(id))),
-    before: last
-      ? { episode: episodeAfter(before.episode, dropped), last: { run: last.run, time: last.time, at: last.at } }
-      : before,
-  };
+  return withEntry({ ...evidence, sets: { ...sets, [id]: set } }, run.run, { ...entry, set: id, role });
 }

@@ -9,6 +9,9 @@ export const runRefSchema = z.object({
   time: z.number(),
   at: z.number(),
   sha: z.string().optional(),
+  ancestors: z.array(z.string()).optional(),
+  /** The commit's own time, where that was in the future. */
+  committedAt: z.number().optional(),
 });
 export type RunRef = z.output<typeof runRefSchema>;
 
@@ -27,11 +30,21 @@ export function withNewer(newest: Newest | undefined, run: RunRef): Newest {
   return last.run === run.run ? { ...run, previous, count } : { ...run, previous: last, count: count + 1 };
 }
 
-/** Names the step from the complete run before `run` to it, by commits where it can: those are the same in every check. */
+/** Names the step from the complete run before `run` to it, by commits where they differ: those are the same in every check. */
 export function onsetOf(run: RunRef, newest: Newest | undefined): Onset | undefined {
   const before = newest?.run === run.run ? newest.previous : newest;
   if (!before || compareOrder(before, run) >= 0) return undefined;
-  return { id: shortHash(`${before.sha ?? before.run}..${run.sha ?? run.run}`), lastGreen: before.sha };
+  // A force-push has taken the branch back, so there is no green commit behind this one.
+  const isRewound = run.sha !== undefined && before.ancestors?.includes(run.sha);
+  const [from, to] = before.sha && run.sha && before.sha !== run.sha ? [before.sha, run.sha] : [before.run, run.run];
+  const id = shortHash(`${from}..${to}`);
+  return { id, lastGreen: isRewound ? undefined : before.sha };
+}
+
+/** Which of the check's complete runs this is, while that can be told. */
+export function nthOf({ run }: Pick<RunRef, 'run'>, newest: Newest | undefined): number | undefined {
+  const back = [newest?.run, newest?.previous?.run].indexOf(run);
+  return newest?.count && back >= 0 ? newest.count - back : undefined;
 }
 
 /** A report whose effects may be unfinished: rows were being written, or shards are still expected. */

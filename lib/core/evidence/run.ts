@@ -1,11 +1,12 @@
 import type { Failure } from '../../protocol/failure.ts';
-import type { Report } from '../../protocol/requests.ts';
+import type { Commit, Rename, Report } from '../../protocol/requests.ts';
 import { groupBy, tally } from '../../util/lists.ts';
 import type { Onset } from './evidence.ts';
 import { storedName } from './failure-set.ts';
+import { canFlake } from './flake.ts';
 import { hashOf } from './whose-fault.ts';
 
-/** A place in the default branch's history: committer time in seconds, then arrival in milliseconds. */
+/** A place in the default branch's history: its commit's `time` (see ancestry.ts), then arrival in milliseconds. */
 export interface Order {
   run: string;
   time: number;
@@ -25,10 +26,13 @@ export interface Part extends Order {
 export interface JudgedRun extends Order {
   /** Grows with every part, so that a judgement made from fewer parts never replaces one made from more. */
   version: number;
-  sha?: string;
+  commit?: Commit;
+  branch?: string;
   owner?: string;
   /** From the complete run before this one, where the caller knows of one. */
   onset?: Onset;
+  /** Which of the check's complete runs it is, where the caller knows. */
+  nth?: number;
   /** No report has all its shards and pages in yet. */
   silent: boolean;
   /** Some shard or page is still expected. */
@@ -38,7 +42,10 @@ export interface JudgedRun extends Order {
   /** It is complete, or may have been before more parts came. */
   sweeps: boolean;
   failures: Map<string, Failure[]>;
+  /** Failures that passed on a retry, or in a later attempt. */
+  retried: Map<string, Failure[]>;
   passed: Set<string>;
+  renames: Rename[];
   /** Names by file. An undefined name stands for the whole file, and an undefined file for any. */
   skipped: Map<string | undefined, Set<string | undefined>>;
   /** Every file that any part names, replaced ones included: their votes may have to be taken back. */
@@ -112,12 +119,13 @@ export function judgeRun(parts: Part[], now: number, patienceMs: number): Judged
     (test) => test.file,
   );
 
-  return {
+  const run = {
     run: first.run,
     time: first.time,
     at: first.at,
     version: lastArrival + 2 * parts.length + Number(overdue),
-    sha: first.report.commit?.sha,
+    commit: first.report.commit,
+    branch: first.report.branch,
     owner: current.find((part) => part.owner)?.owner,
     silent: judged.length === 0,
     waiting: missing && !overdue,
@@ -126,11 +134,31 @@ export function judgeRun(parts: Part[], now: number, patienceMs: number): Judged
     failures: groupBy(failuresOf(judged), (failure) => failure.file),
     passed: new Set(judged.flatMap((part) => part.report.passed)),
     skipped: new Map([...skipped].map(([file, tests]) => [file, new Set(tests.map((test) => storedName(test)))])),
-    mentioned: new Set(parts.flatMap(({ report }) => [...report.failures.map(({ file }) => file), ...report.passed])),
+    renames: [...new Map(judged.flatMap(({ report }) => report.renames ?? []).map((one) => [one.from, one])).values()],
+    mentioned: new Set(parts.flatMap(({ report }) => [...filesFailingIn(report), ...report.passed])),
   };
+  const replaced = parts.filter((part) => !current.includes(part)).flatMap(({ report }) => report.failures);
+  const retried = union([
+    ...judged.map(({ report }) => report.passedOnRetry ?? []),
+    replaced.filter((failure) => canFlake(failure) && hasPassed(run, failure)),
+  ]);
+  return { ...run, retried: groupBy(retried, (failure) => failure.file) };
 }
 
-export const ranWhole = (run: JudgedRun, file: string): boolean => run.complete || run.passed.has(file);
+const filesFailingIn = ({ failures, passedOnRetry = [] }: Report): string[] =>
+  [...failures, ...passedOnRetry].map(({ file }) => file);
+
+function hasPassed(run: Omit<JudgedRun, 'retried'>, failure: Failure): boolean {
+  const { file } = failure;
+  const name = storedName(failure);
+  const isSkipped =
+    run.skipped.get(file)?.has(undefined) || [file, undefined].some((key) => run.skipped.get(key)?.has(name));
+  const stillFails = run.failures.get(file)?.some((other) => !other.name || storedName(other) === name);
+  return ranWhole(run, file) && !isSkipped && !stillFails;
+}
+
+export const ranWhole = (run: Pick<JudgedRun, 'complete' | 'passed'>, file: string): boolean =>
+  run.complete || run.passed.has(file);
 
 /** The failures that a run shows in a file: none where it passed, undefined where the run cannot tell. */
 export const sightingOf = (run: JudgedRun, file: string): Failure[] | undefined =>

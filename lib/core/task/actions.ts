@@ -2,6 +2,7 @@
 import { FILE_ACTIONS, type FileAction } from '../../protocol/requests.ts';
 import { isStopped, needsAPerson } from '../debt/claim.ts';
 import type { Debt } from '../debt/debt.ts';
+import { hasOnlyFlakes } from '../debt/flakes.ts';
 import { isCovered, redChecksOf, unblockedChecks } from '../debt/scope.ts';
 import { statusOf } from '../debt/status.ts';
 import type { Moment, Refusal } from '../decision.ts';
@@ -35,7 +36,10 @@ export function actionsOpen(debt: Debt, task: Task | undefined, moment: Moment):
       (claim?.state === 'ready' && status === 'ready' && hasOutlived({ debt, claim })),
     start:
       mode !== 'watch' &&
-      (status === 'watching' ? unblockedChecks(debt).length > 0 : status === 'queued' && !isUnasked && !task?.approval),
+      (hasOnlyFlakes(debt) ||
+        (status === 'watching'
+          ? unblockedChecks(debt).length > 0
+          : status === 'queued' && !isUnasked && !task?.approval)),
     mute: !debt.muted && status !== null && status !== 'resolved',
     unmute: debt.muted,
   };

@@ -3,6 +3,7 @@ import type { Project } from '../../protocol/settings.ts';
 import { groupBy } from '../../util/lists.ts';
 import { type Claim, type Copy, isActive, type Scope } from '../debt/claim.ts';
 import { claimOf, type Debt, fileKey, HISTORY_LENGTH } from '../debt/debt.ts';
+import { flakesOf } from '../debt/flakes.ts';
 import {
   applies,
   continues,
@@ -163,6 +164,7 @@ export function failuresFor({ debt, claim }: Member): { own: StoredFailure[]; sp
       (isOurs && !blocked.has(hash) ? own : spared).set(hash, copies);
     }
   }
+  for (const { failure } of flakesOf(debt)) if (!spared.has(failure.hash)) spared.set(failure.hash, [failure]);
   return {
     own: [...own.values()].flat(),
     spared: [...spared].flatMap(([hash, copies]) => (own.has(hash) ? [] : copies)),

@@ -2,6 +2,7 @@ import type { Round } from '../../protocol/answers.ts';
 import { type JobResult, MAX_FILES_IN_A_TASK, type RoundOutcome } from '../../protocol/requests.ts';
 import { clip } from '../../util/text.ts';
 import { fileKey } from '../debt/debt.ts';
+import { flakesOf } from '../debt/flakes.ts';
 import { isSame, type Moment, type Refusal } from '../decision.ts';
 import { isDoubted } from './doubts.ts';
 import { booked, failedStart, liveJobOf, OVER } from './job.ts';
@@ -117,8 +118,17 @@ function collectAgain(task: Task, id: string, result: JobResult): Task | Refusal
 /** With the outcome `covered`: the task that has taken the repaired files in, or why it would not. */
 export type Joining = { task: string } | Refusal;
 
+/** The fixer saw the debt come and go. That is news unless a person asked for the job, or its tests were known to flake. */
+export function showsFlake({ task, members }: Work, { outcome }: JobResult): boolean {
+  const wasKnown = ({ debt, claim }: Member) =>
+    flakesOf(debt).some(({ failure }) => claim.failures.includes(failure.hash));
+  const isFirstRound = task.subject.kind === 'debts' && !task.change && !task.approval?.requested;
+  return outcome === 'flaky' && isFirstRound && !members.some(wasKnown);
+}
+
 function afterResult(work: Work, job: Job, result: JobResult, now: number, joining?: Joining): Task {
   const { task } = work;
+  if (showsFlake(work, result)) return moved(task, { kind: 'nothing-to-fix', at: now });
   if (isRound(result)) {
     const round = roundOf(task, job, result);
     return judged(!task.change && hasPushed(round) ? withRepairedOnly(work, result) : task, round, result, now);

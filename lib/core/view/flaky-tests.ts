@@ -1,7 +1,7 @@
 import type { FlakyTest } from '../../protocol/answers.ts';
 import { iso } from '../../util/text.ts';
 import type { Debt } from '../debt/debt.ts';
-import type { Flake } from '../evidence/evidence.ts';
+import type { Flake } from '../evidence/flake.ts';
 import type { Newest } from '../evidence/records.ts';
 
 function viewOf(file: string, check: string, flake: Flake, newest: Newest | undefined): FlakyTest {

@@ -5,7 +5,8 @@ import { outageText } from '../capacity/outage.ts';
 import { type Backlog, queueOf, type Waiting, waitOf } from '../capacity/queue.ts';
 import type { Claim } from '../debt/claim.ts';
 import type { Debt } from '../debt/debt.ts';
-import { confirmedChecks, mostSeen } from '../debt/scope.ts';
+import { flakesOf } from '../debt/flakes.ts';
+import { mostSeen } from '../debt/scope.ts';
 import type { Moment } from '../decision.ts';
 import { hasOutlived } from '../task/actions.ts';
 import { wasPutBack } from '../task/landing.ts';
@@ -84,7 +85,7 @@ export function taskReason(task: Task, around: Surroundings): string {
 }
 
 function whyWatched(debt: Debt, { project }: Moment): string {
-  if (confirmedChecks(debt, project).length === 0) {
+  if (mostSeen(debt) < project.confirmCount) {
     return `Seen in ${mostSeen(debt)} of the ${project.confirmCount} runs that confirm it.`;
   }
   return project.mode === 'watch'
@@ -100,6 +101,7 @@ export function fileReason(
 ): string {
   if (status === 'muted') return 'Muted: it is tracked, and nothing is offered or started for it.';
   if (status === 'watching') return whyWatched(debt, around);
+  if (status === 'resolved' && !task?.landed && flakesOf(debt).length > 0) return 'Only flaky tests are left in it.';
   if (status === 'resolved' && claim?.state !== 'nothing-to-fix') {
     return task?.landed ? 'The fix landed, and no check lists the file any more.' : 'No check lists the file any more.';
   }

@@ -18,7 +18,7 @@ export async function conclude(
   options: RunOptions,
 ): Promise<boolean> {
   const reports = run.branch ? found : await withOwners(repository, found);
-  const outcome = await classifyReports(reports, run, options, env, tracked);
+  const outcome = await classifyReports(reports, run, options, env, { repository, tracked });
   if (options.saveBaseline && run.branch) console.error('Only the default branch saves a baseline.');
   else if (options.saveBaseline) await (await import('./baseline.ts')).saveBaseline(options.saveBaseline, reports, run);
   await print(reports, run, outcome, options, env);
@@ -27,7 +27,7 @@ export async function conclude(
 
 async function print(reports: CheckReport[], run: Run, outcome: Outcome, { json }: RunOptions, env: NodeJS.ProcessEnv) {
   const summary = summarise(reports, run, outcome);
-  const { files, warnings, preExisting, broken, sent } = outcome;
+  const { files, warnings, preExisting, flaky, broken, sent } = outcome;
   for (const warning of warnings) console.error(`master-debt: warning: ${warning}`);
   if (json) {
     const failures = reports.flatMap((check) => [...check.failures, ...check.unattributed]);
@@ -43,6 +43,7 @@ async function print(reports: CheckReport[], run: Run, outcome: Outcome, { json 
         failures,
         new: outcome.new,
         preExisting,
+        flaky,
         broken,
         sent,
         files: [...files.values()],
@@ -60,10 +61,10 @@ async function print(reports: CheckReport[], run: Run, outcome: Outcome, { json 
     );
 }
 
-function passes(reports: CheckReport[], outcome: Outcome, { failOn }: RunOptions): boolean {
+function passes(reports: CheckReport[], outcome: Outcome, { failOn, allowFlaky }: RunOptions): boolean {
   if (!failOn) return true;
   if (outcome.new.length || outcome.unattributed.length || reports.some(({ unexplained }) => unexplained)) return false;
-  if (outcome.broken.length) return false;
+  if (outcome.broken.length || (outcome.flaky.length && !(allowFlaky && failOn === 'new'))) return false;
   if (failOn === 'any') return !outcome.preExisting.length && !outcome.unclassified.length;
   if (outcome.unclassified.length)
     throw new InputError('Cannot tell which failures are new: there is neither a service nor a --baseline to ask.');

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { requestIdToken } from '../../adapters/forges/github/request-id-token.ts';
 import type { Gaps, TriageAnswer } from '../../protocol/answers.ts';
 import type { Failure } from '../../protocol/failure.ts';
-import type { ReportBody } from '../../protocol/requests.ts';
+import type { Rename, ReportBody } from '../../protocol/requests.ts';
 import { type Connection, callApi, connectionFrom } from '../../util/api-client.ts';
 import { InputError } from '../../util/errors.ts';
 import { HttpError } from '../../util/retry.ts';
@@ -21,6 +21,8 @@ export interface Run extends Position {
 export interface Verdict {
   new: Failure[];
   preExisting: Failure[];
+  /** Flaky tests that fail as they are known to. */
+  flaky?: Failure[];
   gaps?: Gaps;
 }
 
@@ -39,9 +41,12 @@ export class Delivery {
   readonly files = new Map<string, FileNews>();
   readonly #run: Run;
   readonly #env: NodeJS.ProcessEnv;
+  readonly #askTip: () => Promise<string | undefined>;
+  #tip: Promise<string | undefined> | undefined;
   #signIn: { at: number; connection: Promise<Connection> } | undefined;
 
-  constructor(run: Run, env: NodeJS.ProcessEnv) {
+  constructor(run: Run, env: NodeJS.ProcessEnv, askTip = async (): Promise<string | undefined> => undefined) {
+    this.#askTip = askTip;
     this.#run = run;
     this.#env = env;
   }
@@ -49,7 +54,7 @@ export class Delivery {
   /** Asks whose the failures are, and stores nothing. */
   async classify(report: CheckReport): Promise<Verdict> {
     const answers: TriageAnswer[] = [];
-    for (const body of this.#bodies(report, this.#run.branch ?? 'HEAD'))
+    for (const body of this.#bodies(report, { branch: this.#run.branch ?? 'HEAD' }))
       answers.push(await this.#post('/classify', body));
     return verdictOf(answers, report);
   }
@@ -58,7 +63,8 @@ export class Delivery {
   async sendFromBranch(report: CheckReport): Promise<Verdict> {
     const answers: TriageAnswer[] = [];
     try {
-      for (const body of this.#bodies(report, this.#run.branch)) answers.push(await this.#post('/triage', body));
+      for (const body of this.#bodies(report, { branch: this.#run.branch }))
+        answers.push(await this.#post('/triage', body));
     } catch (error) {
       if (isBusy(error)) return this.classify(report);
       throw error;
@@ -67,27 +73,36 @@ export class Delivery {
   }
 
   /** The default branch's word is the evidence, so it waits its turn. */
-  async sendFromDefault(report: CheckReport): Promise<void> {
-    for (const body of this.#bodies(report)) {
+  async sendFromDefault(report: CheckReport, renames?: Rename[]): Promise<void> {
+    for (const body of this.#bodies(report, { renames })) {
       await this.#post('/triage', body).catch(async (error) => {
         const waitMs = isBusy(error) ? (error.retryAfterMs ?? 0) : Infinity;
         if (waitMs > BUSY_PATIENCE_MS) throw error;
         await sleep(waitMs);
+        // An old answer would look like a force-push back to this commit.
+        this.#tip = undefined;
         await this.#post('/triage', body, BUSY_PATIENCE_MS - waitMs);
       });
     }
   }
 
-  #bodies(report: CheckReport, branch?: string): ReportBody[] {
+  #bodies(report: CheckReport, { branch, renames }: { branch?: string; renames?: Rename[] }): ReportBody[] {
     const { check, partial } = report;
-    const { attempt, commit, shard } = this.#run;
-    const common = { v: 1, check, attempt, commit, branch, shard, partial: Boolean(partial) } as const;
-    return pagesOf(listsOf(report, { branch, shard }), extrasOf(report)).map((page) => ({ ...common, ...page }));
+    const { attempt, commit, shard, target } = this.#run;
+    const common = { v: 1, check, attempt, commit, branch, target, shard, partial: Boolean(partial) } as const;
+    return pagesOf(listsOf(report, { branch, shard }), extrasOf(report, renames)).map((page) => ({
+      ...common,
+      ...page,
+    }));
   }
 
   async #post(route: string, body: ReportBody, patienceMs = OUTAGE_PATIENCE_MS): Promise<TriageAnswer> {
     const headers = { 'x-master-debt-run': headerValue(this.#run.id) };
-    const answer = await callApi<TriageAnswer>(await this.#connection(), route, { body, headers, patienceMs });
+    const connection = await this.#connection();
+    const needsTip = !body.branch || body.failures.length > 0;
+    if (needsTip) this.#tip ??= this.#askTip();
+    const tip = await this.#tip;
+    const answer = await callApi<TriageAnswer>(connection, route, { body: { ...body, tip }, headers, patienceMs });
     if (answer.skipped) throw new Unavailable(`The service took no report: ${answer.skipped}`);
     for (const file of answer.files ?? []) this.files.set(file.file, file);
     return answer;
@@ -121,12 +136,15 @@ export const isOutage = (error: unknown): boolean =>
 function verdictOf(answers: TriageAnswer[], { failures }: CheckReport): Verdict {
   if (answers.some((answer) => !answer.new || !answer.preExisting))
     throw new InputError('The service takes this branch for its default branch. Name that with --default-branch.');
+  const flaky = answers.flatMap((answer) => answer.flaky ?? []);
+  const flakyOnes = new Set(flaky.map((failure) => JSON.stringify(failure)));
   const verdict = {
-    new: answers.flatMap((answer) => answer.new ?? []),
+    new: answers.flatMap((answer) => answer.new ?? []).filter((failure) => !flakyOnes.has(JSON.stringify(failure))),
+    flaky,
     preExisting: answers.flatMap((answer) => answer.preExisting ?? []),
     gaps: answers[0]?.gaps,
   };
-  if (verdict.new.length + verdict.preExisting.length < failures.length)
+  if (verdict.new.length + flaky.length + verdict.preExisting.length < failures.length)
     throw new Unavailable('The answer leaves some failures out.');
   return verdict;
 }

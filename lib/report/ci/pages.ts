@@ -6,7 +6,7 @@ import { groupBy } from '../../util/lists.ts';
 
 type Lists = Pick<Report, 'failures' | 'passed' | 'skipped'>;
 /** These go on the first page. */
-type Extras = Pick<Report, 'passedOnRetry' | 'outline'>;
+type Extras = Pick<Report, 'passedOnRetry' | 'outline' | 'renames'>;
 export type Page = Lists & Extras & Pick<Report, 'page'>;
 
 const MAX_PAGES = 1000;

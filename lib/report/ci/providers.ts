@@ -39,6 +39,7 @@ const buildkite: Provider = (env) => {
     branch: env.BUILDKITE_BRANCH,
     defaultBranch: env.BUILDKITE_PIPELINE_DEFAULT_BRANCH,
     aside: env.BUILDKITE_PULL_REQUEST?.replace('false', '') || env.BUILDKITE_TAG,
+    target: env.BUILDKITE_PULL_REQUEST_BASE_BRANCH || undefined,
   };
 };
 
@@ -64,6 +65,7 @@ const jenkins: Provider = (env) => {
     branch: env.CHANGE_BRANCH || env.BRANCH_NAME || env.GIT_BRANCH?.replace(/^(?:refs\/\w+\/)?(?:origin\/)?/, ''),
     defaultBranch: env.BRANCH_IS_PRIMARY === 'true' ? env.BRANCH_NAME : undefined,
     aside: env.CHANGE_ID || env.ghprbPullId || env.TAG_NAME,
+    target: env.CHANGE_TARGET || env.ghprbTargetBranch,
   };
 };
 

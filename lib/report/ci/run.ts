@@ -18,11 +18,16 @@ export interface RunOptions extends ClassifyOptions {
   attempt?: number;
   branch?: string;
   defaultBranch?: string;
+  target?: string;
+  allowFlaky?: boolean;
   saveBaseline?: string;
   json?: boolean;
 }
 
-export function jobFrom({ run, attempt, shard, branch, defaultBranch }: RunOptions, env: NodeJS.ProcessEnv): Job {
+export function jobFrom(
+  { run, attempt, shard, branch, defaultBranch, target }: RunOptions,
+  env: NodeJS.ProcessEnv,
+): Job {
   const job = jobIn(env);
   return {
     ...job,
@@ -31,6 +36,7 @@ export function jobFrom({ run, attempt, shard, branch, defaultBranch }: RunOptio
     shard: shard ?? job.shard,
     branch: branch ?? job.branch,
     defaultBranch: defaultBranch ?? job.defaultBranch,
+    target: target ?? job.target,
   };
 }
 
@@ -42,6 +48,7 @@ export async function runOf(repository: string, job: Job): Promise<Run> {
     attempt: job.attempt || undefined,
     shard: job.shard,
     branch: position.branch && label(position.branch),
+    target: position.target && label(position.target),
   };
 }
 

@@ -22,6 +22,9 @@ export interface Summary {
 
 const MAX_ROWS = 20;
 
+const FLAKY_NOTE =
+  'A flaky test may pass if the job is run again. It fails `--fail-on new` unless `--allow-flaky` is given.';
+
 const BEING_DONE: Record<Status, string> = {
   watching: 'being watched',
   queued: 'queued for a fixer',
@@ -65,10 +68,12 @@ export function summarise(reports: CheckReport[], run: Run, outcome: Outcome): S
       section(run.branch ? 'Yours' : 'New', outcome.new),
       section(run.branch ? 'Not classified' : 'Failing', outcome.unclassified, { withNews: true }),
       section('Unattributed, as no one tracked file fits', outcome.unattributed),
+      section('Flaky on the default branch', outcome.flaky, { yours: false }),
       section('Pre-existing', outcome.preExisting, { yours: false, withNews: true }),
     ].filter(({ rows }) => rows.length),
     notes: [
       ...new Set(reports.flatMap(({ partial }) => (partial ? [`The report is partial: ${partial}.`] : []))),
+      ...(outcome.flaky.length ? [FLAKY_NOTE] : []),
       ...outcome.broken.map((reason) => `Old debt does not account for this run: ${reason}.`),
     ],
   };

@@ -3,8 +3,15 @@ import { withCheckState } from '../../core/debt/check-states.ts';
 import { type Debt, fileKey } from '../../core/debt/debt.ts';
 import { withOwners } from '../../core/debt/owners.ts';
 import { recountOf } from '../../core/debt/scope.ts';
-import { checkStateOf, type Evidence, openSet } from '../../core/evidence/evidence.ts';
-import type { Occasion } from '../../core/evidence/observe.ts';
+import {
+  checkStateOf,
+  type Evidence,
+  hasGoneQuiet,
+  isVerdict,
+  openSet,
+  votesOf,
+} from '../../core/evidence/evidence.ts';
+import type { Occasion } from '../../core/evidence/log.ts';
 import type { JudgedRun } from '../../core/evidence/run.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { type Service, WRITES_AT_ONCE } from '../context.ts';
@@ -31,17 +38,26 @@ interface Subject {
   debtRow: Row<Debt>;
 }
 
-/** The files that a run can change: those it fails, those it may clear, and those it has spoken of before. */
-async function subjectsOf({ ledger }: Service, { stream, run, isReplay }: Application): Promise<Subject[]> {
+/** Whether it is news that the file passes: to its debt or a flaky test, or for a branch, to debt that is unconfirmed. */
+function awaitsPass(evidence: Evidence, { onBranch }: Stream, project: Project): boolean {
+  const isOpen = openSet(evidence) !== undefined;
+  if (onBranch) return isOpen && votesOf(evidence).length < project.confirmCount;
+  return isOpen || evidence.entries.findLast(isVerdict)?.all !== undefined;
+}
+
+/** The files that a run can change: those it fails, those it may pass, and those it has spoken of before. */
+async function subjectsOf({ ledger }: Service, project: Project, application: Application): Promise<Subject[]> {
+  const { stream, run, isReplay } = application;
   const evidence = ledger.evidence(stream.project, stream.check);
   const names = new Map([...run.mentioned].map((file) => [fileKey(file), file]));
-  const wholeCheck = !stream.onBranch && (isReplay || run.sweeps || run.passed.size > MOST_PASSED_TO_LOOK_UP);
+  const wholeCheck = isReplay || run.sweeps || run.passed.size > MOST_PASSED_TO_LOOK_UP;
 
-  const byKey = new Map<string, Row<Evidence>>([...run.failures.keys()].map(fileKey).map((key) => [key, { key }]));
+  const failing = [...run.failures.keys(), ...run.retried.keys()].map(fileKey);
+  const byKey = new Map<string, Row<Evidence>>(failing.map((key) => [key, { key }]));
   for (const row of await (wholeCheck ? evidence.list() : evidence.getMany([...names.keys()]))) {
-    const mayClear = row.value && openSet(row.value) && (run.sweeps || names.has(row.key));
+    const mayPass = row.value && (run.sweeps || names.has(row.key)) && awaitsPass(row.value, stream, project);
     const spokenOf = row.value?.entries.some((entry) => entry.run === run.run);
-    if (isReplay || byKey.has(row.key) || mayClear || spokenOf || row.unreadable) byKey.set(row.key, row);
+    if (isReplay || byKey.has(row.key) || mayPass || spokenOf || row.unreadable) byKey.set(row.key, row);
   }
 
   const debtRows = await ledger.debts(stream.project).getMany([...byKey.keys()]);
@@ -67,7 +83,9 @@ async function applyTo(
   const observed = observe(evidenceRow.value);
   const listed = debtRow.value?.checks.find((state) => state.check === check);
   // The file's copy lags where a process died between the two rows, or the file's row was lost.
-  const copyLags = observed && (listed ? listed.revision < observed.revision : openSet(observed));
+  const isCurrent = observed && !hasGoneQuiet(observed, service.now(), project.timing.pruneAfter);
+  const copyLags =
+    observed && (listed ? listed.revision < observed.revision : isCurrent && (openSet(observed) || observed.flakes));
   const clearsLostEvidence = evidenceRow.unreadable && !observed && listed?.debt && run.complete && !stream.onBranch;
   // A branch could name any owner, and with that choose who may approve.
   const owners = stream.onBranch ? undefined : run.failures.get(file)?.[0]?.owners;
@@ -90,6 +108,6 @@ async function applyTo(
 
 /** Writes a run into each file's evidence, and copies the outcome onto the file. What is unchanged is not written. */
 export const applyRun = async (service: Service, project: Project, application: Application): Promise<SavedDebt[]> =>
-  pMap(await subjectsOf(service, application), (subject) => applyTo(service, project, application, subject), {
+  pMap(await subjectsOf(service, project, application), (subject) => applyTo(service, project, application, subject), {
     concurrency: WRITES_AT_ONCE,
   });

@@ -1,57 +1,114 @@
 import { fileKey } from '../../core/debt/debt.ts';
-import { openSet } from '../../core/evidence/evidence.ts';
+import { mergeBaseOf, runsAround, type Surroundings } from '../../core/evidence/ancestry.ts';
+import { type Evidence, openSet } from '../../core/evidence/evidence.ts';
+import type { Flake } from '../../core/evidence/flake.ts';
 import { tallyByPresentHash } from '../../core/evidence/format-one.ts';
-import { judgeRun, ranWhole } from '../../core/evidence/run.ts';
+import type { RunRef } from '../../core/evidence/records.ts';
+import { compareOrder, judgeRun, ranWhole, sightingOf } from '../../core/evidence/run.ts';
 import { classifyPage, hashOf, type Tally } from '../../core/evidence/whose-fault.ts';
-import type { Failure } from '../../protocol/failure.ts';
+import { type Failure, isCheckPath } from '../../protocol/failure.ts';
 import type { Report } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { tally } from '../../util/lists.ts';
 import type { Service } from '../context.ts';
 import { valuesOf } from '../ledger.ts';
+import { runsReaching } from './history.ts';
 
-/** How many reports are tried, back from the base, for one that ran the whole file. */
+/** How many reports are tried, from the base in each direction, for one that ran the whole file. */
 const REPORTS_TRIED = 40;
-const LATEST = 10 ** 14;
 
-/** The failures that `files` had in their newest report at or before the base. */
-async function atBase(
-  service: Service,
-  project: Project,
-  { check, commit }: Report,
-  files: Set<string>,
-): Promise<Tally[]> {
-  const history = await service.ledger.history(project.name, check, commit?.time ?? LATEST, REPORTS_TRIED);
-  // Commits can share a second, and then only the SHA tells the base from its successor.
-  const exact = history.filter((ref) => commit && ref.sha === commit.sha);
-  const open = new Set(files);
-  const tallies: Tally[] = [];
-  for (const name of new Set([...exact, ...history].map((ref) => ref.run))) {
-    const parts = await service.ledger.partsOf({ project: project.name, check, onBranch: false }, name);
-    const run = judgeRun(parts, service.now(), project.timing.orphanAfter);
-    if (!run) continue;
-    tallies.push(tally([...open].flatMap((file) => run.failures.get(file) ?? []).map(hashOf)));
-    for (const file of open) if (ranWhole(run, file)) open.delete(file);
-    if (open.size === 0) break;
-  }
-  return tallies;
+/** What the default branch is known to have of a run's failures. */
+export interface Known {
+  /** Any of these excuses a failure. */
+  tallies: Tally[];
+  /** By file. */
+  flakes: Map<string, Flake[] | undefined>;
+  /** The place of the run's base among the default branch's runs, if it names one. */
+  baseTime?: number;
 }
 
-/** What the default branch is known to have of `failures`: now, and where that does not excuse them all, at the base. */
+export const isAimedElsewhere = ({ target }: Report, project: Project): boolean =>
+  target !== undefined && target !== project.defaultBranch;
+
+/** The failures of each file in the first of some runs that ran it whole, and in the partial ones up to that. */
+type Reader = (refs: RunRef[], files: Iterable<string>) => Promise<{ seen: Map<string, Tally>; untold: Set<string> }>;
+
+const readerOf =
+  (service: Service, project: Project, check: string): Reader =>
+  async (refs, files) => {
+    const [seen, untold] = [new Map<string, Tally>(), new Set(files)];
+    for (const name of [...new Set(refs.map((ref) => ref.run))].slice(0, REPORTS_TRIED)) {
+      if (untold.size === 0) break;
+      const parts = await service.ledger.partsOf({ project: project.name, check, onBranch: false }, name);
+      const run = judgeRun(parts, service.now(), project.timing.orphanAfter);
+      if (!run) continue;
+      for (const file of untold) {
+        const failures = sightingOf(run, file);
+        if (failures) seen.set(file, new Map([...tally(failures.map(hashOf)), ...(seen.get(file) ?? [])]));
+        if (ranWhole(run, file)) untold.delete(file);
+      }
+    }
+    return { seen, untold };
+  };
+
+const joined = (byFile: Map<string, Tally>): Tally => new Map([...byFile.values()].flatMap((copies) => [...copies]));
+
+/** What `files` had at the base. Where no report there can tell, a failure must be on both sides of it. */
+async function atBase(read: Reader, { at, before, after }: Surroundings, files: Set<string>): Promise<Tally[]> {
+  const { seen, untold } = await read(at, files);
+  const { seen: earlier } = await read(before, untold);
+  const red = [...earlier].filter(([, copies]) => copies.size > 0);
+  const { seen: later } = await read(after, new Map(red).keys());
+  const onBothSides = red.flatMap(([file, copies]) =>
+    [...copies].map(([hash, count]) => [hash, Math.min(count, (later.get(file) ?? copies).get(hash) ?? 0)] as const),
+  );
+  return [joined(seen), new Map(onBothSides)];
+}
+
+const openFailuresOf = (rows: Evidence[]) =>
+  rows.flatMap((evidence) => openSet(evidence)?.failures.map((one) => ({ ...one, file: evidence.file })) ?? []);
+
+/** Looks at the default branch as it is now, and where that does not excuse all of `failures`, as it was at the base. */
 export async function knownDebt(
   service: Service,
   project: Project,
-  report: Report,
+  { report, run }: { report: Report; run?: string },
   failures: Failure[],
-): Promise<Tally[]> {
-  const keys = [...new Set(failures.map((failure) => failure.file))].map(fileKey);
-  const rows = await service.ledger.evidence(project.name, report.check).getMany(keys);
-  const stored = valuesOf(rows).flatMap(
-    (evidence) => openSet(evidence)?.failures.map((one) => ({ ...one, file: evidence.file })) ?? [],
-  );
-  const known = [tally(stored.map(({ hash }) => hash))];
-  const unexcused = () => new Set(classifyPage({ failures, page: report.page }, ...known).new.map(({ file }) => file));
-  if (unexcused().size === 0) return known;
-  known.push(tallyByPresentHash(stored, failures));
-  return unexcused().size === 0 ? known : [...known, ...(await atBase(service, project, report, unexcused()))];
+): Promise<Known> {
+  const { check, commit, tip, page } = report;
+  // A check that is red with no file to blame says nothing of why a branch is.
+  const files = [...new Set(failures.map(({ file }) => file))].filter((file) => !isCheckPath(file));
+  const [rows, all] = await Promise.all([
+    service.ledger.evidence(project.name, check).getMany(files.map(fileKey)).then(valuesOf),
+    runsReaching(service, { project: project.name, check }, commit),
+  ]);
+  // A run of the default branch that asks again is judged by what came before it.
+  const own = all.findLast((ref) => ref.run === run);
+  const history = own ? all.filter((ref) => compareOrder(ref, own) < 0) : all;
+  const isElsewhere = isAimedElsewhere(report, project);
+  const base = isElsewhere ? commit && mergeBaseOf(commit, history) : commit;
+  const around = runsAround(base, history, service.now());
+  const flakes = new Map(rows.map((evidence) => [evidence.file, evidence.flakes]));
+  const known: Known = { tallies: [], flakes, baseTime: base && around.time };
+  if (isElsewhere && !base) return known;
+
+  const read = readerOf(service, project, check);
+  // After a force-push, the evidence is of commits that are gone until the default branch reports again.
+  const atTip = history.filter(({ sha }) => tip && sha === tip);
+  const isRewound = atTip.length > 0 && history[0]?.sha !== undefined && history[0].sha !== tip;
+  const now = own || isElsewhere || isRewound ? [] : openFailuresOf(rows);
+  const views: ((unexcused: Set<string>) => Promise<Tally[]> | Tally[])[] = [
+    () => [tally(now.map(({ hash }) => hash))],
+    () => [tallyByPresentHash(now, failures)],
+    async (unexcused) => (isRewound && !isElsewhere ? [joined((await read(atTip, unexcused)).seen)] : []),
+    (unexcused) => atBase(read, around, unexcused),
+  ];
+  let unexcused = new Set(files);
+  for (const view of views) {
+    if (unexcused.size === 0) break;
+    known.tallies.push(...(await view(unexcused)));
+    const { new: fresh } = classifyPage({ failures, page }, ...known.tallies);
+    unexcused = new Set(fresh.map(({ file }) => file).filter((file) => !isCheckPath(file)));
+  }
+  return known;
 }

@@ -1,15 +1,18 @@
 import type { Debt } from '../../core/debt/debt.ts';
-import { observe, observeBranch } from '../../core/evidence/observe.ts';
-import { type Newest, onsetOf, withNewer } from '../../core/evidence/records.ts';
+import { observe } from '../../core/evidence/observe.ts';
+import { observeBranch } from '../../core/evidence/observe-branch.ts';
+import { type Newest, nthOf, onsetOf, withNewer } from '../../core/evidence/records.ts';
 import { compareOrder, type JudgedRun, judgeRun, type Part } from '../../core/evidence/run.ts';
-import { classify, type Tally } from '../../core/evidence/whose-fault.ts';
+import { classify } from '../../core/evidence/whose-fault.ts';
 import type { Project } from '../../protocol/settings.ts';
 import type { Service } from '../context.ts';
 import type { Row, Stream } from '../ledger.ts';
 import type { SavedDebt } from '../save-debt.ts';
 import { followUp } from '../schedule/follow-up.ts';
 import { applyRun, type Observer } from './apply-run.ts';
-import { knownDebt } from './classify.ts';
+import { type Known, knownDebt } from './classify.ts';
+import { refOf } from './history.ts';
+import { followRenames } from './renames.ts';
 
 /** Racers that keep moving the pointer each make their own check, so giving up leaves nothing wrong. */
 const MOST_ROUNDS = 6;
@@ -17,10 +20,8 @@ const MOST_ROUNDS = 6;
 export interface Ingestion {
   stream: Stream;
   run: string;
-  /** The check's pointer, where it was just read. */
-  pointer?: Row<Newest>;
   /** For a branch report: what the default branch is known to have of its failures, where that was just read. */
-  known?: Tally[];
+  known?: Known;
   isReplay?: boolean;
   /** Awaited before each row is written. */
   beforeWrite(): Promise<unknown>;
@@ -39,13 +40,10 @@ async function judge(service: Service, project: Project, stream: Stream, run: st
 }
 
 /** Places the run in its check's history, and returns the newest complete run. */
-async function place(service: Service, { stream, pointer }: Ingestion, run: JudgedRun): Promise<Newest | undefined> {
-  const { project, check } = stream;
-  const ref = { run: run.run, time: run.time, at: run.at, sha: run.sha };
+async function place(service: Service, { project, check }: Stream, run: JudgedRun): Promise<Newest | undefined> {
+  const ref = refOf(run, run.commit);
   const [{ row }] = await Promise.all([
-    service.ledger
-      .newest(project)
-      .update(pointer ?? check, (newest) => (run.complete ? withNewer(newest, ref) : newest)),
+    service.ledger.newest(project).update(check, (newest) => (run.complete ? withNewer(newest, ref) : newest)),
     service.ledger.addToHistory(project, check, ref),
   ]);
   return row.value;
@@ -59,14 +57,18 @@ async function branchObserver(
   project: Project,
   run: JudgedRun,
   parts: Part[],
-  read?: Tally[],
+  read?: Known,
 ): Promise<Observer> {
   const [part] = parts;
   const failures = [...run.failures.values()].flat();
-  const known =
-    read && parts.length === 1 ? read : part ? await knownDebt(service, project, part.report, failures) : [];
-  return (evidence, occasion) =>
-    observeBranch(evidence, run, classify(run.failures.get(occasion.file) ?? [], ...known).preExisting, occasion);
+  const { tallies = [], baseTime } =
+    (parts.length === 1 && read) ||
+    (part && (await knownDebt(service, project, { report: part.report }, failures))) ||
+    {};
+  return (evidence, occasion) => {
+    const { preExisting } = classify(run.failures.get(occasion.file) ?? [], ...tallies);
+    return observeBranch(evidence, { run, preExisting, baseTime }, occasion);
+  };
 }
 
 /**
@@ -78,14 +80,15 @@ export async function ingestRun(service: Service, project: Project, ingestion: I
   let { parts, run } = await judge(service, project, stream, ingestion.run);
   if (!run || run.silent) return { waiting: run?.waiting === true };
 
-  let saved: SavedDebt[] = [];
-  const newest = stream.onBranch ? undefined : await place(service, ingestion, run);
-  const onset = onsetOf(run, newest);
+  const newest = stream.onBranch ? undefined : await place(service, stream, run);
+  const placed = { onset: onsetOf(refOf(run, run.commit), newest), nth: nthOf(run, newest) };
   let newer = laterThan(run, newest);
+  const renames = stream.onBranch || newer ? [] : run.renames;
+  let saved: SavedDebt[] = await followRenames(service, project, { ...ingestion, check: stream.check, renames });
   for (let round = 0; run && round < MOST_ROUNDS; round++) {
-    const current: JudgedRun = { ...run, onset };
+    const current: JudgedRun = { ...run, ...placed };
     const judged = newer && (await judge(service, project, stream, newer.run)).run;
-    const later = newer && (judged ? { ...judged, onset: onsetOf(newer, newer) } : 'unknown');
+    const later = newer && (judged ? { ...judged, onset: onsetOf(newer, newer), nth: newer.count } : 'unknown');
     const observer: Observer = stream.onBranch
       ? await branchObserver(service, project, current, parts, ingestion.known)
       : (evidence, occasion) => observe(evidence, current, later, occasion);

@@ -20,6 +20,7 @@ const LATEST = 10 ** 14;
 
 interface Verdict {
   new: Failure[];
+  flaky: Failure[];
   preExisting: Failure[];
 }
 
@@ -108,7 +109,7 @@ export async function scrutinised<V extends Verdict>(
   classify: (failures: Failure[]) => V,
 ): Promise<V & { gaps?: Gaps }> {
   const byKey = classify(report.failures);
-  if (byKey.preExisting.length === 0) return byKey;
+  if (byKey.preExisting.length + byKey.flaky.length === 0) return byKey;
   const changed = await changedIn(service, project, report, byKey.preExisting);
   if (changed.size === 0) return byKey.new.length ? byKey : { ...byKey, gaps: await gapsOf(service, project, report) };
   // A changed copy must not use up the excuse of one that is as it was.

@@ -1,8 +1,10 @@
 import { type Debt, fileKey } from '../../core/debt/debt.ts';
+import { isKnownFlake } from '../../core/evidence/flakiness.ts';
 import type { Unfinished } from '../../core/evidence/records.ts';
-import { classifyPage, type Tally } from '../../core/evidence/whose-fault.ts';
+import { classifyPage } from '../../core/evidence/whose-fault.ts';
 import { glanceOf } from '../../core/view/file-view.ts';
 import type { TriageAnswer } from '../../protocol/answers.ts';
+import type { Failure } from '../../protocol/failure.ts';
 import { FIX_BRANCH_PREFIX } from '../../protocol/fix-branch.ts';
 import type { Report } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
@@ -11,13 +13,14 @@ import { momentOf, type Service } from '../context.ts';
 import { noteOwnRun } from '../landing/drops.ts';
 import type { Row, Update } from '../ledger.ts';
 import { valuesOf } from '../ledger.ts';
-import { knownDebt } from './classify.ts';
+import { isAimedElsewhere, type Known, knownDebt } from './classify.ts';
+import { addInOrder } from './history.ts';
 import { ingestRun } from './ingest-run.ts';
 import { redacted } from './redact.ts';
 import { scrutinised } from './scrutiny.ts';
 
-/** Clocks differ a little. A commit from much later would make every honest report look outdated until then. */
-const FUTURE_SECONDS = 15 * 60;
+/** No clock is wrong by more. Such a time is likely to be in milliseconds. */
+const FUTURE_SECONDS = 24 * 60 * 60;
 
 export interface Delivery {
   report: Report;
@@ -41,27 +44,42 @@ async function glances(service: Service, project: Project, report: Report, read?
     .map((debt) => glanceOf(debt, momentOf(service, project)));
 }
 
-const verdictOn = (service: Service, project: Project, report: Report, known: Tally[]) =>
-  scrutinised(service, project, report, (failures) => classifyPage({ failures, page: report.page }, ...known));
+async function verdictOn(service: Service, project: Project, report: Report, { tallies, flakes, baseTime }: Known) {
+  const { commit, page } = report;
+  const placed = { ...report, commit: commit && { ...commit, time: baseTime ?? commit.time } };
+  const isFlaky = (failure: Failure) => isKnownFlake(failure, flakes.get(failure.file));
+  const verdict = await scrutinised(service, project, placed, (failures) => {
+    const { new: own, preExisting } = classifyPage({ failures, page }, ...tallies);
+    return { new: own.filter((failure) => !isFlaky(failure)), flaky: own.filter(isFlaky), preExisting };
+  });
+  const unexcused = [...verdict.new, ...verdict.flaky];
+  return { ...verdict, new: unexcused, flaky: unexcused.filter(isFlaky) };
+}
 
 /** Tells a branch's failures from the default branch's, and stores nothing. */
-export async function classifyReport(service: Service, project: Project, sent: Report): Promise<TriageAnswer> {
+export async function classifyReport(
+  service: Service,
+  project: Project,
+  sent: Report,
+  run?: string,
+): Promise<TriageAnswer> {
   const report = redacted(sent);
   const [known, files] = await Promise.all([
-    knownDebt(service, project, report, report.failures),
+    knownDebt(service, project, { report, run }, report.failures),
     glances(service, project, report),
   ]);
   return { files, ...(await verdictOn(service, project, report, known)) };
 }
 
-async function record(service: Service, project: Project, { report, run, owner }: Delivery, known?: Tally[]) {
+async function record(service: Service, project: Project, { report, run, owner }: Delivery, known?: Known) {
   const { ledger } = service;
   const { check } = report;
   const stream = { project: project.name, check, onBranch: report.branch !== undefined };
-  const pointer = stream.onBranch ? undefined : await ledger.newest(project.name).get(check);
-  const time = report.commit?.time ?? pointer?.value?.time ?? 0;
-  const part = { report, run, owner, time, at: service.now() };
-  await ledger.addPart(stream, part);
+  const arrival = { report, run, owner };
+  const part = stream.onBranch
+    ? { ...arrival, time: 0, at: service.now() }
+    : await addInOrder(service, stream, arrival);
+  if (stream.onBranch) await ledger.addPart(stream, part);
 
   // The marker lets the reconcile pass finish what this process does not: its writes, or waiting for the other shards.
   const unfinished = ledger.unfinished(project.name);
@@ -75,7 +93,7 @@ async function record(service: Service, project: Project, { report, run, owner }
     })));
 
   const ingested = (await ledger.addPage(stream, part))
-    ? await ingestRun(service, project, { stream, run, pointer, known, beforeWrite })
+    ? await ingestRun(service, project, { stream, run, known, beforeWrite })
     : { waiting: true };
   const marker = (await marking)?.row ?? { key };
   await unfinished.update(marker, () => (ingested.waiting ? dueIn(project.timing.orphanAfter) : undefined));
@@ -96,7 +114,8 @@ export async function triage(service: Service, project: Project, sent: Delivery)
     return answer;
   }
   if (report.branch === undefined) return { files: await record(service, project, delivery) };
-  const known = await knownDebt(service, project, report, report.failures);
+  if (isAimedElsewhere(report, project)) return classifyReport(service, project, report);
+  const known = await knownDebt(service, project, { report }, report.failures);
   return {
     files: await record(service, project, delivery, known),
     ...(await verdictOn(service, project, report, known)),

@@ -3,7 +3,7 @@ import { releaseOf } from '../../core/capacity/entries.ts';
 import type { Moment, Refusal } from '../../core/decision.ts';
 import { liveJobOf, OVER, takeJob, taskOfJob } from '../../core/task/job.ts';
 import type { Work } from '../../core/task/members.ts';
-import { collect, type Joining, joined, repairedBy } from '../../core/task/result.ts';
+import { collect, type Joining, joined, repairedBy, showsFlake } from '../../core/task/result.ts';
 import type { Job } from '../../core/task/state.ts';
 import type { Task } from '../../core/task/task.ts';
 import { assignmentOf } from '../../core/view/assignment.ts';
@@ -13,6 +13,7 @@ import type { Project } from '../../protocol/settings.ts';
 import { readWork } from '../backlog.ts';
 import { enter, readCapacity } from '../capacity.ts';
 import { projectOfJob, type Service } from '../context.ts';
+import { noteFlakyJob } from '../ingest/flaky-job.ts';
 import { valuesOf } from '../ledger.ts';
 import { saveTask } from '../save-task.ts';
 import { changeTask } from '../schedule/follow-up.ts';
@@ -82,6 +83,8 @@ export async function finishJob(service: Service, id: string, result: JobResult)
   if (!work) return OVER;
   if (refused) return { refused };
   if (joining && 'task' in joining) await saveTask(service, project, { id: joining.task });
+  if (before && liveJobOf(before.task, id) && showsFlake(before, result))
+    await noteFlakyJob(service, project, id, before.members);
   // A worker repeats its result when the first call broke off, perhaps before the slot was freed.
   if (!liveJobOf(before?.task, id)) {
     await enter(service, project, { add: [], release: [releaseOf(work.task, id)] });

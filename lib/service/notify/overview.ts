@@ -1,4 +1,5 @@
 import type { Backlog } from '../../core/capacity/queue.ts';
+import { lastHeardAt } from '../../core/debt/check-states.ts';
 import { overviewOf, type Records } from '../../core/view/overview.ts';
 import type { Overview } from '../../protocol/answers.ts';
 import type { Project } from '../../protocol/settings.ts';
@@ -17,11 +18,7 @@ async function recordsOf(service: Service, project: Project, known?: Backlog): P
     ledger.stats.get(project.name),
     ledger.newest(project.name).list().then(byKey),
   ]);
-  const reports = [
-    ...[...newest.values()].map((ref) => ref.at),
-    ...[...backlog.debts.values()].flatMap((debt) => debt.checks.map((one) => one.reportedAt)),
-  ];
-  const reportedAt = reports.reduce((latest, at) => Math.max(latest, at), 0) || undefined;
+  const reportedAt = lastHeardAt([...backlog.debts.values()], newest) || undefined;
   return { ...backlog, capacity, stats: stats.value, newest, reportedAt };
 }
 

@@ -22,10 +22,13 @@ async function pruneDebt(service: Service, project: Project, key: string, debt: 
     .debts(project.name)
     .update(key, (latest) => (isSame(latest, debt) ? remains : latest));
   if (!changed) return;
-  for (const { check, revision } of debt.checks) {
-    await ledger
-      .evidence(project.name, check)
-      .update(key, (evidence) => (evidence?.revision === revision ? undefined : evidence));
+  for (const { check, revision, debt: open } of debt.checks) {
+    // The check may run less often than `pruneAfter`, and would never get to its third vote.
+    const keepsVotes = open !== undefined && open.votes.length < project.confirmCount;
+    await ledger.evidence(project.name, check).update(key, (evidence) => {
+      if (evidence?.revision !== revision) return evidence;
+      return keepsVotes ? { ...evidence, shelved: true } : undefined;
+    });
   }
   const change = { id: service.newId(), from: debt.status, to: remains?.status ?? null, at: service.now() };
   if (change.from !== change.to) await publish(service, project, [{ row: { key, value: debt }, changes: [change] }]);

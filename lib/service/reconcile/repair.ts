@@ -2,7 +2,7 @@
 import type { Capacity } from '../../core/capacity/capacity.ts';
 import { corrections } from '../../core/capacity/entries.ts';
 import type { Backlog } from '../../core/capacity/queue.ts';
-import { withoutDeadChecks } from '../../core/debt/check-states.ts';
+import { lastHeardAt, withoutDeadChecks } from '../../core/debt/check-states.ts';
 import { claimsOf, type Debt } from '../../core/debt/debt.ts';
 import type { Moment } from '../../core/decision.ts';
 import { followed, orphaned, workOf } from '../../core/task/members.ts';
@@ -13,7 +13,7 @@ import { groupBy } from '../../util/lists.ts';
 import { enter } from '../capacity.ts';
 import { momentOf, type Service, type WithRunners, WRITES_AT_ONCE } from '../context.ts';
 import { ingestRun } from '../ingest/ingest-run.ts';
-import { byKey, type Row } from '../ledger.ts';
+import { byKey, type Row, valuesOf } from '../ledger.ts';
 import { publish } from '../publish.ts';
 import { saveDebt } from '../save-debt.ts';
 import { saveTask } from '../save-task.ts';
@@ -59,8 +59,9 @@ export async function correctCapacity(
 export async function refreshDebts(service: Service, project: Project, rows: Row<Debt>[]): Promise<Row<Debt>[]> {
   const { step, each } = attemptsOn(service, project);
   const newest = byKey(await service.ledger.newest(project.name).list());
+  const heard = { newest, projectHeardAt: lastHeardAt(valuesOf(rows), newest) };
   const refresh = (row: Row<Debt>) =>
-    saveDebt(service, project, { row }, (debt, moment) => withoutDeadChecks(debt, newest, moment));
+    saveDebt(service, project, { row }, (debt, moment) => withoutDeadChecks(debt, heard, moment));
   const saved = await each('refresh a file', rows, refresh, WRITES_AT_ONCE);
   const news = saved
     .map(({ row, changed, changes }) => ({

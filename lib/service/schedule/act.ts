@@ -1,6 +1,7 @@
 import { rebuiltCapacity } from '../../core/capacity/entries.ts';
 import { queueOf } from '../../core/capacity/queue.ts';
 import { type Debt, fileKey, noted } from '../../core/debt/debt.ts';
+import { withFlakesRequested } from '../../core/debt/flakes.ts';
 import { mostSeen } from '../../core/debt/scope.ts';
 import { STATUS_OF_STATE, statusOf } from '../../core/debt/status.ts';
 import type { Refusal } from '../../core/decision.ts';
@@ -96,6 +97,10 @@ async function decideOn(service: Service, project: Project, debt: Debt, request:
 async function actOnFile(service: Service, project: Project, request: OnFile): Answer {
   const { file } = request;
   const read = async () => (await service.ledger.debts(project.name).get(fileKey(file))).value;
+  if (request.action === 'start' && project.mode !== 'watch') {
+    const saved = await saveDebt(service, project, { row: fileKey(file) }, withFlakesRequested);
+    await followUp(service, project, [saved]);
+  }
   const debt = await read();
   if (!debt) return { refused: `${file} is not tracked in ${project.name}.` };
   const files = await decideOn(service, project, debt, request);

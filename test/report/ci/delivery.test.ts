@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import http from 'node:http';
+import os from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
-import { classifyReports } from '../../../lib/report/ci/classify-reports.ts';
+import { classifyReports as classifyIn } from '../../../lib/report/ci/classify-reports.ts';
 
+const classifyReports = (...given) => classifyIn(...given, { repository: os.tmpdir(), tracked: [] });
 const failure = { kind: 'test', file: 'a.js', name: 'adds' };
 const report = { check: 'unit', failures: [failure], unattributed: [], skipped: [], passed: [], passedOnRetry: [] };
 const KNOWN = { new: [], preExisting: [failure] };

@@ -39,15 +39,18 @@ test('outside CI, git tells', async () => {
     repo.git('switch', ...args);
     return positionOf(repo.dir, {});
   };
-  expect(await after('main')).toEqual({ commit: tip });
-  expect(await after('topic')).toEqual({ branch: 'topic', commit: fork });
-  expect(await after('--detach', 'topic')).toEqual({ branch: 'detached', commit: fork });
-  expect(await after('--detach', fork.sha)).toEqual({ commit: fork });
+  expect(await after('main')).toEqual({
+    commit: { ...tip, ancestors: [fork.sha, expect.any(String)] },
+    defaultBranch: 'main',
+  });
+  expect(await after('topic')).toMatchObject({ branch: 'topic', commit: fork });
+  expect(await after('--detach', 'topic')).toMatchObject({ branch: 'detached', commit: fork });
+  expect(await after('--detach', fork.sha)).toEqual({ commit: expect.objectContaining(fork), defaultBranch: 'main' });
   expect(await positionOf(shallow('topic'), {})).toEqual({ branch: 'topic' });
 
   repo.addOrigin();
   repo.git('remote', 'set-head', 'origin', 'topic');
-  expect(await after('main')).toEqual({ branch: 'main', commit: fork });
+  expect(await after('main')).toMatchObject({ branch: 'main', commit: fork });
 });
 
 test('on GitHub, in shallow clones', async () => {
@@ -60,9 +63,12 @@ test('on GitHub, in shallow clones', async () => {
     );
   const onTip = { sha: tip.sha, time: merge.time };
 
-  expect(await positionOf(main, onGitHub({ GITHUB_REF: 'refs/heads/main' }, {}))).toEqual({ commit: tip });
-  expect(await positionOf(merged, pull('topic'))).toEqual({ branch: 'topic', commit: onTip });
-  expect(await positionOf(shallow('topic'), pull('topic'))).toEqual({
+  expect(await positionOf(main, onGitHub({ GITHUB_REF: 'refs/heads/main' }, {}))).toEqual({
+    commit: { ...tip, ancestors: [fork.sha] },
+    defaultBranch: 'main',
+  });
+  expect(await positionOf(merged, pull('topic'))).toMatchObject({ branch: 'topic', commit: onTip });
+  expect(await positionOf(shallow('topic'), pull('topic'))).toMatchObject({
     branch: 'topic',
     commit: { sha: fork.sha, time: topic.time },
   });
@@ -72,7 +78,7 @@ test('on GitHub, in shallow clones', async () => {
     { GITHUB_REF: 'refs/heads/gh-readonly-queue/main/pr-7' },
     { merge_group: { base_sha: tip.sha, base_ref: 'refs/heads/main' } },
   );
-  expect(await positionOf(merged, queue)).toEqual({ branch: 'gh-readonly-queue/main/pr-7', commit: onTip });
+  expect(await positionOf(merged, queue)).toMatchObject({ branch: 'gh-readonly-queue/main/pr-7', commit: onTip });
 
   const checksOutOtherCode = onGitHub(
     { GITHUB_EVENT_NAME: 'workflow_run', GITHUB_REF: 'refs/heads/main', GITHUB_SHA: tip.sha },

@@ -1,0 +1,30 @@
+import type { CheckState } from '../evidence/evidence.ts';
+import { claimOf, type Debt, noted } from './debt.ts';
+
+// A renamed file's evidence moves one check at a time, when that check reports the rename: a slower check may still be
+// reporting older commits, in which the new name does not exist.
+
+const hasSomethingToShow = ({ debt, flakes }: CheckState): boolean => Boolean(debt || flakes);
+
+/** What stays under the old name once `check` has moved, if anything. */
+export function leftBehind(old: Debt, check: string): Debt | undefined {
+  const checks = old.checks.filter((state) => state.check !== check);
+  if (!checks.some(hasSomethingToShow)) return undefined;
+  return checks.length < old.checks.length ? { ...old, checks } : old;
+}
+
+/** Gives a file the mute, the spending and the claims that it had under its old name. It is safe to repeat. */
+export function inherited(debt: Debt, old: Debt, now: number): Debt {
+  const isNew = debt.history.length === 0;
+  const heir = isNew
+    ? noted({ ...old, path: debt.path, checks: [], outbox: [] }, now, `Renamed from ${old.path}`)
+    : debt;
+  return {
+    ...heir,
+    confirmed: heir.confirmed || old.confirmed,
+    muted: heir.muted || old.muted,
+    spentUsd: Math.max(heir.spentUsd, old.spentUsd),
+    task: heir.task ?? (old.task && !claimOf(heir, old.task.task) ? old.task : undefined),
+    blocks: [...old.blocks.filter(({ task }) => !claimOf(heir, task)), ...heir.blocks],
+  };
+}

@@ -1,0 +1,72 @@
+// Runs are ordered by a number, their `time`. It starts as the committer's time, which may be wrong or shared with other
+// commits, and is moved as far as ancestry demands. It is settled when a report arrives, and never changes.
+import type { Commit } from '../../protocol/requests.ts';
+import type { RunRef } from './records.ts';
+
+/** In seconds. Small enough for `time` to stay comparable with the times of commits that have not reported. */
+const STEP = 0.001;
+
+/** Enough to place the late run of a commit whose children were not tested. */
+export const ANCESTORS_KEPT = 8;
+
+const timesOf = (refs: RunRef[]): number[] => refs.map(({ time }) => time);
+
+function between(wanted: number, floor: number, ceiling: number): number {
+  const raised = Math.max(wanted, floor + STEP);
+  if (raised < ceiling) return raised;
+  return floor < ceiling ? Math.max(ceiling - STEP, (floor + ceiling) / 2) : ceiling - STEP;
+}
+
+/**
+ * Where a commit stands among the runs of `history`, which is newest first. `tip` is the head of the default branch on
+ * origin, where the reporter could ask.
+ */
+export function timeOf(commit: Commit | undefined, history: RunRef[], now: number, tip?: string): number {
+  const [latest] = history;
+  if (!commit) return latest?.time ?? 0;
+  const { sha, ancestors = [] } = commit;
+  // A time in the future would make every honest report look outdated until then.
+  const stated = Math.min(commit.time, Math.floor(now / 1000));
+  if (sha === tip && latest?.sha !== sha) return rounded(Math.max(stated, (latest?.time ?? 0) + STEP));
+  const reported = history.find((ref) => ref.sha === sha);
+  if (reported) return reported.time;
+
+  const floor = Math.max(-Infinity, ...timesOf(history.filter((ref) => ref.sha && ancestors.includes(ref.sha))));
+  const descendants = timesOf(history.filter((ref) => ref.ancestors?.includes(sha)));
+  // Where our own clock is slow, all fresh commits are in the future, and their times still tell their order.
+  const isLater = (ref: RunRef) => stated < commit.time && (ref.committedAt ?? 0) > commit.time;
+  const tipRun = history.find((ref) => tip && ref.sha === tip);
+  const likelyLater = timesOf(history.filter((ref) => ref === tipRun || isLater(ref))).filter((time) => time > floor);
+  // The tip may be from the same second, and be reporting at this moment.
+  const wanted = tip ? stated - STEP : stated;
+  return rounded(between(wanted, floor, Math.min(...descendants, ...likelyLater)));
+}
+
+const rounded = (time: number): number => Math.max(0, Math.round(time * 1e6) / 1e6);
+
+/** The default branch's runs as they lie around one commit. Each list begins with the run that is nearest to it. */
+export interface Surroundings {
+  time: number;
+  at: RunRef[];
+  before: RunRef[];
+  after: RunRef[];
+}
+
+export function runsAround(commit: Commit | undefined, history: RunRef[], now: number): Surroundings {
+  const time = timeOf(commit, history, now);
+  const isAt = (ref: RunRef) => commit !== undefined && ref.sha === commit.sha;
+  const others = history.filter((ref) => !isAt(ref));
+  return {
+    time,
+    at: history.filter(isAt),
+    before: others.filter((ref) => ref.time <= time),
+    after: others.filter((ref) => ref.time > time).reverse(),
+  };
+}
+
+/** The nearest of a commit and its ancestors that is known to be on the default branch. */
+export function mergeBaseOf({ sha, time, ancestors = [] }: Commit, history: RunRef[]): Commit | undefined {
+  const onDefault = new Set(history.flatMap((ref) => [ref.sha, ...(ref.ancestors ?? [])]));
+  const [base, ...older] = [sha, ...ancestors].slice([sha, ...ancestors].findIndex((one) => onDefault.has(one)));
+  return base && onDefault.has(base) ? { sha: base, time, ancestors: older } : undefined;
+}

@@ -1,0 +1,82 @@
+// What follows from a test being flaky: it is listed, and its failures are no debt unless they go on too long for luck.
+import type { Failure } from '../../protocol/failure.ts';
+import type { Project } from '../../protocol/settings.ts';
+import { clip } from '../../util/text.ts';
+import { type Evidence, isVerdict, wholeSetOf } from './evidence.ts';
+import { nameSet, storedName, withinBytes } from './failure-set.ts';
+import { type Flake, type Track, testOf } from './flake.ts';
+import { isFollowed, type Tracks, tracksAfter } from './tracks.ts';
+import { hashOf } from './whose-fault.ts';
+
+const LUCK = 0.01;
+/** A test that fails so often in a row is broken for all purposes, whatever its rate was. */
+const LONGEST_STREAK = 50;
+const FLAKES_BYTES = 30_000;
+const MESSAGE_CHARACTERS = 400;
+
+/** The streak that luck would give less than once in a hundred, over as many runs as the test has had before it. */
+function unluckyStreak({ failed, retried, runs, streak }: Track): number {
+  const earlier = Math.max(1, runs - (streak?.runs ?? 0));
+  // Laplace's rule, which does not trust a rate that rests on few runs.
+  const rate = (failed - retried - (streak?.runs ?? 0) + 1) / (earlier + 2);
+  return Math.min(LONGEST_STREAK, Math.ceil(Math.log(LUCK / earlier) / Math.log(rate)));
+}
+
+function isLeftOut(track: Track | undefined, { confirmCount }: Project): boolean {
+  if (!track?.flaky) return false;
+  const { streak, ways } = track;
+  if (!streak) return true;
+  if (streak.alike > 1 && !ways.includes(streak.hash)) return false;
+  // The last runs of the streak are the votes that confirm it.
+  return streak.runs <= Math.max(1, unluckyStreak(track) - confirmCount);
+}
+
+function flakesOf(evidence: Evidence, tracks: Tracks): Flake[] | undefined {
+  const logged = evidence.entries.flatMap((entry) => [wholeSetOf(evidence, entry), evidence.sets[entry.retried ?? '']]);
+  const failures = [
+    ...(evidence.flakes ?? []).map(({ failure }) => failure),
+    ...[...new Set(logged.toReversed())].reverse().flatMap((set) => set?.failures ?? []),
+  ];
+  const flakes = [...new Map(failures.map((failure) => [testOf(failure), failure]))].flatMap(([test, last]) => {
+    const track = tracks.get(test);
+    if (!track?.flaky) return [];
+    const { ways, failed, runs, nth, failedAt, streak } = track;
+    const failure = { ...last, message: last.message && clip(last.message, MESSAGE_CHARACTERS) };
+    return [{ ways, failed, runs, nth, failedAt, failure, failing: streak !== undefined }];
+  });
+  return flakes.length > 0 ? withinBytes(flakes, FLAKES_BYTES) : undefined;
+}
+
+/** Lists the file's flaky tests, and leaves their failures out of its latest verdict. */
+export function withFlakes(evidence: Evidence, project: Project): Evidence {
+  const { entries, sets, before } = evidence;
+  const hasNeverPassed = entries.every(({ set, all, retried }) => set && set === entries[0]?.set && !all && !retried);
+  if (hasNeverPassed && !before.tracks && !evidence.flakes) return evidence;
+
+  const tracks = tracksAfter(evidence, entries, project);
+  const listed = { ...evidence, flakes: flakesOf(evidence, tracks) };
+  const latest = entries.findLast(isVerdict);
+  const [wholeId, whole] = [latest?.all ?? latest?.set, wholeSetOf(evidence, latest)];
+  if (!latest || !wholeId || !whole || !isFollowed(whole)) return listed;
+
+  const steady = whole.failures.filter((failure) => !isLeftOut(tracks.get(testOf(failure)), project));
+  const { id, build } = nameSet([], steady, {});
+  const verdict = { ...latest, set: steady.length > 0 ? id : null, all: id === wholeId ? undefined : wholeId };
+  return {
+    ...listed,
+    entries: entries.map((entry) => (entry === latest ? verdict : entry)),
+    sets: verdict.set && !sets[id] ? { ...sets, [id]: build() } : sets,
+  };
+}
+
+export const testOfReported = (failure: Failure): string => testOf({ kind: failure.kind, name: storedName(failure) });
+
+/** Whether a flaky test of the failure's file is known to fail in just this way. */
+export function isKnownFlake(failure: Failure, flakes: Flake[] = []): boolean {
+  const hash = flakes.length > 0 ? hashOf(failure) : '';
+  // A stored hash may be from before the file was renamed.
+  return flakes.some(
+    ({ ways, failure: last }) =>
+      ways.includes(hash) || (ways.includes(last.hash) && hashOf({ ...last, file: failure.file }) === hash),
+  );
+}

@@ -1,0 +1,30 @@
+import type { Failure } from '../../protocol/failure.ts';
+import type { Rename } from '../../protocol/requests.ts';
+import type { Evidence } from './evidence.ts';
+
+const stemOf = (path: string): string => path.replace(/^.*\/|\.[^./]*$/g, '');
+
+/** A failure's wording after its file is renamed. Tools put the path in messages, and name classes and modules by it. */
+export function reworded<F extends Omit<Failure, 'file'>>(failure: F, { from, to }: Rename): F {
+  const [oldStem, newStem] = [stemOf(from), stemOf(to)];
+  const name = failure.name?.replaceAll(from, () => to);
+  return {
+    ...failure,
+    name: failure.kind === 'test' ? name?.replace(/\w+/g, (word) => (word === oldStem ? newStem : word)) : name,
+    message: failure.message?.replaceAll(from, () => to),
+  };
+}
+
+/** Its failures keep the hashes that they have, so that the votes and claims which name them still hold. */
+export function movedEvidence(evidence: Evidence, rename: Rename): Evidence {
+  const sets = Object.entries(evidence.sets).map(([id, set]) => [
+    id,
+    { ...set, failures: set.failures.map((failure) => reworded(failure, rename)) },
+  ]);
+  return {
+    ...evidence,
+    file: rename.to,
+    sets: Object.fromEntries(sets),
+    flakes: evidence.flakes?.map((flake) => ({ ...flake, failure: reworded(flake.failure, rename) })),
+  };
+}

@@ -1,0 +1,74 @@
+import pMap from 'p-map';
+import { withCheckState } from '../../core/debt/check-states.ts';
+import { claimsOf, type Debt, fileKey } from '../../core/debt/debt.ts';
+import { inherited, leftBehind } from '../../core/debt/renames.ts';
+import { refreshDebt } from '../../core/debt/status.ts';
+import { checkStateOf, openSet } from '../../core/evidence/evidence.ts';
+import { movedEvidence } from '../../core/evidence/renames.ts';
+import type { Rename } from '../../protocol/requests.ts';
+import type { Project } from '../../protocol/settings.ts';
+import { momentOf, type Service, WRITES_AT_ONCE } from '../context.ts';
+import { publish } from '../publish.ts';
+import { type SavedDebt, saveDebt } from '../save-debt.ts';
+import { saveTask } from '../save-task.ts';
+
+/** Has each task with a claim on the file list it under these keys. */
+async function relist(service: Service, project: Project, debt: Debt, keys: string[]): Promise<void> {
+  const oldKey = fileKey(debt.path);
+  for (const claim of claimsOf(debt)) {
+    await saveTask(service, project, { id: claim.task }, ({ task }) => {
+      const { subject } = task;
+      if (subject.kind !== 'debts' || !subject.files.includes(oldKey)) return task;
+      const files = [...new Set(subject.files.flatMap((key) => (key === oldKey ? keys : key)))];
+      return { ...task, subject: { ...subject, files } };
+    });
+  }
+}
+
+/** The new rows are written before the old ones go, and a task lists both meanwhile, so it is safe to break off. */
+async function move(service: Service, project: Project, check: string, rename: Rename, seen: Debt) {
+  const [debts, evidence] = [service.ledger.debts(project.name), service.ledger.evidence(project.name, check)];
+  const [from, to] = [fileKey(rename.from), fileKey(rename.to)];
+  await relist(service, project, seen, [from, to]);
+  const [{ value: old }, { value: oldEvidence }] = await Promise.all([debts.get(from), evidence.get(from)]);
+  if (!old) return [];
+
+  const { row } = await evidence.update(to, (own) => {
+    if (!oldEvidence || (own && openSet(own))) return own;
+    return {
+      ...movedEvidence(oldEvidence, rename),
+      revision: Math.max(oldEvidence.revision, (own?.revision ?? 0) + 1),
+    };
+  });
+  const saved = await saveDebt(service, project, { row: to, create: rename.to }, (debt, moment) => {
+    const heir = inherited(debt, old, moment.now);
+    return row.value ? withCheckState(heir, checkStateOf(check, row.value, project.confirmCount), moment) : heir;
+  });
+
+  const { row: left } = await debts.update(from, (debt) => {
+    const rest = debt && leftBehind(debt, check);
+    return rest && refreshDebt(rest, momentOf(service, project));
+  });
+  await evidence.update(from, () => undefined);
+  if (left.value) return [saved];
+  await relist(service, project, old, [to]);
+  const gone = { id: service.newId(), from: old.status, to: null, at: service.now() };
+  if (old.status) await publish(service, project, [{ row: { key: from, value: old }, changes: [gone] }]);
+  return [saved];
+}
+
+/** Moves what is known of renamed files to their new names. Pass the result to `followUp`. */
+export async function followRenames(
+  service: Service,
+  project: Project,
+  { check, renames, beforeWrite }: { check: string; renames: Rename[]; beforeWrite(): Promise<unknown> },
+): Promise<SavedDebt[]> {
+  const rows = await service.ledger.debts(project.name).getMany(renames.map(({ from }) => fileKey(from)));
+  const follow = async (rename: Rename, index: number) => {
+    const old = rows[index]?.value;
+    if (!old || leftBehind(old, check) === old) return [];
+    await beforeWrite();
+    return move(service, project, check, rename, old);
+  };
+  return (await pMap(renames, follow, { concurrency: WRITES_AT_ONCE })).flat();
+}

@@ -1,0 +1,84 @@
+import { describe, expect, it } from 'vitest';
+import { failure, quickStory as story } from '../support/story.ts';
+
+const OLD = failure('test/CartTest.java', { name: 'CartTest › totals' });
+const NEW = failure('test/BasketTest.java', { name: 'BasketTest › totals' });
+const renames = [{ from: OLD.file, to: NEW.file }];
+const files = async (s) => (await s.overview()).files.map(({ file, status }) => `${file} ${status}`);
+
+describe('renames', () => {
+  it('keep the votes', async () => {
+    const s = story();
+    await s.report([OLD]);
+    await s.report([NEW], { renames });
+    await s.report([NEW], { renames });
+    expect(await files(s)).toEqual([`${NEW.file} fixing`]);
+  });
+
+  it('keep a mute, also of a file that passes, and move it once', async () => {
+    const s = story();
+    await s.report([OLD]);
+    await s.act('mute', OLD.file);
+    await s.report([]);
+    await s.report([], { renames });
+    await s.confirm([NEW]);
+    expect(await files(s)).toEqual([`${NEW.file} muted`]);
+    await s.act('unmute', NEW.file);
+    await s.report([NEW], { renames });
+    expect(await files(s)).toEqual([`${NEW.file} fixing`]);
+  });
+
+  it('keep a block and its spending, which a retry of the new name lifts', async () => {
+    const s = story();
+    await s.confirm([OLD]);
+    await s.finish(1, { outcome: 'handback', costUsd: 1 });
+    await s.confirm([NEW], { renames });
+    await s.pass();
+    expect([(await s.overview()).files, s.runs.length]).toMatchObject([[{ status: 'handed-back', spentUsd: 1 }], 1]);
+    await s.act('retry', NEW.file);
+    expect(await s.take(2)).toMatchObject({ files: [NEW.file], failures: [NEW] });
+  });
+
+  it('keep a waiting fix, while a slower check still reports the old name', async () => {
+    const s = story();
+    for (let run = 0; run < 3; run++) for (const check of ['quick', 'slow']) await s.report([OLD], { check });
+    await s.finish(1, { outcome: 'fixed' });
+    await s.confirm([NEW], { check: 'quick', renames });
+    await s.report([OLD], { check: 'slow' });
+    await s.confirm([NEW], { check: 'slow', renames });
+    await s.pass('2h');
+    expect([await files(s), s.runs.length]).toEqual([[`${NEW.file} ready`], 1]);
+  });
+
+  it('keep a flaky test known', async () => {
+    const s = story();
+    await s.report([], { passedOnRetry: [OLD] });
+    await s.report([], { renames });
+    expect((await s.overview()).flaky).toMatchObject([{ file: NEW.file, name: NEW.name }]);
+    expect((await s.report([NEW], { branch: 'topic' })).flaky).toEqual([NEW]);
+  });
+
+  it.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14])('lose nothing where write %i fails', async (nth) => {
+    const s = story();
+    s.expectedErrors = /./;
+    await s.confirm([OLD]);
+    await s.finish(1, { outcome: 'handback' });
+    const { put, delete: remove } = s.store;
+    let writes = 0;
+    const failing = (write) => (item, expected) =>
+      ++writes === nth ? Promise.reject(new Error('Throttled')) : write(item, expected);
+    Object.assign(s.store, { put: failing(put), delete: failing(remove) });
+    await s.call('/triage', { body: { v: 1, failures: [NEW], renames } });
+    Object.assign(s.store, { put, delete: remove });
+    await s.pass();
+    await s.confirm([NEW], { renames });
+    expect([await files(s), s.runs.length]).toEqual([[`${NEW.file} handed-back`], 1]);
+  });
+
+  it("are not a branch's to make", async () => {
+    const s = story();
+    await s.report([OLD]);
+    await s.report([NEW], { branch: 'topic', renames });
+    expect(await files(s)).toEqual([`${OLD.file} watching`]);
+  });
+});

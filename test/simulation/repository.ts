@@ -1,0 +1,47 @@
+export const FILES = ['a.ts', 'b.ts', 'c.ts', 'd.ts'];
+
+/** The default branch: its commits, what is broken at each, and what a reporter can tell of them. */
+export function repository({ random, clock }) {
+  // How many ancestors a report names. With none it is the first release's, which needs honest clocks and no force-push.
+  const depth = random.pick([0, 0, 1, 1, 20]);
+  const oneCause = random.chance(0.15);
+  const flakyFile = random.chance(0.3) ? random.pick(FILES) : undefined;
+  const failureOf = (file, name) => ({
+    kind: 'test',
+    file,
+    name,
+    message: oneCause ? 'Cannot find module db' : `${file} is broken`,
+  });
+  const lineOf = (commit) => (commit ? [commit, ...lineOf(commit.parent)] : []);
+
+  const repo = {
+    hasAncestry: depth > 0,
+    /** The next commit's failing test in each file. */
+    broken: new Map(),
+    head: undefined,
+    seconds: 1000,
+    failureOf,
+
+    push() {
+      const honest = ++repo.seconds;
+      const wrong = [repo.head?.time ?? honest, honest - 500, honest + 500, Math.floor(clock.now / 1000) + 1200];
+      const time = depth > 0 && random.chance(0.3) ? random.pick(wrong) : honest;
+      repo.head = { sha: `c0de${honest}`, time, parent: repo.head, broken: new Map(repo.broken) };
+    },
+    forcePush() {
+      repo.head = repo.recent();
+      repo.broken = new Map(repo.head.broken);
+    },
+    recent: () => random.pick(lineOf(repo.head).slice(0, 4)),
+
+    /** What one run fails, given what is broken. */
+    failuresIn: (broken) => [...broken].map(([file, name]) => failureOf(file, name)),
+    flakes: () => (flakyFile && random.chance(0.4) ? [failureOf(flakyFile, 'flaky')] : []),
+
+    described({ sha, time, parent }) {
+      const ancestors = lineOf(parent).map((commit) => commit.sha);
+      return { sha, time, ancestors: depth > 0 ? ancestors.slice(0, depth) : undefined };
+    },
+  };
+  return repo;
+}
