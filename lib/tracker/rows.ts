@@ -41,6 +41,8 @@ export interface Row {
   checks: FileView['checks'];
   culprit?: Culprit;
   proof?: Proof;
+  /** Its fix has doubts, and a person can accept it or send it back. */
+  toDecide: boolean;
   branch?: string;
   links: Link[];
   /** The most useful comes first. */
@@ -132,6 +134,7 @@ export function rowOf(entry: Entry, detail: keyof typeof DEPTHS): Row {
     })),
     culprit: culprit && { ...culprit, subject: line(culprit.subject, 300), author: line(culprit.author, 200) },
     proof: proof && proofOf(proof, depth),
+    toDecide: first.actions.includes('accept'),
     branch: name(first.branch),
     links: linksOf(first),
     actions: actionsOf(overview, first),
@@ -152,5 +155,4 @@ export function rowOf(entry: Entry, detail: keyof typeof DEPTHS): Row {
 }
 
 /** What to show without being asked. A decision has two answers, and showing one alone would suggest it. */
-export const firstActions = ({ status, actions }: Row): Action[] =>
-  actions.slice(0, status === 'needs-decision' ? 2 : 1);
+export const firstActions = ({ toDecide, actions }: Row): Action[] => actions.slice(0, toDecide ? 2 : 1);

@@ -3,7 +3,7 @@ import { count, plural } from '../util/text.ts';
 import { type Entry, entriesOf, type Subject } from './entries.ts';
 import { type FlakyTest, flakyTestsOf } from './flaky.ts';
 import { type Notice, noticesOf } from './notices.ts';
-import { type ProjectSummary, projectsOf, staleAfterMs } from './projects.ts';
+import { type ProjectSummary, projectsOf, staleAfterMs, upkeepGapMs } from './projects.ts';
 import { rowsWithin } from './room.ts';
 import type { Row } from './rows.ts';
 import { inSections, SECTION_TITLES, type SectionId } from './sections.ts';
@@ -47,7 +47,12 @@ const counted = (entries: Entry[]): string =>
 function headlineOf(overviews: Overview[], openFiles: number, sections: Map<SectionId, Entry[]>): string {
   const stuck = sections.get('attention') ?? [];
   const fixes = sections.get('ready')?.length ?? 0;
+  const broken = overviews.filter((overview) => overview.trouble || upkeepGapMs(overview)).length;
   const calls = [
+    broken &&
+      (overviews.length > 1
+        ? `${plural(broken, 'project')} ${broken === 1 ? 'has' : 'have'} a fault`
+        : 'The service has a fault'),
     stuck.length && `${counted(stuck)} ${sizeOf(stuck) === 1 ? 'needs' : 'need'} a person`,
     fixes && `${count(fixes)} ${fixes === 1 ? 'fix waits' : 'fixes wait'} to be merged`,
   ].filter(Boolean);

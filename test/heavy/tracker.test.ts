@@ -16,7 +16,7 @@ async function open(input, options) {
   return opened;
 }
 
-const shown = (page) => page.locator('.row:visible .path b').allTextContents();
+const shown = (page) => page.locator('.row:visible summary .path b').allTextContents();
 
 const LONG = 'x'.repeat(300);
 const awkward = overview({

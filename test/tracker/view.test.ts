@@ -124,6 +124,20 @@ test.each([
   expect(viewOf(overview(changes)).notices).toMatchObject([{ text: expect.stringContaining(words) }]);
 });
 
+test('a project whose fixers cannot start is not said to need nobody', () => {
+  const down = overview({ trouble: 'The runner is down.', files: [fileView('a.ts', 'queued')] });
+  expect(viewOf(down).headline).toBe('The service has a fault');
+  expect(viewOf([down, overview({ project: 'other', files: [fileView('b.ts', 'stalled')] })]).headline).toBe(
+    '1 project has a fault, and 1 file needs a person',
+  );
+});
+
+test('a doubted fix that was handed back shows its doubts and both answers', () => {
+  const proof = { steps: [], doubts: [{ rule: 'old-tests', message: 'It changes the test.' }] };
+  const files = [fileView('a.ts', 'handed-back', { proof, actions: ['accept', 'retry', 'mute'] })];
+  expect(trackerText(viewOf(overview({ files })))).toMatch(/Doubt: It changes the test.*accept a\.ts.*retry a\.ts/s);
+});
+
 test('a project with no report is not called free of debt', () => {
   expect(viewOf(overview())).toMatchObject({ headline: 'No open debt', notices: [] });
   expect(viewOf(overview({ reportedAt: undefined })).headline).toBe('Waiting for the first report');

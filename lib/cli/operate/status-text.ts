@@ -33,7 +33,7 @@ const actionLines = ({ command, effect }: Action): string[] => [paint('dim', `# 
 function rowText(row: Row, showProject: boolean, actions: Action[]): string {
   const facts = present([row.label, rowFacts(row, showProject), span(Date.now() - Date.parse(row.since))]);
   const links = row.links.map(({ label, url }) => printable(url ?? label));
-  const deciding = row.status === 'needs-decision' ? row.proof : undefined;
+  const deciding = row.toDecide ? row.proof : undefined;
   const details = [
     row.files.length > 1 && `With ${someOf(row.files.slice(1), 3)}`,
     row.reason,

@@ -14,17 +14,15 @@ export interface RowLayout {
   hidden: boolean;
 }
 
-/** The row's reason is the question that these raise. */
 const doubts = ({ proof }: Row): Html | false =>
   proof !== undefined &&
   html`<ol class="doubts">${proof.doubts.map(({ message }) => html`<li dir="auto">${message}</li>`)}</ol>`;
 
 export function rowMarkup(row: Row, { urgent, showProject, hidden }: RowLayout): Html {
-  const deciding = row.status === 'needs-decision';
   const upFront = urgent ? firstActions(row) : [];
   const facts = rowFacts(row, showProject);
   const next = [
-    deciding && doubts(row),
+    row.toDecide && doubts(row),
     ...upFront.map(actionMarkup),
     row.links.length > 0 && html`<p class="links">${row.links.map(link)}</p>`,
   ].filter(Boolean);
