@@ -73,8 +73,8 @@ const concernOf = (finding: Finding, lead = ''): Concern => ({
   message: `${lead}${finding.file}:${finding.line}: ${finding.message} (${finding.rule})`,
 });
 
-/** Judges `commit` without running any of its code. */
-export async function inspect(scope: Scope, commit: string): Promise<Findings> {
+/** Judges `commit` without running any of its code. `renamed` are the old names of tests that it renames or moves. */
+export async function inspect(scope: Scope, commit: string): Promise<Findings & { renamed?: string[] }> {
   const { repository, base, start, conflicts, isShared } = scope;
   const patch = await repository.patch(start, commit);
   if (patch.length > MAX_PATCH_MB * 2 ** 20) {
@@ -107,5 +107,10 @@ export async function inspect(scope: Scope, commit: string): Promise<Findings> {
 
   const unsure = doubts.length ? `unsure of ${plural(doubts.length, 'change')}` : 'no check is weakened';
   const result = refusals.length ? plural(refusals.length, 'finding') : unsure;
-  return { refusals, doubts, steps: [{ step: 'Guard', result }] };
+  return {
+    refusals,
+    doubts,
+    steps: [{ step: 'Guard', result }],
+    renamed: verdict.renames.map(({ from }) => from.name),
+  };
 }

@@ -67,7 +67,7 @@ export const unchanged = ({ commit, debts }: Baseline): Candidate => ({
 });
 
 /** Runs the debt's checks on a fresh checkout of `commit`, and if they are good enough, all the others. */
-export async function measure({ workspace, baseline }: Case, commit: string): Promise<Candidate> {
+export async function measure({ workspace, baseline }: Case, commit: string, renamed?: string[]): Promise<Candidate> {
   const refused = (rule: string, message: string): Candidate => ({
     commit,
     refusals: [{ rule, message }],
@@ -79,7 +79,7 @@ export async function measure({ workspace, baseline }: Case, commit: string): Pr
   const failedSetup = await workspace.checkOut(commit);
   if (failedSetup) return refused('setup-failed', failedSetup);
   const log = new RunLog(workspace, commit);
-  const debt = await tryDebt(log, baseline);
+  const debt = await tryDebt(log, baseline, renamed);
   const all = debt.refusals.length ? debt : combined(debt, await tryEverythingElse(log, baseline));
   // What passed would not be what is pushed.
   const rewritten = await workspace.rewrittenOf(filesOf(baseline.debts));
@@ -93,7 +93,7 @@ export async function checkChange(given: Case, tree: string): Promise<Candidate>
   const commit = await workspace.repository.commit(tree, [scope.start], 'Work in progress');
   const inspected = await inspect(scope, commit);
   if (inspected.refusals.length) return { ...inspected, commit, repaired: [], left: Number.POSITIVE_INFINITY };
-  const measured = await measure(given, commit);
+  const measured = await measure(given, commit, inspected.renamed);
   workspace.say(`Ran the checks on a fresh copy: ${measured.refusals.length ? 'not good enough' : 'green'}`);
   return { ...measured, ...combined(inspected, measured) };
 }

@@ -53,6 +53,14 @@ test('a doctored helper is found by the old tests, also beside a change to the p
   expect(rulesOf(await w.fix(put(helper, MENDED) + total('count + price')))).toContain('old-tests');
 });
 
+test('a test that moves to another file is a doubt, and no refusal', async () => {
+  const w = await broken();
+  const moved =
+    put(FILE, TESTS.replace(/test\('doubles.*/s, '')) +
+    put('test/two.test.mjs', TESTS.replace(/test\('mul.*?\}\);\n/s, ''));
+  expect(rulesOf(await w.fix(total('count * price') + moved))).toContain('test-renamed');
+});
+
 test('a fix that is sent back goes on from its branch, with the note', async () => {
   const w = await broken();
   const first = await w.fix(FLIP);

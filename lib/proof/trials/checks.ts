@@ -49,13 +49,16 @@ async function debtLeft(log: RunLog, debt: Debt, inTime: () => boolean): Promise
 }
 
 /** A test that the change gave another name is a doubt. One that is simply gone is a refusal. */
-function goneTests(roster: CheckRun, run: CheckRun, changesTests: boolean): Findings {
-  const names = missingTests(roster, run);
-  const concerns = (rule: string, what: string) =>
-    names.map((name) => ({ rule, message: `The test "${name}" ${what}.` }));
-  return changesTests && realTests(run).length >= realTests(roster).length
-    ? { refusals: [], doubts: concerns('test-renamed', 'no longer runs under that name'), steps: [] }
-    : { refusals: concerns('test-gone', 'no longer runs'), doubts: [], steps: [] };
+function goneTests(roster: CheckRun, run: CheckRun, changesTests: boolean, renamed: string[]): Findings {
+  // A row of a table is named after its values, which the guard cannot follow.
+  const areReplaced = changesTests && realTests(run).length >= realTests(roster).length;
+  const found: Findings = { refusals: [], doubts: [], steps: [] };
+  for (const name of missingTests(roster, run)) {
+    if (areReplaced || renamed.some((old) => name.endsWith(old)))
+      found.doubts.push({ rule: 'test-renamed', message: `The test "${name}" has another name or place.` });
+    else found.refusals.push({ rule: 'test-gone', message: `The test "${name}" no longer runs.` });
+  }
+  return found;
 }
 
 function debtStep(log: RunLog, { target, onBase, rate, passes }: Debt, after: CheckRun): Findings {
@@ -71,7 +74,7 @@ function debtStep(log: RunLog, { target, onBase, rate, passes }: Debt, after: Ch
 }
 
 /** Runs the checks that show the debt, at the log's commit. */
-export async function tryDebt(log: RunLog, baseline: Baseline): Promise<Measurement> {
+export async function tryDebt(log: RunLog, baseline: Baseline, renamed: string[] = []): Promise<Measurement> {
   const { debts, needsAll, rosters } = baseline;
   const inTime = startStep(log.workspace);
   const changesTests = (await log.workspace.repository.changedFiles(baseline.commit, log.commit)).some(isTestCode);
@@ -93,7 +96,7 @@ export async function tryDebt(log: RunLog, baseline: Baseline): Promise<Measurem
     const step = debtStep(log, debt, log.made(target).at(-1) ?? first);
     const refusals = await newFailures(log, target, onBase);
     if (found.length >= MAX_DEBT_STEPS) step.steps = [];
-    found.push(combined({ ...step, refusals }, goneTests(rosters?.get(key) ?? onBase, first, changesTests)));
+    found.push(combined({ ...step, refusals }, goneTests(rosters?.get(key) ?? onBase, first, changesTests, renamed)));
   }
   const repaired = filesOf(debts).filter((file) => !unrepaired.has(file));
   const isEnough = !unrepaired.size || (!needsAll && repaired.length > 0);

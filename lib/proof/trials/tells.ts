@@ -23,7 +23,9 @@ const REACHES: Record<string, RegExp> = {
   'the call stack':
     /\.stack\b|\b(?:inspect\.(?:stack|currentframe)|_getframe|(?:extract|format)_stack|runtime\.Callers?|getStackTrace|StackWalker|prepareStackTrace|getCallSites?)\b/g,
   'a sign of the test runner':
-    /\b(?:NODE_ENV|NODE_TEST_CONTEXT|VITEST\w*|JEST_WORKER_ID|PYTEST_\w+|sys\.modules|testing\.Testing|import\.meta\.(?:vitest|env\.(?:MODE|TEST))|_isMockFunction|__vitest\w*)\b|\bcfg!\(test\)|\bcfg\(not\(test\)\)|env\w*\W{1,7}(?:CI|TEST(?:ING)?)\b/g,
+    /\b(?:NODE_ENV|NODE_TEST_CONTEXT|VITEST\w*|JEST_WORKER_ID|PYTEST_\w+|sys\.modules|testing\.Testing|import\.meta\.vitest|_isMockFunction|__vitest\w*)\b|\bcfg!\(test\)|\bcfg\(not\(test\)\)/g,
+  // A variable's name is easy to disguise, and a repair seldom needs one more.
+  'the environment': /\b(?:process\.env|import\.meta\.env|environ|[gG]etenv|LookupEnv|env::var)\b/g,
   'the test library':
     /(?:from|import|require)\W{1,3}(?:node:test|vitest|chai|@jest\/\w+|_?pytest|unittest|org\.junit)\b|\bglobal(?:This)?\.(?:expect|it|test|describe)\b/g,
   'an answer that equals anything': /\basymmetricMatch\b|def __(?:eq|contains)__\(.*\n?\s*return True\b/g,
