@@ -50,7 +50,8 @@ jobs:
           retention-days: 1
 
   # The agent and the repository's code run here. Give this job no permission to write, no id-token, and no secret
-  # that the agent should not read. Add the steps that your checks need, such as setting up a language.
+  # that the agent should not read. Add the steps that your checks need, such as setting up a language. A person's
+  # branch runs as another user, with no sudo and no Docker, to keep it from the default branch's cache.
   work:
     needs: take
     # A re-run would spend again.

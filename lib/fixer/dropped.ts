@@ -6,7 +6,7 @@ import { fields } from './workspace/repository.ts';
 const MAX_SUSPECTS = 10;
 
 /** The tracked files that the drop's text names, by a path that may be absolute or relative to a check's folder. */
-async function namedInDrop({ job, start, workspace: { repository, settings } }: Round): Promise<string[]> {
+export async function namedInDrop({ job, start, workspace: { repository, settings } }: Round): Promise<string[]> {
   const tracked = new Set(
     fields(await repository.git(['ls-tree', '-r', '-z', '--name-only', '--full-tree', start.commit])),
   );
@@ -29,7 +29,8 @@ export async function suspectsOf(round: Round): Promise<string[]> {
 }
 
 /** The files that the drop names and that fail on the default branch too, through no fault of the fix. */
-export async function redOnBase(round: Round, { others }: Baseline): Promise<string[]> {
+export async function redOnBase(round: Round, { commit, others }: Baseline): Promise<string[]> {
+  if (commit !== round.start.base) return [];
   const red = others.flatMap(({ target, onBase }) => onBase?.faults.map(({ file }) => file ?? target.file) ?? []);
   return (await namedInDrop(round)).filter((file) => !round.job.files.includes(file) && red.includes(file));
 }

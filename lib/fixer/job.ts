@@ -23,14 +23,21 @@ export interface Round {
   checkAccess(): Promise<void>;
 }
 
+/** Whether the job is on a person's branch, and not on debt. */
+export const isPullRequest = ({ files }: Assignment): boolean => files.length === 0;
+
 /** Whether the branch holds a fix that the service knows of. */
 export const followsUp = (job: Assignment, { head }: Start): boolean =>
-  head !== undefined && (job.drop !== undefined || job.rounds.some(({ outcome }) => /^(fixed|merged)$/.test(outcome)));
+  head !== undefined &&
+  (isPullRequest(job) || job.drop !== undefined || job.rounds.some(({ outcome }) => /^(fixed|merged)$/.test(outcome)));
 
-/** Whether the branch ends in the work of a job that pushed and died. That work is paid for, and has no proof yet. */
+/**
+ * Whether the branch ends in the work of a job that pushed and died. That work is paid for, and has no proof yet.
+ * Nothing but what was proved is pushed to a person's branch.
+ */
 export const isUnreported = (job: Assignment, start: Start): boolean =>
   followsUp(job, start)
-    ? start.lastJob !== undefined && !job.rounds.some((round) => round.job === start.lastJob)
+    ? !isPullRequest(job) && start.lastJob !== undefined && !job.rounds.some((round) => round.job === start.lastJob)
     : start.commit !== start.base;
 
 export const debtsOf = ({ debts, failures }: Assignment): ReportedDebt[] =>
@@ -38,7 +45,9 @@ export const debtsOf = ({ debts, failures }: Assignment): ReportedDebt[] =>
 
 export function scopeOf(job: Assignment, start: Start, place: Pick<Scope, 'repository' | 'settings' | 'env'>): Scope {
   const { repository, settings, env } = place;
-  const { base, commit, conflicts } = start;
-  const isShared = start.isShared && followsUp(job, start);
+  const { commit, conflicts } = start;
+  const isShared = isPullRequest(job) || (start.isShared && followsUp(job, start));
+  // On a person's branch, what has the failure is that branch.
+  const base = isPullRequest(job) && !conflicts.length ? commit : start.base;
   return { repository, settings, env, base, start: commit, conflicts, isShared, subjects: debtsOf(job) };
 }

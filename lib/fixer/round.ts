@@ -1,3 +1,4 @@
+import { mayCatchUp } from '../core/task/stop-rules.ts';
 import { realTests } from '../proof/checks/check-run.ts';
 import { keyOf } from '../proof/checks/targets.ts';
 import { culpritOf } from '../proof/culprit.ts';
@@ -18,7 +19,7 @@ const FLAKY = 'The checks pass on the branch with the default branch merged in.'
 /** A branch may hold a person's changes to the tests, so from here on it says which tests there are. */
 async function withRostersOf(given: Case, commit: string): Promise<Case> {
   const { workspace, baseline } = given;
-  if (await workspace.checkOut(commit)) return given;
+  if (commit === baseline.commit || (await workspace.checkOut(commit))) return given;
   const log = new RunLog(workspace, commit);
   const rosters = new Map();
   for (const { target } of [...baseline.debts, ...baseline.others]) {
@@ -30,7 +31,7 @@ async function withRostersOf(given: Case, commit: string): Promise<Case> {
 
 /** Judges what the round starts from. */
 async function judgeStart({ job, start, workspace }: Round, given: Case): Promise<Candidate> {
-  if (start.commit === start.base) return unchanged(given.baseline);
+  if (start.commit === given.baseline.commit) return unchanged(given.baseline);
   if (start.conflicts.length) return { ...unchanged(given.baseline), commit: start.commit, refusals: [] };
   if (!isUnreported(job, start)) return measure(given, start.commit);
   return checkChange(given, await workspace.repository.treeOf(start.commit));
@@ -75,6 +76,8 @@ async function withoutRepair(round: Round, { baseline }: Case): Promise<Handover
   const [red] = await redOnBase(round, baseline);
   if (red)
     return { result: { outcome: 'unchanged', detail: `${red} fails on ${job.defaultBranch} without this fix too.` } };
+  // Running CI again would test the old merge commit, with whatever the default branch has repaired since.
+  if (start.commit !== start.head && mayCatchUp(job.rounds)) return deliver(round, 'merged');
   // One more run of CI costs no money. Where that was tried, the drop may tell what the checks here cannot.
   const worthAnAgent = (job.drop?.log || job.drop?.failure) && job.rounds.at(-1)?.outcome === 'flaky';
   return worthAnAgent ? undefined : { result: { outcome: 'flaky', detail: FLAKY } };

@@ -6,9 +6,13 @@ import { shortHash } from '../util/text.ts';
 import { type Change, changeSchema } from './handover.ts';
 import type { Repository } from './workspace/repository.ts';
 
-/** A fix that was paid for and could not be pushed. It waits in the checkout's `.git` for the next job on its file. */
+/** A fix that was paid for and could not be pushed. It waits in the checkout's `.git` for the next job on its file or branch. */
 export function unpushedFix({ commonDir }: Repository, job: Assignment) {
-  const file = path.join(commonDir, 'master-debt', `unpushed-${shortHash(`${job.project}\n${job.file}`)}.json`);
+  const file = path.join(
+    commonDir,
+    'master-debt',
+    `unpushed-${shortHash(`${job.project}\n${job.file || job.branch}`)}.json`,
+  );
   return {
     async keep(change: Change): Promise<void> {
       await mkdir(path.dirname(file), { recursive: true });

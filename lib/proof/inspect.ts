@@ -7,6 +7,7 @@ import type { Subject } from './checks/check-run.ts';
 import { scriptsOf } from './checks/targets.ts';
 import { evaluateChange, isJudged } from './guard/evaluate-change.ts';
 import { type Finding, isTestCode } from './guard/index.ts';
+import { evaluateMerge } from './merge.ts';
 import type { Repository } from './ports.ts';
 import type { Concern, Findings } from './verdict.ts';
 
@@ -81,24 +82,21 @@ export async function inspect(scope: Scope, commit: string): Promise<Findings & 
     const message = `The change is larger than ${MAX_PATCH_MB} MB.`;
     return { refusals: [{ rule: 'too-large', message }], doubts: [], steps: [] };
   }
-  // Files with conflict markers cannot be parsed, so a merge is compared with the base.
-  const { changes, listing } = await changesBetween(repository, isShared && !conflicts.length ? start : base, commit);
+  const { changes, listing } = await changesBetween(repository, isShared ? start : base, commit);
   const judged = changes.filter(({ file }) => isJudged(file));
-  const verdict = await evaluateChange(judged, listing);
-  const touched = new Set([...conflicts, ...(await repository.changedFiles(start, commit))]);
-  const isOwn = ({ file }: { file: string }) => !isShared || !conflicts.length || touched.has(file);
+  const verdict = await (isShared && conflicts.length ? evaluateMerge(scope, commit) : evaluateChange(judged, listing));
 
-  const own = verdict.findings.filter(isOwn);
+  const own = verdict.findings;
   const aside = own.filter((finding) => isBesideTheDebt(finding, scope));
   const findings = own.filter((one) => !aside.includes(one)).map((one) => concernOf(one, 'It weakens a check. '));
-  const doubts = [...aside, ...verdict.notices.filter(isOwn)].map((notice) => concernOf(notice));
+  const doubts = [...aside, ...verdict.notices].map((notice) => concernOf(notice));
   const refusals = [
     ...keysIn(patch.toString(), scope.env),
     ...(await riggedScripts(scope, commit)),
     ...findings,
     ...(await removedDebt(scope, commit)),
   ];
-  for (const { file, link } of changes.filter(isOwn))
+  for (const { file, link } of changes)
     if (link !== undefined && leadsOut(file, link))
       refusals.push({ rule: 'link-out', file, message: `${file} links out of the repository.` });
   for (const file of conflicts)

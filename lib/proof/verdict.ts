@@ -47,6 +47,7 @@ export function questionOn(doubts: Concern[], culprit?: Culprit): string | undef
   if (has('expectation-changed', 'snapshot-changed')) return `This changes what the test expects. ${intended}`;
   if (has('old-tests')) return `This passes only with its change to the tests. ${intended}`;
   if (has('review')) return 'The reviewer doubts that this repairs the cause. Does it?';
+  if (has('work-undone')) return 'This passes by taking back one of your commits. Do you want that?';
   if (has('too-few-passes')) return 'Time ran out before luck could be ruled out. Is the flaky test mended?';
   return doubts.length ? 'This may make a check less strict. Is that acceptable?' : undefined;
 }

@@ -28,6 +28,8 @@ export const roundSchema = z.object({
   headBefore: z.string().optional(),
   headAfter: z.string().optional(),
   failure: z.string().describe('The signature that the stop rules compare.'),
+  caughtUp: z.boolean().optional().describe('It answered a failed check by merging the default branch in.'),
+  sideBranch: z.string().optional().describe("Holds a doubted commit, which was kept off a person's branch."),
   rule: z.enum(STOP_RULES).optional(),
   engine: z.string().optional(),
   costUsd: z.number().optional(),
@@ -158,6 +160,10 @@ export const assignmentSchema = z.object({
   lastGreen: z.string().optional().describe('The last commit at which the checks were seen to pass these files.'),
   waitingFixes: z.array(z.string()).describe('The branches of the fixes that wait to land.'),
   requested: z.boolean().describe('A person asked for this job with `start`, so the failure may be a flaky one.'),
+  landsUnseen: z
+    .boolean()
+    .optional()
+    .describe("On a person's branch: auto-merge may stay on when a proved commit is pushed."),
   note: z.string().optional().describe('What a person said on sending the fix back. The agent then always runs.'),
   brief: z.string(),
   engine: z.string(),

@@ -167,12 +167,21 @@ export const proofSchema = z.object({
 });
 export type Proof = z.output<typeof proofSchema>;
 
+export const blockedBySchema = z.object({
+  base: sha.describe('The commit of the default branch that was tried.'),
+  files: listOf(repositoryPath, MAX_FILES_IN_A_TASK),
+});
+
 export const resultSchema = z.strictObject({
-  outcome: z.enum([...ROUND_OUTCOMES, 'nothing-to-fix', 'covered', 'error']),
+  outcome: z.enum([...ROUND_OUTCOMES, 'nothing-to-fix', 'covered', 'blocked', 'superseded', 'error']),
   repairs: listOf(repositoryPath, MAX_FILES_IN_A_TASK)
     .optional()
     .describe("The files that the fix repairs. By default, just the job's `file`."),
   coveredBy: label.optional().describe('With the outcome `covered`: the branch of the waiting fix that repairs them.'),
+  blockedBy: blockedBySchema.optional().describe('With the outcome `blocked`: what fails on the default branch too.'),
+  sideBranch: branchName
+    .optional()
+    .describe("With the outcome `handback`: where a doubted commit for a person's branch was pushed instead."),
   culprit: culpritSchema.optional(),
   proof: proofSchema.optional(),
   failure: oneLine.optional().describe('What failed, named the same way every time.'),
@@ -190,6 +199,7 @@ export type JobResult = z.output<typeof resultSchema>;
 
 /** Why a pull request was dropped. */
 export const dropCauseSchema = z.object({
+  head: sha.optional().describe('The commit that was dropped. A drop for an older one is ignored.'),
   failure: z.string().optional().describe('What failed: the job and step.'),
   conflictWith: sha.optional().describe('The base commit that the fix conflicts with.'),
   log: z.string().optional().describe('The end of the failing log, for the agent.'),
@@ -199,7 +209,6 @@ export type DropCause = z.output<typeof dropCauseSchema>;
 export const dropSchema = z.strictObject({
   branch: label,
   id: label.optional().describe('Makes a repeat harmless.'),
-  head: sha.optional().describe('The commit that was dropped. A drop for an older one is ignored.'),
   blamed: z.boolean().default(true).describe('False where the fix only shared a broken batch.'),
   ...dropCauseSchema.shape,
 });

@@ -21,6 +21,10 @@ const overridable = {
   maxOpenCards: limit.max(200).describe('Approval cards open at once in a project.'),
   maxOpenFixes: limit.max(200).describe('Fixes waiting to land before no new debt is started.'),
   runsPerMinute: limit.describe('New CI runs accepted per minute in a project.'),
+  landQueueDrops: z.boolean().describe('Opts in every pull request that the merge queue drops.'),
+  landModelCommits: z
+    .boolean()
+    .describe("Lets a fixer's proved commit on a person's pull request land with nobody having seen it."),
   engine: z.string().min(1).describe('The coding agent: a built-in engine, or one named in .master-debt.json.'),
   fallbackEngine: z.string().min(1).describe('The engine used where the runner has no key for the chosen one.'),
   reviewEngine: z
@@ -92,6 +96,8 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   totalPerDayUsd: usd.optional().describe('The most that all projects together may cost in a UTC day.'),
   owners: owners.default({}),
+  landQueueDrops: overridable.landQueueDrops.default(false),
+  landModelCommits: overridable.landModelCommits.default(false),
   engine: overridable.engine.default('deepseek-flash'),
   fallbackEngine: overridable.fallbackEngine.default('claude-sonnet'),
   reviewEngine: overridable.reviewEngine.optional(),

@@ -1,4 +1,6 @@
 import type { FixState } from '../core/task/landing.ts';
+import type { OptIn } from '../core/task/pull.ts';
+import type { PullSummary } from '../core/view/pull-summary.ts';
 import type { TaskView } from '../core/view/task-view.ts';
 import type { Finding, Overview, Status, TrackerFormat } from '../protocol/answers.ts';
 import type { Project } from '../protocol/settings.ts';
@@ -18,18 +20,19 @@ export interface Queue {
   send(message: Message, delayMs?: number): Promise<void>;
 }
 
+interface StatusChange {
+  /** The same for each delivery of one change. */
+  id: string;
+  project: string;
+  /** Null where the file is not tracked, or the branch is not opted in. */
+  from: Status | null;
+  to: Status | null;
+  at: string;
+}
+
 export type DebtEvent =
-  | {
-      type: 'status-changed';
-      /** The same for each delivery of one change. */
-      id: string;
-      project: string;
-      file: string;
-      /** Null where the file is not tracked. */
-      from: Status | null;
-      to: Status | null;
-      at: string;
-    }
+  | (StatusChange & { type: 'status-changed'; file: string })
+  | (StatusChange & { type: 'pull-status-changed'; branch: string; pullRequest?: string })
   /** A claimed file's failures or reason changed, and its status did not. */
   | { type: 'claim-changed'; project: string; file: string }
   /** A task or one of its files changed. */
@@ -79,9 +82,28 @@ export interface Fix {
   heads: string[];
   /** When we last decided to put it back, in epoch milliseconds. What failed before then has been dealt with. */
   since: number;
+  /** Its head when we last looked. */
+  head?: string;
+  /** No drop could be acted on just now, so none need be looked for. */
+  ignoresDrops?: boolean;
+  /** What fixers wrote, as opposed to a clean merge, may land only once a person has sent it on its way. */
+  needsReview?: boolean;
 }
 
-export type { FixState };
+export type { FixState, OptIn, PullSummary };
+
+/** What a forge with pull requests offers for people's own. */
+export interface PullRequests {
+  /** The requests on open pull requests, in a fixed number of calls. */
+  optIns(withQueueDrops: boolean): Promise<OptIn[]>;
+  canWrite(user: string): Promise<boolean>;
+  /** Says why once, and takes the label off, so that no later pass finds it. */
+  turnDown(optIn: OptIn, reason: string): Promise<void>;
+  /** Takes the label off, unless it has been put on again since `labelledAt`. */
+  unlabel(fix: Fix, labelledAt: number): Promise<void>;
+  /** Posts the summary, or edits it in place. False means: there is no pull request yet. */
+  summarise(fix: Fix, summary: PullSummary): Promise<boolean>;
+}
 
 /** Where fixes wait to land. Every method may be repeated. */
 export interface Forge {
@@ -94,6 +116,7 @@ export interface Forge {
   setDraft(fix: Fix, draft: boolean): Promise<void>;
   /** Closes it with `reason` if it is still open, and deletes its branch unless a person has committed to it. */
   retire(fix: Fix, reason: string): Promise<void>;
+  pullRequests?: PullRequests;
 }
 
 /** What a chat message about one task shows. */

@@ -15,6 +15,17 @@ function eventsOf(project: string, { row: { value }, changes }: Published): Debt
   return changes.map(({ at, ...change }) => ({ type: 'status-changed', project, file, ...change, at: iso(at) }));
 }
 
+/** Returns whether the bus took them all. */
+export async function tellBus(service: Service, project: Project, events: DebtEvent[]): Promise<boolean> {
+  try {
+    await service.bus.publish(events);
+    return true;
+  } catch (error) {
+    service.log.warn('Events were not published', { project: project.name, cause: messageOf(error) });
+    return false;
+  }
+}
+
 /** Tells the bus, then strikes the changes off their rows. What stays on a row is sent again by the reconcile pass. */
 export async function publish(
   service: Service,
@@ -22,15 +33,11 @@ export async function publish(
   debts: Published[],
   tasks: string[] = [],
 ): Promise<void> {
-  try {
-    const events = [
-      ...debts.flatMap((debt) => eventsOf(project.name, debt)),
-      ...tasks.map((task) => ({ type: 'task-changed' as const, project: project.name, task })),
-    ];
-    await service.bus.publish([...events, { type: 'project-changed', project: project.name }]);
-  } catch (error) {
-    return service.log.warn('Events were not published', { project: project.name, cause: messageOf(error) });
-  }
+  const events = [
+    ...debts.flatMap((debt) => eventsOf(project.name, debt)),
+    ...tasks.map((task) => ({ type: 'task-changed' as const, project: project.name, task })),
+  ];
+  if (!(await tellBus(service, project, [...events, { type: 'project-changed', project: project.name }]))) return;
   const strikeOff = ({ row, changes }: Published) =>
     service.ledger.debts(project.name).update(row, (debt) => {
       const outbox = debt?.outbox.filter(({ id }) => !changes.some((change) => change.id === id)) ?? [];

@@ -32,6 +32,8 @@ export const OUTCOME_LABELS: Record<JobResult['outcome'], string> = {
   handback: 'handed the work back',
   'nothing-to-fix': 'found nothing to fix',
   covered: 'found that a waiting fix repairs it',
+  blocked: 'found that the default branch fails the same way',
+  superseded: 'was overtaken by a push',
   error: 'failed to run',
 };
 

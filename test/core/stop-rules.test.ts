@@ -4,7 +4,8 @@ import { FLAKY_ROUNDS_IN_A_ROW, handBackText, stopRule } from '../../lib/core/ta
 
 const roundOf = (text) => {
   const [outcome, ...failure] = text.split(' ');
-  return { job: 'job', outcome, failure: failure.join(' ') };
+  const caughtUp = outcome === 'caught-up';
+  return { job: 'job', outcome: caughtUp ? 'merged' : outcome, caughtUp, failure: failure.join(' ') };
 };
 const judge = (rounds) => stopRule(rounds.slice(0, -1), rounds.at(-1));
 
@@ -19,6 +20,12 @@ it.each([
   [['fixed a', 'flaky a'], 'repeated'],
   [['fixed a', 'flaky b', 'flaky c', 'flaky a'], 'repeated'],
   [['fixed a', 'flaky b', 'fixed b'], undefined],
+  [['fixed a', 'caught-up a'], undefined],
+  [['caught-up a', 'fixed a'], undefined],
+  [['caught-up a', 'caught-up a', 'flaky a'], undefined],
+  [['fixed a', 'caught-up a', 'fixed a'], 'repeated'],
+  [['flaky a', 'caught-up a', 'flaky a', 'caught-up a', 'flaky a'], 'flaky'],
+  [['caught-up a', 'caught-up a', 'flaky a', 'caught-up a', 'caught-up a'], 'flaky'],
   [['fixed a', 'flaky b', 'flaky b'], undefined],
   [['fixed a', 'flaky b', 'flaky b', 'flaky b'], 'flaky'],
   [['fixed a', 'flaky b', 'flaky b', 'fixed c', 'flaky b'], undefined],

@@ -70,6 +70,16 @@ describe('Codex', () => {
     expect(await play('codex', events)).toEqual({ answer: 'Done', costUsd: expect.closeTo(0.09, 6) });
   });
 
+  test.each([
+    [{}, true, 'workspace-write'],
+    [{ GITHUB_ACTIONS: 'true' }, true, 'danger-full-access'],
+    [{ GITHUB_ACTIONS: 'true' }, false, 'read-only'],
+  ])('with %j and tools %s, its sandbox is %s', async (more, hasTools, mode) => {
+    const env = { CODEX_API_KEY: 'c', ...more };
+    const run = ({ argv }) => Promise.reject(new Error(argv[argv.indexOf('--sandbox') + 1]));
+    await expect(choose('codex', env).run({ hasTools, env, home: sandbox().dir, run })).rejects.toThrow(mode);
+  });
+
   test('it is stopped by the running total in its session log', async () => {
     const { dir } = sandbox();
     const info = { total_token_usage: { ...usage, output_tokens: 11_000 }, last_token_usage: usage };

@@ -73,6 +73,16 @@ test('a failure that does not recur is flaky for free, and gets the agent only w
   expect(await w.again(put('CHANGES', 'Prices'), noLog, { round: 3, rounds })).toMatchObject({ outcome: 'fixed' });
 });
 
+test('a branch that passes with a newer base gets that merge, but not time after time', async () => {
+  const w = await dropped();
+  const base = w.push('main', { 'README.md': 'News' });
+  const drop = { failure: 'CI / unit' };
+  const rounds = Array(3).fill({ job: 'job-1', outcome: 'merged', caughtUp: true, failure: 'CI / unit' });
+  expect(await w.again('exit 1', drop, { rounds })).toMatchObject({ outcome: 'flaky', headAfter: w.head });
+  expect(await w.again('exit 1', drop, { rounds: rounds.slice(1) })).toMatchObject({ outcome: 'merged', costUsd: 0 });
+  expect(w.parents()).toEqual([w.head, base]);
+});
+
 test('a failure that the base has alone is not flaky', async () => {
   const w = await dropped({ files: { [OTHER]: REFUND } });
   expect(await w.again('', { failure: OTHER })).toMatchObject({
@@ -88,7 +98,7 @@ test('a commit that a person pushes meanwhile is not overwritten, and a deleted 
   w.repo.git('push', 'origin', 'HEAD:refs/heads/staging');
   const drop = { conflictWith: w.push('main', { [SOURCE]: `${BROKEN.trim()} // in cents\n` }) };
   const result = await w.again(`${MEND} git --git-dir '${w.origin}' branch -f ${BRANCH} ${theirs}`, drop);
-  expect(result).toMatchObject({ outcome: 'error', detail: expect.stringContaining('moved while the fixer worked') });
+  expect(result).toMatchObject({ outcome: 'superseded', headAfter: theirs });
   expect(w.onOrigin('rev-parse', BRANCH)).toBe(theirs);
 
   w.onOrigin('branch', '-D', BRANCH);

@@ -4,10 +4,10 @@ import { decodeJwt } from 'jose';
 import { expect, test } from 'vitest';
 import { runPublish, runTake, runWork } from '../../lib/fixer/stages/stages.ts';
 import { startGitHub } from '../support/github/index.ts';
-import { BRANCH, FILE, MEND, put, TESTS, world } from './world.ts';
+import { BRANCH, BROKEN, FILE, MEND, MENDED, put, SOURCE, TESTS, world } from './world.ts';
 
-async function onGitHub() {
-  const w = await world();
+async function onGitHub(options) {
+  const w = await world(options);
   const hub = await startGitHub({ origin: w.origin });
   w.repo.git('remote', 'set-url', 'origin', hub.cloneUrl);
   w.service.pushToken = hub.token;
@@ -60,6 +60,26 @@ test('the stages open one pull request, also where publish runs twice, and nothi
   expect(body).toContain('| The old tests | fail on the fixed code |');
   expect(body).toContain('Engine: `script` · Cost: not reported');
   expect(body).not.toMatch(/@octocat|#1/);
+});
+
+test.for([
+  ['merges', {}],
+  ['conflicts', { [SOURCE]: BROKEN.replace('\n', ' // in cents\n') }],
+])('a workflow that changed while the agent worked does not lose the fix, where the base %s', async ([, more]) => {
+  const CI = '.github/workflows/ci.yml';
+  const w = await onGitHub({ files: { [CI]: 'on: push\n' } });
+  w.script(MEND);
+  await w.take();
+  await w.work();
+  w.repo.commit({ [CI]: 'on: pull_request\n', ...more });
+  w.repo.git('push', w.origin, 'main');
+  const result = await w.publish();
+  expect(result).toMatchObject({ outcome: 'fixed', headAfter: w.hub.tip(BRANCH) });
+  expect(await w.publish({ GITHUB_RUN_ATTEMPT: '2' })).toEqual(result);
+  expect([CI, SOURCE].map((file) => w.hub.git('show', `${BRANCH}:${file}`))).toEqual([
+    'on: pull_request',
+    MENDED.trim(),
+  ]);
 });
 
 test('publish reports a work stage that died, and refuses a handover that was tampered with', async () => {

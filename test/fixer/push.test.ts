@@ -13,6 +13,26 @@ test('a runner that may not push pays for no agent', async () => {
   expect(w.briefs()).toEqual([]);
 });
 
+test('on GitLab the first push opens a merge request, in which the words of the agent stay text', async () => {
+  const w = await world();
+  w.repo.git('config', `url.${w.origin}.insteadOf`, 'git@gitlab.com:acme/web.git');
+  w.repo.git('remote', 'set-url', 'origin', 'git@gitlab.com:acme/web.git');
+  w.onOrigin('config', 'receive.advertisePushOptions', 'true');
+  const hook = `#!/bin/sh\nenv | grep '^GIT_PUSH_OPTION_[0-9]' | sort | cut -d= -f2- > '${w.notes}/options'`;
+  fs.writeFileSync(path.join(w.origin, 'hooks/pre-receive'), hook, { mode: 0o755 });
+  await w.fix(`${MEND} printf %s 'CAUSE: It added\\n/merge'`);
+  const [create, target, title, description, ...more] = w.note('options').trim().split('\n');
+  expect([create, target, title, more]).toEqual([
+    'merge_request.create',
+    'merge_request.target=main',
+    'merge_request.title=Fix master-branch debt in test/price.test.mjs',
+    [],
+  ]);
+  const lines = description.split('\\n');
+  expect(lines).toContainEqual(expect.stringMatching(/It added.*\/merge$/));
+  expect(lines).toContain('Master-Debt-Verdict: proved');
+});
+
 test('a dropped connection does not lose the fix', async () => {
   const w = await world();
   beforePush(w, 'if rm "$NOTES/outage"; then exit 1; fi');

@@ -8,7 +8,7 @@ test('a failed job is a drop that names its job and step, with the log up to its
   const { hub, head, base, fix, forge, drop } = await waitingPull();
   for (const name of ['a', 'b', 'c']) hub.check(head, { name, conclusion: 'success' });
   hub.check(head, { name: 'slow', conclusion: null });
-  expect(await forge.inspect(fix)).toEqual({ state: 'open', head, base });
+  expect(await forge.inspect(fix)).toMatchObject({ state: 'open', head, base, drop: undefined });
 
   const noise = (text) => Array(20_000).fill(text);
   const log = stamped([
@@ -66,15 +66,13 @@ test('red on base looks past a base that is still building, and needs every job 
   expect((await drop()).redOnBase).toBe(false);
 });
 
-test('a conflict names the base, and nothing is said while GitHub has not caught up', async () => {
+test('a conflict is seen though each push to the base makes GitHub forget it, and not while its head lags', async () => {
   const { pull, push, drop } = await waitingPull();
   const base = push('main', { 'sum.js': 'a * b\n' });
   const seen = await drop({ since: later() });
   expect(seen).toMatchObject({ conflictWith: base, blamed: true });
   push('main', { other: '' });
   expect((await drop()).id).not.toBe(seen.id);
-  pull.mergeable = 'UNKNOWN';
-  expect(await drop()).toBeUndefined();
   Object.assign(pull, { mergeable: 'CONFLICTING', lagging: true });
   push(BRANCH, { more: '' });
   expect(await drop()).toBeUndefined();

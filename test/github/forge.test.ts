@@ -26,6 +26,15 @@ test('a comment is posted once per id, as text, through paging, a lost answer an
   ]);
 });
 
+test('a fix is made a draft and marked ready, however often that is asked', async () => {
+  const { fix, forge, pull } = await waitingPull();
+  for (const draft of [true, false]) {
+    await forge.setDraft(fix, draft);
+    await forge.setDraft(fix, draft);
+    expect([pull.draft, (await forge.inspect(fix)).draft]).toEqual([draft, draft]);
+  }
+});
+
 describe('putting back', () => {
   const earlier = () => Date.now() - 5000;
 

@@ -28,9 +28,9 @@ export const quickStory = (settings) => story(memoryStore(), settings);
 /** The real handlers and ledger, on a clock and with runners that the caller controls. */
 export function story(
   store,
-  { name = `acme/${randomId()}`, project: own = {}, forge, chat, secrets, others = {}, ...given } = {},
+  { name = `acme/${randomId()}`, project: own = {}, forge, chat, secrets, others = {}, startAt = START, ...given } = {},
 ) {
-  let clock = START;
+  let clock = startAt;
   let runCount = 0;
   const now = () => ++clock;
   const logged = [];

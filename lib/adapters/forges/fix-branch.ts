@@ -1,4 +1,4 @@
-import { FIX_BRANCH_PREFIX, hasJobTrailer } from '../../protocol/fix-branch.ts';
+import { FIX_BRANCH_PREFIX, hasJobTrailer, verdictIn } from '../../protocol/fix-branch.ts';
 import type { Fix, FixState } from '../../service/ports.ts';
 
 export type Drop = NonNullable<Extract<FixState, { state: 'open' }>['drop']>;
@@ -18,6 +18,9 @@ const wasReported = ({ heads }: Fix, sha: string): boolean => heads.some((head) 
 
 export const isFixers = (fix: Fix, { sha, message }: Commit): boolean =>
   wasReported(fix, sha) || hasJobTrailer(message);
+
+/** A fixer's merge of the base that git made alone, so that nobody wrote a line of it. */
+export const isCleanMerge = ({ message }: Commit): boolean => hasJobTrailer(message) && !verdictIn(message);
 
 /** Whether a branch that ends at `tip` and holds `commits` is the work of fixers alone. */
 export function mayDelete(fix: Fix, tip: string, commits: Commit[]): boolean {

@@ -6,6 +6,7 @@ import { inForce, isWanted, workOf } from '../task/members.ts';
 import { causesOf, filesOf, jobOf, type Task } from '../task/task.ts';
 import { type Capacity, type Need, obstacle, type Reservation } from './capacity.ts';
 import { entered } from './entries.ts';
+import { inTurn, takingTurns } from './turns.ts';
 
 /** All of a project's debts and tasks, by key. */
 export interface Backlog {
@@ -25,12 +26,6 @@ export interface Waiting {
 
 /** A task that a person has asked for, or that has begun, is the one that others wait for. */
 const goesFirst = (task: Task): boolean => task.approval !== undefined || task.pastJobs.length > 0;
-
-const lastFailedAt = ({ state }: Task): number => (state.kind === 'queued' && state.failedStart ? state.at : 0);
-
-/** Longest waiting first, but a task that failed to start lets the others try, so that it cannot be the only probe. */
-const inTurn = ({ task: a }: Waiting, { task: b }: Waiting): number =>
-  lastFailedAt(a) - lastFailedAt(b) || a.createdAt - b.createdAt;
 
 /** The tasks that wait, in their order. */
 export function queueOf({ debts, tasks }: Backlog, moment: Moment): Waiting[] {
@@ -64,7 +59,7 @@ export function queueOf({ debts, tasks }: Backlog, moment: Moment): Waiting[] {
   const free = [...debts].flatMap(([key, debt]) => (taken.has(key) ? [] : [debt]));
   for (const task of plannedTasks(free, common, moment)) if (!tasks.has(task.id)) enqueue(task, needOfNew(task));
 
-  return queue.sort(inTurn).map((waiting) => {
+  const byAge = queue.sort(inTurn).map((waiting) => {
     const { task, shared } = waiting;
     const first = debts.get(filesOf(task)[0] ?? '');
     // New debt in a file that was handed back does not wait for that.
@@ -74,6 +69,7 @@ export function queueOf({ debts, tasks }: Backlog, moment: Moment): Waiting[] {
     if (!leader) lead(task, first?.path);
     return { ...waiting, behind: leader?.file };
   });
+  return takingTurns(byAge, [...tasks.values()]);
 }
 
 /** Why a task cannot have what it needs just now. */

@@ -144,6 +144,8 @@ export function beginDispatch(
 
 export function takeJob(work: Work, job: Job, worker: string, { project, now }: Moment): Task | Refusal {
   const { task } = work;
+  // A worker asks again just before it pushes, which it must not do to a branch that has been opted out.
+  if (job.worker && task.subject.kind === 'pull' && !isWanted(work, project)) return OVER;
   if (job.worker) return job.worker === worker ? task : { refused: 'Another worker has this job.' };
   if (!project.enabled) return { refused: 'The service is not enabled.' };
   // A run can wait minutes for a machine, so the files are looked at once more.

@@ -9,6 +9,7 @@ import { hasOutlived } from './actions.ts';
 import { accepted } from './doubts.ts';
 import { GONE, isSettled } from './lapse.ts';
 import type { Work } from './members.ts';
+import { left } from './pull.ts';
 import {
   type Change,
   finished,
@@ -18,10 +19,12 @@ import {
   notOwing,
   openChangeOf,
   owing,
+  pullOf,
   stopped,
   type Task,
   withChange,
   withNote,
+  withPull,
 } from './task.ts';
 
 const DROP_IDS_KEPT = 50;
@@ -40,8 +43,13 @@ export type FixState =
       head: string;
       /** The head of the default branch. */
       base: string;
-      /** Undefined where the forge has no drafts. */
+      /** These are undefined where there is no pull request. `target` is the branch that it is aimed at. */
       draft?: boolean;
+      labelled?: boolean;
+      target?: string;
+      url?: string;
+      /** Its checks have passed, and the merge queue has not dropped it. */
+      passes?: boolean;
       drop?: Pick<Drop, 'failure' | 'conflictWith' | 'blamed' | 'log'> & {
         /** The same for as long as it is the same drop. */
         id: string;
@@ -56,6 +64,14 @@ export const wasPutBack = (change: Change): boolean => change.putBackFor === hea
 
 const sameCommit = (a: string, b: string): boolean => a.startsWith(b) || b.startsWith(a);
 
+/** A person may have pushed since we last looked, so on their branch a head that we do not know is taken for a new one. */
+function isOutdated(task: Task, head: string): boolean {
+  const { head: current, heads = [] } = task.change ?? {};
+  if (!current || sameCommit(head, current)) return false;
+  const earlier = [...heads, ...task.rounds.flatMap(({ headBefore }) => headBefore ?? [])];
+  return !pullOf(task) || earlier.some((known) => sameCommit(head, known));
+}
+
 export const NO_FIX_WAITS = 'No fix is waiting on that branch, and it has not been opted in with `master-debt land`.';
 
 export function dropped(task: Task, drop: Omit<Drop, 'branch'>, { now }: Moment): Task | Refusal {
@@ -63,13 +79,20 @@ export function dropped(task: Task, drop: Omit<Drop, 'branch'>, { now }: Moment)
   if (!change || !isLanding(task)) return { refused: NO_FIX_WAITS };
   if (task.state.kind === 'needs-decision') return { refused: 'It waits for a person to accept it or send it back.' };
   if (drop.id && change.dropIds.includes(drop.id)) return { refused: 'This drop is already known.' };
-  if (drop.head && change.head && !sameCommit(drop.head, change.head)) {
-    return { refused: 'That head is no longer current.' };
-  }
+  if (drop.head && isOutdated(task, drop.head)) return { refused: 'That head is no longer current.' };
 
+  const cause = {
+    head: drop.head,
+    failure: clip(firstLine(drop.failure ?? ''), 200) || undefined,
+    conflictWith: drop.conflictWith,
+    log: drop.log?.slice(-LOG_CHARACTERS),
+  };
   const dropIds = drop.id ? [...change.dropIds, drop.id].slice(-DROP_IDS_KEPT) : change.dropIds;
   // The round that is coming answers this drop too. Its id is kept, so that a late repeat starts no other.
-  if (task.state.kind !== 'ready') return drop.id ? withChange(task, { dropIds }) : task;
+  if (task.state.kind !== 'ready') {
+    const isOfNewHead = drop.blamed && drop.head && change.drop?.head && !sameCommit(drop.head, change.drop.head);
+    return drop.id || isOfNewHead ? withChange(task, { dropIds, drop: isOfNewHead ? cause : change.drop }) : task;
+  }
 
   if (!drop.blamed) {
     if (wasPutBack(change)) return { refused: 'It was already put back once for this head and base.' };
@@ -77,14 +100,9 @@ export function dropped(task: Task, drop: Omit<Drop, 'branch'>, { now }: Moment)
     return withNote(owing(excused, { type: 'put-back', since: now }), now, 'Dropped through no fault of its own');
   }
 
-  const cause = {
-    failure: clip(firstLine(drop.failure ?? ''), 200) || undefined,
-    conflictWith: drop.conflictWith,
-    log: drop.log?.slice(-LOG_CHARACTERS),
-  };
   const queued = moved(notOwing(task, 'put-back'), { kind: 'queued', at: now });
   const what = cause.conflictWith ? 'it conflicts with its base' : (cause.failure ?? 'a check failed');
-  return withNote(withChange(queued, { dropIds, drop: cause }), now, `Dropped: ${what}`);
+  return withNote(withChange(queued, { dropIds, drop: cause, blocked: undefined }), now, `Dropped: ${what}`);
 }
 
 /** Remembers whether a run on the task's own branch failed on nothing but other files' known debt. */
@@ -113,7 +131,8 @@ function withOpenState(task: Task, change: Change, state: FixState & { state: 'o
   const hasMoved =
     head !== change.head || (base !== change.base && (drop !== undefined || change.putBackFor !== undefined));
   const excused = head === change.head ? change.excused : [];
-  const current = hasMoved ? withChange(task, { head, base, excused }) : task;
+  const blocked = head === change.head && !state.passes ? change.blocked : undefined;
+  const current = hasMoved || blocked !== change.blocked ? withChange(task, { head, base, excused, blocked }) : task;
   if (task.state.kind === 'needs-decision' && state.draft === false) return accepted(current, moment.now, 'a reviewer');
   if (!drop || task.state.kind !== 'ready' || task.goneAt !== undefined) return current;
 
@@ -123,20 +142,42 @@ function withOpenState(task: Task, change: Change, state: FixState & { state: 'o
   return isRefusal(next) ? current : next;
 }
 
+/** What a person has done on the forge that opts their pull request out. */
+function reasonToLeave(task: Task, asked: Task, state: FixState, { project }: Moment): string | undefined {
+  if (state.state !== 'open') return state.state === 'closed' ? 'it was closed' : undefined;
+  if (state.draft) return 'it is a draft';
+  if (state.target && state.target !== project.defaultBranch) return `it is aimed at ${state.target}`;
+  const [then, now] = [pullOf(asked), pullOf(task)];
+  const hadLabel = then?.hasLabel && now?.hasLabel && then.labelledAt === now.labelledAt;
+  return hadLabel && state.labelled === false ? 'its label was taken off' : undefined;
+}
+
+function withPullState(task: Task, asked: Task, state: FixState, moment: Moment): Task {
+  const reason = reasonToLeave(task, asked, state, moment);
+  if (reason) return left(task, reason, moment.now);
+  if (state.state !== 'open') return task;
+  const { url, labelled } = state;
+  const linked = url && url !== task.change?.pullRequest ? withChange(task, { pullRequest: url }) : task;
+  return labelled && !pullOf(task)?.hasLabel ? withPull(linked, { hasLabel: true }) : linked;
+}
+
 /** Applies what the forge said when the task was `asked`, unless it has had a round since. */
 export function withFixState(work: Work, asked: Task, state: FixState, moment: Moment): Task {
-  const { task } = work;
   const { now } = moment;
-  const change = openChangeOf(task);
-  if (!change || jobOf(task) || change.since !== asked.change?.since) return task;
+  if (!openChangeOf(work.task) || work.task.change?.since !== asked.change?.since) return work.task;
+  const task = pullOf(work.task) ? withPullState(work.task, asked, state, moment) : work.task;
+  const { change } = task;
+  if (!change || jobOf(task) || jobOf(asked)) return task;
 
-  if (state.state === 'merged') return withNote(merged(work, now, state.commitTime), now, 'The fix was merged');
+  if (state.state === 'merged') {
+    return withNote(merged(work, now, state.commitTime), now, pullOf(task) ? 'Merged' : 'The fix was merged');
+  }
   if (state.state === 'open') {
     // Until we have made it a draft, its not being one is nobody's decision.
     const isOurMove = asked.outbox.some(({ type }) => type === 'set-draft');
     return withOpenState(task, change, isOurMove ? { ...state, draft: undefined } : state, moment);
   }
-  if (task.subject.kind === 'pull') return finished(task, { kind: 'withdrawn', at: now }, 'It was closed.');
+  if (pullOf(task)) return task;
   const reason = 'A person closed the fix without merging it.';
   return withChange(isLanding(task) ? stopped(task, 'handed-back', now, reason) : task, { closed: true });
 }

@@ -17,6 +17,7 @@ import {
 } from '../debt/scope.ts';
 import { isSame, type Moment, usd } from '../decision.ts';
 import type { StoredFailure } from '../evidence/failure-set.ts';
+import { withStatusEvent } from './pull-status.ts';
 import { filesOf, openChangeOf, type Task } from './task.ts';
 
 const MAX_BLOCKS = 5;
@@ -78,7 +79,7 @@ export function revised(before: Task, after: Task): Task {
   const newsIn = (task: Task) => [copyOf(task), filesOf(task), task.history.at(-1)];
   return after === before || isSame(newsIn(before), newsIn(after))
     ? after
-    : { ...after, revision: before.revision + 1 };
+    : withStatusEvent(before, { ...after, revision: before.revision + 1 });
 }
 
 const withoutClaim = (debt: Debt, task: string): Debt => ({

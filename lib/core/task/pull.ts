@@ -3,9 +3,20 @@ import { FIX_BRANCH_PREFIX } from '../../protocol/fix-branch.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { shortHash } from '../../util/text.ts';
 import { isActive, isStopped } from '../debt/claim.ts';
-import type { Moment, Refusal } from '../decision.ts';
+import { isRefusal, type Moment, type Refusal } from '../decision.ts';
 import { renewed } from './actions.ts';
-import { moved, newChange, newTask, type Task, withChange, withNote } from './task.ts';
+import {
+  moved,
+  newChange,
+  newTask,
+  notOwing,
+  owing,
+  pullOf,
+  type Task,
+  withChange,
+  withNote,
+  withPull,
+} from './task.ts';
 
 /** A branch has one task, however often it is opted in. */
 export const pullTaskId = (branch: string): string => shortHash(`pull ${branch}`);
@@ -26,32 +37,83 @@ export const pullTaskFor = (branch: string, now: number): Task =>
     branch,
   });
 
-/** Opting in is the approval. For a branch that was handed back, it is a retry. */
-export function optedIn(task: Task, by: string, moment: Moment): Task | Refusal {
-  const { now } = moment;
-  if (task.state.kind === 'fixing' && task.goneAt !== undefined) {
-    return { refused: 'Its fixer is still being cancelled. Try again in a moment.' };
+/** A request that the forge shows: a label, or a drop from the merge queue. */
+export interface OptIn {
+  how: 'label' | 'queue';
+  /** The pull request's. */
+  number: number;
+  url: string;
+  /** Missing for a fork's. */
+  branch?: string;
+  /** By the forge's clock. */
+  at: number;
+  by: string;
+  /** Why this pull request cannot be opted in, whoever asks. */
+  fault?: string;
+}
+
+/** Turning the setting on must not take up every pull request that the queue has ever dropped. */
+const QUEUE_DROP_LASTS_MS = 86_400_000;
+
+const isOptedIn = ({ state, goneAt }: Task): boolean =>
+  goneAt === undefined && (isActive(state.kind) || isStopped(state.kind));
+
+function takenUp(task: Task, by: string, now: number): Task | Refusal {
+  if (isActive(task.state.kind)) {
+    return isOptedIn(task) ? task : { refused: 'Its fixer is still being cancelled. Try again in a moment.' };
   }
-  if (isActive(task.state.kind)) return task;
   if (isStopped(task.state.kind)) {
     // Its author may have pushed since, so what is wrong with it has to be found out again.
-    const again = withChange(renewed(task), { drop: undefined, dropIds: [], head: undefined, since: 0 });
-    return withNote(moved(again, { kind: 'ready', at: now }), now, 'Opted in again', by);
+    const unknown = { drop: undefined, dropIds: [], head: undefined, blocked: undefined, since: 0 };
+    return withNote(moved(withChange(renewed(task), unknown), { kind: 'ready', at: now }), now, 'Opted in again', by);
   }
-  // Only what the day's spending is rebuilt from outlives an earlier use of the branch's name.
+  // An earlier use of the branch's name leaves its comment, its events, and what the day's spending is rebuilt from.
   const anew: Task = {
-    ...pullTaskFor(task.branch, now),
+    ...pullTaskFor(task.branch, task.createdAt),
     revision: task.revision,
     pastJobs: task.pastJobs,
+    outbox: notOwing(task, 'unlabel').outbox,
     ticket: `${task.id}-${now}`,
     state: { kind: 'ready', at: now },
     approval: { by, requested: false },
     change: newChange(0),
   };
-  return withNote(anew, now, 'Opted in', by);
+  return withNote(withPull(anew, { labelledAt: pullOf(task)?.labelledAt }), now, 'Opted in', by);
+}
+
+/** Opting in is the approval. For a branch that was handed back, it is a retry. */
+export function optedIn(task: Task, by: string, { now }: Moment): Task | Refusal {
+  const next = takenUp(task, by, now);
+  // A label that was taken off just before must not undo this.
+  return isRefusal(next) || !pullOf(next)?.hasLabel ? next : withPull(next, { hasLabel: false });
+}
+
+/** Whether a request has yet to be acted on. The forge goes on showing it afterwards. */
+export function isNews({ how, at, fault }: OptIn, task: Task | undefined, { project, now }: Moment): boolean {
+  if (how === 'label') return at > (pullOf(task)?.labelledAt ?? 0);
+  const isRecent = now - at < Math.min(QUEUE_DROP_LASTS_MS, project.timing.pruneAfter);
+  return isRecent && !fault && (!task?.change || (!isActive(task.state.kind) && at > task.state.at));
+}
+
+export function optedInOnForge(task: Task, optIn: OptIn, moment: Moment): Task | Refusal {
+  if (!isNews(optIn, task, moment)) return task;
+  const taken = takenUp(task, optIn.by, moment.now);
+  if (isRefusal(taken)) return taken;
+  const next = withChange(taken, { pullRequest: optIn.url });
+  if (optIn.how === 'label') return withPull(next, { labelledAt: optIn.at, hasLabel: true });
+  // Nobody has asked for this one, so its budget is not renewed.
+  return task.change?.pullRequest === optIn.url ? { ...next, spend: { ...task.spend, failedStarts: 0 } } : next;
+}
+
+/** A label that stayed on would say that the work goes on, so it is taken off. */
+export function left(task: Task, because: string, now: number, by?: string): Task {
+  if (!isOptedIn(task)) return task;
+  const { labelledAt } = pullOf(task) ?? {};
+  const out = withNote(withPull({ ...task, goneAt: now }, { leftBecause: because }), now, `Opted out: ${because}`, by);
+  return labelledAt === undefined ? out : owing(out, { type: 'unlabel', labelledAt });
 }
 
 export const optedOut = (task: Task, by: string, { now }: Moment): Task | Refusal =>
-  task.goneAt === undefined && (isActive(task.state.kind) || isStopped(task.state.kind))
-    ? withNote({ ...task, goneAt: now }, now, 'Opted out', by)
+  isOptedIn(task)
+    ? left(task, 'someone ran `master-debt unland`', now, by)
     : { refused: `${task.branch} is not opted in.` };

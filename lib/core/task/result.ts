@@ -1,24 +1,37 @@
 import type { Round } from '../../protocol/answers.ts';
-import { type JobResult, MAX_FILES_IN_A_TASK, type RoundOutcome } from '../../protocol/requests.ts';
+import { type JobResult, MAX_FILES_IN_A_TASK, ROUND_OUTCOMES, type RoundOutcome } from '../../protocol/requests.ts';
 import { clip } from '../../util/text.ts';
 import { fileKey } from '../debt/debt.ts';
 import { flakesOf } from '../debt/flakes.ts';
 import { isSame, type Moment, type Refusal } from '../decision.ts';
+import { blocked } from './blocked.ts';
 import { isDoubted } from './doubts.ts';
 import { booked, failedStart, liveJobOf, OVER } from './job.ts';
 import { type Member, narrowed, type Work } from './members.ts';
 import type { Job } from './state.ts';
-import { handBackText, roundLines, stopRule } from './stop-rules.ts';
-import { type Change, finished, moved, newChange, notOwing, owing, stopped, type Task, withNote } from './task.ts';
+import { handBackText, roundLines, sinceLastPush, stopRule } from './stop-rules.ts';
+import {
+  type Change,
+  finished,
+  moved,
+  newChange,
+  notOwing,
+  owing,
+  pullOf,
+  stopped,
+  type Task,
+  withChange,
+  withNote,
+} from './task.ts';
 
-/** There is no limit on rounds, but a row has a size. The stop rules look back three at most. */
+/** There is no limit on rounds, but a row has a size. The stop rules look back six at most. */
 const ROUNDS_KEPT = 100;
 const ROUNDS_WITH_DETAIL = 5;
 
 type RoundResult = JobResult & { outcome: RoundOutcome };
 
 const isRound = (result: JobResult): result is RoundResult =>
-  !['error', 'nothing-to-fix', 'covered'].includes(result.outcome);
+  ROUND_OUTCOMES.some((outcome) => outcome === result.outcome);
 
 /** The members that a result says it repairs. */
 export function repairedBy({ members }: Work, { repairs }: JobResult): Member[] {
@@ -47,13 +60,15 @@ export function joined({ task }: Work, files: Member[]): Task | Refusal {
 }
 
 function roundOf(task: Task, job: Job, result: RoundResult): Round {
-  const { outcome, headBefore, headAfter, engine, costUsd, detail } = result;
+  const { outcome, headBefore, headAfter, engine, costUsd, detail, sideBranch } = result;
   const failure = (!job.conflict && result.failure?.trim()) || job.signature;
-  const round = { job: job.id, outcome, headBefore, headAfter, failure };
+  const caughtUp = (outcome === 'merged' && !job.conflict) || undefined;
+  const round = { job: job.id, outcome, headBefore, headAfter, failure, caughtUp, sideBranch };
   const own = task.rounds.findIndex((earlier) => earlier.job === job.id);
   const retried = task.rounds.findIndex((earlier) => earlier.job === task.retry?.afterJob);
   const earlier = task.rounds.slice(retried + 1, own < 0 ? undefined : own);
-  return { ...round, rule: stopRule(earlier, round), engine, costUsd, detail: detail && clip(detail, 1500) };
+  const rule = stopRule(pullOf(task) ? sinceLastPush(earlier, round) : earlier, round);
+  return { ...round, rule, engine, costUsd, detail: detail && clip(detail, 1500) };
 }
 
 const hasPushed = ({ outcome, rule }: Round): boolean =>
@@ -70,7 +85,8 @@ function changeAfter(old: Change, round: Round, result: JobResult, since: number
     // What was handed back is still to be answered after a retry.
     drop: round.outcome === 'handback' ? old.drop : undefined,
     excused: [],
-    proof: (pushed && result.proof) || old.proof,
+    timesBlocked: undefined,
+    proof: ((pushed || round.sideBranch) && result.proof) || old.proof,
   };
 }
 
@@ -84,7 +100,8 @@ function judged(before: Task, round: Round, result: JobResult, now: number): Tas
   // CI may fail a first push before its result gets here.
   const change = old && changeAfter(old, round, result, isFirstPush ? 0 : now);
   let task: Task = { ...before, rounds, change, spend: { ...before.spend, failedStarts: 0 } };
-  if (isDoubted(change) !== isDoubted(before.change))
+  // A person's pull request is never made a draft.
+  if (!pullOf(task) && isDoubted(change) !== isDoubted(before.change))
     task = owing(task, { type: 'set-draft', draft: isDoubted(change) });
 
   if (round.rule || round.outcome === 'handback') {
@@ -92,8 +109,11 @@ function judged(before: Task, round: Round, result: JobResult, now: number): Tas
     return stopped(task, 'handed-back', now, text, [text, '', ...roundLines(rounds).slice(-20)].join('\n'));
   }
   if (!change) return stopped(task, 'handed-back', now, 'The fixer found the failure flaky, and had nothing to push.');
+  if (pullOf(task) && result.proof?.doubts.length) {
+    return stopped(task, 'handed-back', now, 'The fixer pushed a commit that it could not prove. Review it with care.');
+  }
   task = notOwing(isFirstPush ? task : owing(task, { type: 'put-back', since: now }), 'comment');
-  return isDoubted(change)
+  return !pullOf(task) && isDoubted(change)
     ? moved({ ...task, ticket: round.job }, { kind: 'needs-decision', at: now })
     : moved(task, { kind: 'ready', at: now });
 }
@@ -133,6 +153,16 @@ function afterResult(work: Work, job: Job, result: JobResult, now: number, joini
     const round = roundOf(task, job, result);
     return judged(!task.change && hasPushed(round) ? withRepairedOnly(work, result) : task, round, result, now);
   }
+  if (result.outcome === 'superseded') {
+    // The next job is told that the drop was of an older head.
+    const drop = task.change?.drop && { ...task.change.drop, head: task.change.drop.head ?? result.headBefore };
+    return moved(withChange(task, { head: result.headAfter, drop }), { kind: 'queued', at: now });
+  }
+  if (pullOf(task)) {
+    if (result.outcome === 'blocked') return blocked(task, result, now);
+    // Its author has dealt with the drop.
+    return moved(withChange(task, { drop: undefined }), { kind: 'ready', at: now });
+  }
   if (task.change) {
     const reason = 'A later round could not reproduce the failure. The fix is left as it is.';
     return stopped(task, 'handed-back', now, reason);
@@ -146,12 +176,16 @@ function afterResult(work: Work, job: Job, result: JobResult, now: number, joini
   return stopped(task, 'handed-back', now, `The fix on ${result.coveredBy} repairs this too, but ${why}.`);
 }
 
+/** A job that ends so is followed by another at once. Only a push that is news may cause that, so it cannot loop. */
+const isNewHead = ({ change }: Task, { headAfter }: JobResult): boolean =>
+  change !== undefined && headAfter !== undefined && headAfter !== change.head;
+
 export function collect(work: Work, id: string, result: JobResult, moment: Moment, joining?: Joining): Task | Refusal {
   const { task } = work;
   const { now } = moment;
   const job = liveJobOf(task, id);
   if (!job) return collectAgain(task, id, result);
-  if (result.outcome === 'error') {
+  if (result.outcome === 'error' || (result.outcome === 'superseded' && !isNewHead(task, result))) {
     return failedStart(task, job, result.detail || 'The runner reported an error.', moment, result);
   }
   if (!job.worker) return { refused: 'This job has not been started.' };

@@ -1,11 +1,31 @@
 import type { Round, StopRule } from '../../protocol/answers.ts';
 
 export const FLAKY_ROUNDS_IN_A_ROW = 3;
+const CATCH_UPS_IN_A_ROW = 3;
 
 export const conflictSignature = (base: string): string => `merge conflict with ${base}`;
 
 /** Agents quote and space a name differently from one round to the next. */
 const essence = (signature: string): string => signature.replace(/['"`‘’“”\s]/g, '');
+
+/** A solid round shows what was wrong. One that finds the checks passing does not, even if it merges the base. */
+const lastSolidIn = (rounds: Round[]): number =>
+  rounds.findLastIndex(({ outcome, caughtUp, rule }) => rule || (outcome !== 'flaky' && !caughtUp));
+
+const sinceSolid = (rounds: Round[]): Round[] => rounds.slice(lastSolidIn(rounds) + 1);
+
+/** On a busy default branch there is always more to merge, so that cannot be the answer for ever. */
+export const mayCatchUp = (rounds: Round[]): boolean =>
+  sinceSolid(rounds).filter(({ caughtUp }) => caughtUp).length < CATCH_UPS_IN_A_ROW;
+
+/** The rounds since somebody else last pushed. What fails after their push is their news, and no repeat. */
+export function sinceLastPush(rounds: Round[], round: Round): Round[] {
+  const first = [...rounds, round].findLastIndex(({ headBefore }, index) => {
+    const left = rounds[index - 1]?.headAfter;
+    return headBefore && left && headBefore !== left;
+  });
+  return rounds.slice(Math.max(0, first));
+}
 
 /** The rule, if any, by which `round` made no progress after the earlier `rounds`. */
 export function stopRule(rounds: Round[], round: Round): StopRule | undefined {
@@ -13,12 +33,13 @@ export function stopRule(rounds: Round[], round: Round): StopRule | undefined {
   if (outcome === 'handback') return undefined;
   if (outcome === 'unchanged' || (outcome !== 'flaky' && headBefore && headBefore === headAfter)) return 'unchanged';
 
-  const lastSolid = rounds.findLastIndex((earlier) => earlier.outcome !== 'flaky');
-  const solid = rounds[lastSolid];
+  if (round.caughtUp) return mayCatchUp(rounds) ? undefined : 'flaky';
+
+  const solid = rounds[lastSolidIn(rounds)];
   const repaired = solid?.outcome === 'fixed' || solid?.outcome === 'merged';
   if (repaired && essence(solid.failure) === essence(round.failure)) return 'repeated';
 
-  const flakyInARow = rounds.length - lastSolid;
+  const flakyInARow = sinceSolid(rounds).filter((earlier) => earlier.outcome === 'flaky').length + 1;
   return outcome === 'flaky' && flakyInARow >= FLAKY_ROUNDS_IN_A_ROW ? 'flaky' : undefined;
 }
 
@@ -29,7 +50,7 @@ export function handBackText({ rule, failure, detail }: Round): string {
     case 'repeated':
       return `Stop rule "repeated": "${failure}" came back after a round had dealt with it.`;
     case 'flaky':
-      return `Stop rule "flaky": ${FLAKY_ROUNDS_IN_A_ROW} rounds in a row found nothing wrong, and the fix is still dropped.`;
+      return `Stop rule "flaky": ${FLAKY_ROUNDS_IN_A_ROW} rounds in a row found nothing wrong, and it is still dropped.`;
     case undefined:
       return `The fixer handed the work back: ${detail || 'it gave no reason.'}`;
   }

@@ -1,9 +1,23 @@
 import * as z from 'zod';
-import { roundSchema } from '../../protocol/answers.ts';
-import { culpritSchema, dropCauseSchema, proofSchema } from '../../protocol/requests.ts';
+import { roundSchema, STATUSES } from '../../protocol/answers.ts';
+import { blockedBySchema, culpritSchema, dropCauseSchema, proofSchema } from '../../protocol/requests.ts';
 import { isActive, type Stop } from '../debt/claim.ts';
 import { HISTORY_LENGTH, noteOf, noteSchema } from '../debt/debt.ts';
 import { type Job, jobSchema, type State, stateSchema, TRANSITIONS } from './state.ts';
+
+/** A person's branch, which is never forced, closed or deleted. */
+const pullSchema = z.object({
+  kind: z.literal('pull'),
+  /** The forge's time for the last labelling that was acted on. Only a later one is a new request. */
+  labelledAt: z.number().optional(),
+  /** The label has been seen since it was opted in, so taking that off opts it out. */
+  hasLabel: z.boolean().optional(),
+  /** Why it was opted out. */
+  leftBecause: z.string().optional(),
+  /** A digest of what its comment says. Empty where that is not known. */
+  shown: z.string().optional(),
+});
+export type Pull = z.output<typeof pullSchema>;
 
 const subjectSchema = z.discriminatedUnion('kind', [
   z.object({
@@ -13,8 +27,7 @@ const subjectSchema = z.discriminatedUnion('kind', [
     /** What its files have in common. Others that share it wait for this task. */
     causes: z.array(z.string()),
   }),
-  /** A person's branch, which is never forced, closed or deleted. */
-  z.object({ kind: z.literal('pull') }),
+  pullSchema,
 ]);
 
 /** What is on the task's branch, and how its landing goes. */
@@ -33,6 +46,10 @@ const changeSchema = z.object({
   excused: z.array(z.object({ check: z.string(), excused: z.boolean() })),
   /** The head and base for which it was last put back without a round. */
   putBackFor: z.string().optional(),
+  /** Its drop is the default branch's own failure, so the next round waits for that to be repaired. */
+  blocked: blockedBySchema.extend({ at: z.number() }).optional(),
+  /** How many jobs have found it so since the last round. */
+  timesBlocked: z.number().optional(),
   proof: proofSchema.optional(),
   /** The doubts that a person has accepted. A later round that raises them again asks nothing. */
   accepted: z.array(z.string()),
@@ -43,11 +60,19 @@ const changeSchema = z.object({
 });
 export type Change = z.output<typeof changeSchema>;
 
-/** Something that is owed to the forge. It stays in the outbox until it has been done. */
+/** Something that is owed to the forge or the bus. It stays in the outbox until it has been done. */
 const effectSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('put-back'), since: z.number() }),
   z.object({ type: z.literal('comment'), id: z.string(), text: z.string() }),
   z.object({ type: z.literal('set-draft'), draft: z.boolean() }),
+  z.object({ type: z.literal('unlabel'), labelledAt: z.number() }),
+  z.object({
+    type: z.literal('event'),
+    id: z.string(),
+    from: z.enum(STATUSES).nullable(),
+    to: z.enum(STATUSES).nullable(),
+    at: z.number(),
+  }),
   z.object({
     type: z.literal('retire'),
     fix: z.object({ branch: z.string(), heads: z.array(z.string()), since: z.number() }),
@@ -121,6 +146,12 @@ export const filesOf = ({ subject }: Task): string[] => (subject.kind === 'debts
 
 export const causesOf = ({ subject }: Task): string[] => (subject.kind === 'debts' ? subject.causes : []);
 
+export const pullOf = (task: Task | undefined): Pull | undefined =>
+  task?.subject.kind === 'pull' ? task.subject : undefined;
+
+export const withPull = (task: Task, more: Partial<Pull>): Task =>
+  task.subject.kind === 'pull' ? { ...task, subject: { ...task.subject, ...more } } : task;
+
 export const jobOf = (task: Task | undefined): Job | undefined =>
   task?.state.kind === 'fixing' ? task.state.job : undefined;
 
@@ -156,11 +187,11 @@ export const owing = (task: Task, effect: Effect): Task => ({
   outbox: [...(effect.type === 'retire' ? task : notOwing(task, effect.type)).outbox, effect],
 });
 
-/** Ends the work and hands it to a person, who is told on the pull request too. */
+/** Ends the work and hands it to a person, who is told on the fix too. A person's own has its summary for that. */
 export function stopped(task: Task, kind: Stop, now: number, reason: string, comment = reason): Task {
   const next = notOwing(moved(task, { kind, at: now, reason }), 'put-back');
   const id = `${task.ticket}-${kind}-${task.rounds.length}-${task.retry?.count ?? 0}`;
-  return task.change ? owing(next, { type: 'comment', id, text: comment }) : next;
+  return task.change && !pullOf(task) ? owing(next, { type: 'comment', id, text: comment }) : next;
 }
 
 /** Ends the task, and has whatever our fixers pushed cleared away. */

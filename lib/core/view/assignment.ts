@@ -50,6 +50,7 @@ function briefOf({ files, checks, failures, defaultBranch, branch, drop, rounds 
       ]
     : [
         `The branch ${JSON.stringify(branch)} is a person's work, and is to be merged into ${JSON.stringify(defaultBranch)}.`,
+        'Keep what its author meant to do. To take their change back is no repair.',
       ];
   if (drop) {
     paragraphs.push(
@@ -97,6 +98,7 @@ export function assignmentOf(work: Work, job: Job, waitingFixes: string[], proje
     lastGreen: lastGreenOf(work),
     waitingFixes,
     requested: task.approval?.requested === true,
+    landsUnseen: task.subject.kind === 'pull' ? project.landModelCommits : undefined,
     note: task.retry?.note,
     engine: project.engine,
     fallbackEngine: project.fallbackEngine,

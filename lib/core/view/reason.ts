@@ -9,6 +9,7 @@ import { flakesOf } from '../debt/flakes.ts';
 import { mostSeen } from '../debt/scope.ts';
 import type { Moment } from '../decision.ts';
 import { hasOutlived } from '../task/actions.ts';
+import { blockedText } from '../task/blocked.ts';
 import { wasPutBack } from '../task/landing.ts';
 import { filesOf, type Task } from '../task/task.ts';
 
@@ -44,6 +45,7 @@ function whyQueued(task: Task, around: Surroundings): string {
 }
 
 function whyReady({ subject, change }: Task): string {
+  if (change?.blocked) return blockedText(change.blocked);
   if (change && wasPutBack(change)) {
     return 'It was dropped through no fault of its own. It is put back once for each head and base.';
   }

@@ -1,7 +1,7 @@
 import type { FileView, PullView } from '../../protocol/answers.ts';
 import { iso } from '../../util/text.ts';
-import { STATUS_OF_STATE } from '../debt/status.ts';
 import type { Work } from '../task/members.ts';
+import { pullStatusOf } from '../task/pull-status.ts';
 import type { Task } from '../task/task.ts';
 import { fileViewOf, progressOf } from './file-view.ts';
 import { type Surroundings, taskReason } from './reason.ts';
@@ -9,11 +9,12 @@ import { type Surroundings, taskReason } from './reason.ts';
 /** Undefined where the branch is not opted in. */
 export function pullViewOf(task: Task, around: Surroundings): PullView | undefined {
   const { state } = task;
-  if (task.subject.kind !== 'pull' || state.kind === 'withdrawn') return undefined;
+  const status = pullStatusOf(task);
+  if (!status) return undefined;
   const { runUrl, rounds, proof } = progressOf(task);
   return {
     branch: task.branch,
-    status: state.kind === 'merged' ? 'resolved' : STATUS_OF_STATE[state.kind],
+    status,
     reason: taskReason(task, around),
     since: iso(state.at),
     pullRequest: task.change?.pullRequest,

@@ -68,7 +68,9 @@ export const codex: Engine = {
       path.join(call.home, 'config.toml'),
       configFor(call.env.OPENAI_BASE_URL || 'https://api.openai.com/v1', call.hasTools),
     );
-    const access = call.hasTools ? ['workspace-write'] : ['read-only', '--skip-git-repo-check'];
+    // On a hosted runner Codex's sandbox cannot start, and then no command runs. The job's machine is the sandbox there.
+    const sandbox = call.env.GITHUB_ACTIONS === 'true' ? 'danger-full-access' : 'workspace-write';
+    const access = call.hasTools ? [sandbox] : ['read-only', '--skip-git-repo-check'];
     const ended = await call.run({
       argv: ['codex', 'exec', '--json', '--ignore-rules', '--sandbox', ...access, '--model', MODEL, '-'],
       env: { CODEX_API_KEY: call.env.CODEX_API_KEY, CODEX_HOME: call.home },

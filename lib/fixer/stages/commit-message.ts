@@ -1,10 +1,8 @@
 import { culpritInWords } from '../../proof/culprit.ts';
 import type { Assignment } from '../../protocol/answers.ts';
-import { jobTrailer } from '../../protocol/fix-branch.ts';
+import { jobTrailer, verdictTrailer } from '../../protocol/fix-branch.ts';
 import type { JobResult } from '../../protocol/requests.ts';
 import { defuse } from '../../util/markdown.ts';
-
-const VERDICT_TRAILER = 'Master-Debt-Verdict: ';
 
 /** On one line, and after a word of ours, nobody's text can pass for a trailer or a command. */
 const line = (lead: string, text: string): string => lead + defuse(text).replace(/\s+/g, ' ').trim();
@@ -24,14 +22,7 @@ export function commitMessage(job: Assignment, subject: string, { culprit, proof
       ...(culprit ? [line('Culprit: ', culpritInWords(culprit))] : []),
     ],
     steps.length ? ['Proof:', ...steps.map(({ step, result }) => line('- ', `${step}: ${result}`))] : [],
-    [VERDICT_TRAILER + (doubts.length ? 'doubted' : 'proved'), jobTrailer(job.job)],
+    [verdictTrailer(doubts.length ? 'doubted' : 'proved'), jobTrailer(job.job)],
   ];
   return `${paragraphs.flatMap((lines) => (lines.length ? lines.join('\n') : [])).join('\n\n')}\n`;
 }
-
-/** The verdict that a fixer wrote into a commit. */
-export const verdictIn = (message: string): string | undefined =>
-  message
-    .split('\n')
-    .findLast((text) => text.startsWith(VERDICT_TRAILER))
-    ?.slice(VERDICT_TRAILER.length);

@@ -9,7 +9,7 @@ import { InputError } from '../../util/errors.ts';
 import { redactor } from '../../util/secrets.ts';
 import { clip, firstLine } from '../../util/text.ts';
 import { chooseEngine } from '../engines/index.ts';
-import { addCost } from '../job.ts';
+import { addCost, isPullRequest } from '../job.ts';
 import { hasReviewer, notReviewed, REVIEW_USD, type Reviewed, reservedForReview, review } from '../reviewer.ts';
 import type { Host } from './host.ts';
 
@@ -21,6 +21,9 @@ export interface Inspected {
   /** The verdict in the commit, where this very change has been pushed before. */
   earlierVerdict?: string;
 }
+
+/** To undo the culprit is a sound repair. But on a person's branch that is their work, which must not vanish unseen. */
+const WORK_UNDONE = { rule: 'work-undone', message: "It takes back a whole commit of the branch's author." };
 
 /** Only the culprit's SHA is taken from the work stage. What it says is read from git. */
 async function readCulprit({ repository, base }: Scope, { culprit }: JobResult): Promise<CulpritDetails | undefined> {
@@ -75,10 +78,18 @@ export async function conclude(
   const evidence: Evidence = {
     failures: job.failures.filter(({ file }) => result.repairs?.includes(file) ?? true),
     culprit,
-    patch: await repository.git(['diff-tree', '-r', '--patch', '--find-renames', base, commit]),
+    patch: await repository.git([
+      'diff-tree',
+      '-r',
+      '--patch',
+      '--find-renames',
+      isPullRequest(job) ? scope.start : base,
+      commit,
+    ]),
     doubts: [...claimed, ...(isUndo ? [] : inspected.doubts.filter(isNew))],
   };
   const reviewed = await reviewOf(host, job, result, inspected, evidence);
+  if (isUndo && job.landsUnseen) reviewed.doubts = [...reviewed.doubts, WORK_UNDONE];
   const steps = [...(result.proof?.steps.slice(0, 29) ?? []), ...reviewed.steps];
   return {
     ...result,

@@ -4,27 +4,27 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { apiUrlFrom } from '../../adapters/forges/github/client.ts';
 import { gitHubOrigin, tokenFrom } from '../../adapters/forges/github/origin.ts';
+import { isOnGitLab } from '../../adapters/forges/gitlab/merge-request.ts';
 import { assignmentSchema } from '../../protocol/answers.ts';
 import type { JobResult } from '../../protocol/requests.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
 import { readSettings } from '../../util/settings-file.ts';
 import { subjectOf } from '../goals/debt.ts';
-import { type Handover, handoverSchema } from '../handover.ts';
+import { ASSIGNMENT, HANDOVER, type Handover, handoverSchema } from '../handover.ts';
+import { isPullRequest } from '../job.ts';
 import { withGitConfig } from '../workspace/repository.ts';
+import { workConfined } from './confine.ts';
 import type { Host } from './host.ts';
 import { jobClient, required, signIn } from './job-client.ts';
 import { publish } from './publish.ts';
 import { work } from './work.ts';
-
-const ASSIGNMENT = 'assignment.json';
-const HANDOVER = 'handover.json';
 
 /** Every stage in one process, as a command runner starts it. */
 export async function runWhole(host: Host): Promise<JobResult> {
   const { cwd, env } = host;
   const client = jobClient(env, required(env, 'MASTER_DEBT_JOB_TOKEN'), randomUUID());
   const job = await client.take();
-  host.say(`Took job ${job.job}: ${subjectOf(job)}, round ${job.round}`);
+  host.say(`Took job ${job.job}: ${subjectOf(job) || job.branch}, round ${job.round}`);
   const origin = await gitHubOrigin(cwd, env);
   const token = tokenFrom(env);
   const handover: Handover =
@@ -38,7 +38,8 @@ export async function runWhole(host: Host): Promise<JobResult> {
         }
       : await work(host, job);
   const gitHub = origin && token ? { ...origin, token } : undefined;
-  const result = await publish(host, job, handover, { gitHub, confirm: client.take });
+  const isGitLab = await isOnGitLab(cwd, env);
+  const result = await publish(host, job, handover, { gitHub, isGitLab, confirm: client.take });
   await client.report(result);
   return result;
 }
@@ -55,7 +56,7 @@ export async function runTake({ env, say }: Host, dir: string): Promise<undefine
   const { token } = await signIn(env, false);
   const job = await jobClient(env, token, workerOf(env, required(env, 'GITHUB_RUN_ATTEMPT'))).take();
   await save(dir, ASSIGNMENT, job);
-  say(`Took job ${job.job}: ${subjectOf(job)}, round ${job.round}`);
+  say(`Took job ${job.job}: ${subjectOf(job) || job.branch}, round ${job.round}`);
 }
 
 export async function runWork(host: Host, dir: string): Promise<undefined> {
@@ -64,7 +65,8 @@ export async function runWork(host: Host, dir: string): Promise<undefined> {
       'This job was taken in an earlier attempt, and its work is not paid for twice. Use `master-debt retry`.',
     );
   const job = await readSettings(assignmentSchema, path.join(dir, ASSIGNMENT));
-  const handover = await work(host, job, { offline: true });
+  const needsConfining = isPullRequest(job) && !host.env.MASTER_DEBT_CONFINED;
+  const handover = await (needsConfining ? workConfined(host, job) : work(host, job, { offline: true }));
   await save(dir, HANDOVER, handover);
   host.say(`Handing over: ${handover.result.outcome}`);
 }

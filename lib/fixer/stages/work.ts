@@ -3,8 +3,9 @@ import { InputError, messageOf } from '../../util/errors.ts';
 import { redactor } from '../../util/secrets.ts';
 import { clip } from '../../util/text.ts';
 import { fixDebt } from '../goals/debt.ts';
+import { landPullRequest } from '../goals/pull-request.ts';
 import type { Handover } from '../handover.ts';
-import { type Bill, followsUp, isUnreported } from '../job.ts';
+import { type Bill, followsUp, isPullRequest, isUnreported } from '../job.ts';
 import { Repository } from '../workspace/repository.ts';
 import { withScratch } from '../workspace/scratch.ts';
 import { startFrom } from '../workspace/start.ts';
@@ -24,7 +25,8 @@ async function attempt(host: Host, job: Assignment, bill: Bill, offline: boolean
 
   return withScratch(signal, async (scratch) => {
     const workspace = new Workspace({ repository, settings, scratch, env, spared: job.spared, say });
-    const { result, change } = await fixDebt({ job, start, workspace, bill, headsOf, checkAccess });
+    const goal = isPullRequest(job) ? landPullRequest : fixDebt;
+    const { result, change } = await goal({ job, start, workspace, bill, headsOf, checkAccess });
     const headBefore = followsUp(job, start) && !isUnreported(job, start) ? head : undefined;
     return { result: { ...result, headBefore }, change };
   });

@@ -31,7 +31,8 @@ export class Workspace implements ports.Workspace {
   readonly env: NodeJS.ProcessEnv;
   readonly say: (line: string) => void;
   runCount = 0;
-  private readonly spared: Failure[];
+  /** Failures that may go on. A change holds for the runs that follow. */
+  spared: Failure[];
   private current?: Worktree;
   /** Missing once the files have been edited. */
   private checkout?: { commit: string; failedSetup?: string };

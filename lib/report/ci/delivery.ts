@@ -102,7 +102,15 @@ export class Delivery {
     const needsTip = !body.branch || body.failures.length > 0;
     if (needsTip) this.#tip ??= this.#askTip();
     const tip = await this.#tip;
-    const answer = await callApi<TriageAnswer>(connection, route, { body: { ...body, tip }, headers, patienceMs });
+    const answer = await callApi<TriageAnswer>(connection, route, {
+      body: { ...body, tip },
+      headers,
+      patienceMs,
+    }).catch((error) => {
+      // Dependabot's runs get no secrets, and do get an ID token. Where the project signs in by token, they are as forks.
+      const hasNoWayIn = error instanceof HttpError && error.status === 401 && !this.#env.MASTER_DEBT_TOKEN;
+      throw hasNoWayIn && this.#run.branch ? new Unavailable(`MASTER_DEBT_TOKEN is not set. ${error.message}`) : error;
+    });
     if (answer.skipped) throw new Unavailable(`The service took no report: ${answer.skipped}`);
     for (const file of answer.files ?? []) this.files.set(file.file, file);
     return answer;

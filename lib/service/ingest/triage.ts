@@ -116,8 +116,8 @@ export async function triage(service: Service, project: Project, sent: Delivery)
   if (report.branch === undefined) return { files: await record(service, project, delivery) };
   if (isAimedElsewhere(report, project)) return classifyReport(service, project, report);
   const known = await knownDebt(service, project, { report }, report.failures);
-  return {
-    files: await record(service, project, delivery, known),
-    ...(await verdictOn(service, project, report, known)),
-  };
+  const files = await record(service, project, delivery, known);
+  const verdict = await verdictOn(service, project, report, known);
+  await noteOwnRun(service, project, report, verdict);
+  return { files, ...verdict };
 }

@@ -1,7 +1,7 @@
 import { reserved } from '../../core/capacity/capacity.ts';
 import { dropped, NO_FIX_WAITS, withOwnRun } from '../../core/task/landing.ts';
 import { pullTaskId } from '../../core/task/pull.ts';
-import type { Task } from '../../core/task/task.ts';
+import { isLanding, type Task } from '../../core/task/task.ts';
 import type { DropAnswer, TriageAnswer } from '../../protocol/answers.ts';
 import { FIX_BRANCH_PREFIX } from '../../protocol/fix-branch.ts';
 import type { Drop, Report } from '../../protocol/requests.ts';
@@ -36,7 +36,7 @@ export async function reportDrop(service: Service, project: Project, drop: Drop)
 export async function noteOwnRun(service: Service, project: Project, report: Report, { new: own = [] }: TriageAnswer) {
   if (report.branch === undefined || (report.failures.length === 0 && !report.partial)) return;
   const found = await taskOnBranch(service, project, report.branch);
-  if (!found) return;
+  if (!found || !isLanding(found)) return;
   await changeTask(service, project, { id: found.id }, ({ task, members }) => {
     const failsItsFiles = report.failures.some(({ file }) => members.some(({ debt }) => debt.path === file));
     return withOwnRun(task, report.check, !report.partial && own.length === 0 && !failsItsFiles);

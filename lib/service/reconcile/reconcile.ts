@@ -16,10 +16,12 @@ import {
   type WithUrl,
 } from '../context.ts';
 import { checkJob } from '../jobs/spawn.ts';
+import { newOptIns, takeOptIn } from '../landing/opt-ins.ts';
 import { needsSync, syncPullRequest } from '../landing/sync-pull-request.ts';
 import { byKey } from '../ledger.ts';
 import { announce, announceOutage, cardsBehind } from '../notify/announce.ts';
 import { rebuildTracker } from '../notify/overview.ts';
+import type { OptIn } from '../ports.ts';
 import { schedule } from '../schedule/schedule.ts';
 import { attemptsOn, CALLS_AT_ONCE } from './attempts.ts';
 import { prune } from './prune.ts';
@@ -40,6 +42,16 @@ async function repairRows(service: Reconciler, project: Project): Promise<Backlo
 
   const debts = byKey((await step('refresh the files', () => refreshDebts(service, project, rows))) ?? rows);
   return (await alignTasks(service, project, { debts, tasks })) ? readBacklog(service, project) : { debts, tasks };
+}
+
+/** Takes in the pull requests that were opted in on the forge. Returns whether there were any. */
+async function findPullRequests(service: Reconciler, project: Project, { tasks }: Backlog): Promise<boolean> {
+  const forge = project.enabled && project.mode !== 'watch' && (await service.forgeFor(project))?.pullRequests;
+  if (!forge) return false;
+  const optIns = await newOptIns(service, project, forge, tasks);
+  const take = (optIn: OptIn) => takeOptIn(service, project, forge, optIn);
+  await attemptsOn(service, project).each('opt a pull request in', optIns, take);
+  return optIns.length > 0;
 }
 
 /** Looks after what runs outside the service: fixers, and pull requests. Returns whether there was any. */
@@ -63,6 +75,8 @@ async function reconcileProject(service: Reconciler, project: Project): Promise<
   if (project.enabled) await step('finish reports', () => finishReports(service, project));
 
   let backlog = await repairRows(service, project);
+  if (await step('find pull requests', () => findPullRequests(service, project, backlog)))
+    backlog = await readBacklog(service, project);
   const hadWork = await watchWork(service, project, backlog);
   const isWaiting =
     [...backlog.debts.values()].some(({ status }) => status === 'queued') ||

@@ -70,3 +70,17 @@ test("with no token it signs in with an ID token for the service's origin", asyn
   });
   expect(service.requests[0].headers.authorization).toBe('Bearer id-token');
 });
+
+test("a branch with no secret, as Dependabot's, goes unreported where its ID token is refused", async () => {
+  const reportFrom = async (run) => {
+    const [service, issuer] = [await answering([401]), await answering([200, { value: 'id-token' }])];
+    const signIn = { ACTIONS_ID_TOKEN_REQUEST_URL: issuer.url, ACTIONS_ID_TOKEN_REQUEST_TOKEN: 'request-token' };
+    return classifyReports([report], run, {}, { MASTER_DEBT_URL: service.url, MASTER_DEBT_TOKEN: '', ...signIn });
+  };
+  expect(await reportFrom({ id: '1', branch: 'dependabot/npm/zod' })).toMatchObject({
+    sent: false,
+    unclassified: [failure],
+    warnings: [expect.stringContaining('HTTP 401')],
+  });
+  await expect(reportFrom({ id: '1' })).rejects.toThrow('HTTP 401');
+});

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
 import { GIT_ENV } from './repository.ts';
 
 /** Git's smart HTTP protocol, by git's own CGI program. Anyone may fetch, and a push needs a token that may write. */
@@ -10,6 +11,9 @@ export function answerGit(origin, request, url, body, mayWrite) {
     maxBuffer: 2 ** 28,
     env: {
       ...GIT_ENV,
+      GIT_CONFIG_COUNT: '1',
+      GIT_CONFIG_KEY_0: 'core.hooksPath',
+      GIT_CONFIG_VALUE_0: fileURLToPath(new URL('hooks', import.meta.url)),
       GIT_PROJECT_ROOT: origin,
       GIT_HTTP_EXPORT_ALL: '1',
       PATH_INFO: url.pathname.replace(/^.*?\.git/, ''),

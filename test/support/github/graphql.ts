@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { buildClientSchema, execute, parse, validate } from 'graphql';
+import { timestamp } from './repository.ts';
 
 let schema;
 
@@ -70,19 +71,33 @@ function root(hub, repository, allows) {
       committedDate: () => git('log', '-1', '--format=%cI', oid),
       history: (page) => connection(git('rev-list', oid).split('\n').map(commit), page),
       parents: (page) => connection(git('rev-parse', `${oid}^@`).split('\n').map(commit), page),
-      statusCheckRollup: own.length ? { contexts: (page) => connection(own.map(context), page, hub.pageSize) } : null,
+      statusCheckRollup() {
+        needs('checks:read');
+        const state = own.every(({ conclusion }) => conclusion === 'success') ? 'SUCCESS' : 'FAILURE';
+        return own.length ? { state, contexts: (page) => connection(own.map(context), page, hub.pageSize) } : null;
+      },
     };
   }
 
   const pullRequest = (pull) => ({
     id: `pull-${pull.number}`,
     number: pull.number,
+    url: `${hub.apiUrl}/${hub.repository}/pull/${pull.number}`,
     state: pull.state.toUpperCase(),
+    headRefName: pull.branch,
+    baseRefName: pull.base,
+    labels: (page) =>
+      connection(
+        pull.labels.map((name) => ({ name })),
+        page,
+      ),
+    // It stays on through a push by anyone who can write.
+    autoMergeRequest: pull.autoMergeAt ? { enabledAt: timestamp(pull.autoMergeAt) } : null,
     isCrossRepository: Boolean(pull.fork),
     isDraft: Boolean(pull.draft),
     isInMergeQueue: Boolean(pull.queued),
     headRefOid: pull.head,
-    mergeable: () => pull.mergeable ?? (repository.mergedTree(pull.baseSha, pull.head) ? 'MERGEABLE' : 'CONFLICTING'),
+    mergeable: () => pull.mergeable ?? repository.mergeable(pull),
     mergeCommit: commit(pull.mergeCommit),
     timelineItems({ itemTypes, ...page }) {
       const events = pull.timeline.filter(({ __typename }) => itemTypes.includes(constantCase(__typename)));
@@ -93,9 +108,12 @@ function root(hub, repository, allows) {
     },
   });
 
-  function setDraft({ pullRequestId }, draft) {
+  function change({ pullRequestId }, fields) {
     needs('pull_requests:write');
-    pulls.find(({ number }) => `pull-${number}` === pullRequestId).draft = draft;
+    Object.assign(
+      pulls.find(({ number }) => `pull-${number}` === pullRequestId),
+      fields,
+    );
     return {};
   }
 
@@ -110,14 +128,23 @@ function root(hub, repository, allows) {
           const oid = tip(qualifiedName.replace('refs/heads/', ''));
           return oid && { target: commit(oid) };
         },
-        pullRequests({ headRefName, ...page }) {
+        pullRequests({ headRefName, states, labels, orderBy, ...page }) {
           needs('pull_requests:read');
-          return connection(pulls.filter(({ branch }) => branch === headRefName).map(pullRequest), page);
+          const wanted = pulls.filter(
+            (pull) =>
+              (!headRefName || pull.branch === headRefName) &&
+              (!states || states.includes(pull.state.toUpperCase())) &&
+              (!labels || labels.some((label) => pull.labels.includes(label))),
+          );
+          const updatedAt = ({ timeline }) => timeline.at(-1)?.createdAt ?? '';
+          if (orderBy) wanted.sort((a, b) => updatedAt(b).localeCompare(updatedAt(a)));
+          return connection(wanted.map(pullRequest), page);
         },
       };
     },
-    convertPullRequestToDraft: ({ input }) => setDraft(input, true),
-    markPullRequestReadyForReview: ({ input }) => setDraft(input, false),
+    convertPullRequestToDraft: ({ input }) => change(input, { draft: true }),
+    markPullRequestReadyForReview: ({ input }) => change(input, { draft: false }),
+    disablePullRequestAutoMerge: ({ input }) => change(input, { autoMergeAt: undefined }),
     enqueuePullRequest({ input }) {
       needs('contents:write');
       const pull = pulls.find(({ number }) => `pull-${number}` === input.pullRequestId);

@@ -56,6 +56,7 @@ export async function startGitHub({ origin, repository: name = 'acme/web' }) {
     installationId: 5,
     permissions: { ...PERMISSIONS },
     workflows: { 'master-debt-fix.yml': 'active' },
+    roles: { writer: 'write', maintainer: 'maintain', triager: 'triage' },
     /** Older servers answer a dispatch with an empty 204. */
     tellsRunId: true,
     /** Small, so that most lists take several pages. */

@@ -31,14 +31,26 @@ export function createRepository(origin) {
 
   /** An open pull request follows its branch, and closes when that is deleted. */
   function sync() {
-    for (const open of pulls.filter(({ state }) => state === 'open')) {
-      const head = tip(open.branch);
+    const all = pulls.filter(({ state }) => state === 'open');
+    const listed = all.length
+      ? (git('for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads') ?? '')
+      : '';
+    const tips = new Map(listed.split('\n').map((line) => line.split(' ')));
+    for (const open of all) {
+      const head = tips.get(open.branch);
       if (!head) open.state = 'closed';
       if (!head || open.lagging) continue;
       if (open.head && open.head !== head && git('merge-base', open.head, head) !== open.head)
         record(open.number, 'HeadRefForcePushedEvent');
-      Object.assign(open, { head, baseSha: tip(open.base) });
+      Object.assign(open, { head, baseSha: tips.get(open.base) });
     }
+  }
+
+  /** GitHub works this out only when asked, and forgets it at each push to the base. */
+  function mergeable(open) {
+    const isKnown = open.askedAt === open.baseSha;
+    open.askedAt = open.baseSha;
+    return isKnown ? (mergedTree(open.baseSha, open.head) ? 'MERGEABLE' : 'CONFLICTING') : 'UNKNOWN';
   }
 
   const commits = (...range) =>
@@ -73,9 +85,24 @@ export function createRepository(origin) {
     check,
     finish: (job, conclusion) => Object.assign(job, { conclusion, at: timestamp() }),
     open(fields) {
-      pulls.push({ number: pulls.length + 1, base: 'main', state: 'open', comments: [], timeline: [], ...fields });
+      const blank = { base: 'main', state: 'open', comments: [], timeline: [], labels: [] };
+      pulls.push({ number: pulls.length + 1, ...blank, askedAt: tip(fields.base ?? 'main'), ...fields });
       sync();
       return pulls.at(-1);
+    },
+    label(number, name, { by = 'writer', at } = {}) {
+      pull(number).labels.push(name);
+      record(number, 'LabeledEvent', {
+        label: { name },
+        actor: { __typename: 'User', login: by },
+        createdAt: timestamp(at),
+      });
+    },
+    /** What a run for the pull request tests: its head merged into the base as that is now. A re-run tests the same. */
+    testMerge(number) {
+      sync();
+      const { baseSha, head } = pull(number);
+      return git('commit-tree', mergedTree(baseSha, head), '-m', 'Test merge', '-p', baseSha, '-p', head);
     },
     close(number) {
       sync();
@@ -116,5 +143,5 @@ export function createRepository(origin) {
     },
   };
 
-  return { git, nextId, pulls, checks, runs, tip, mergedTree, pull, sync, commits, actions };
+  return { git, nextId, pulls, checks, runs, tip, mergedTree, mergeable, pull, sync, commits, actions };
 }

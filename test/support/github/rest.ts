@@ -102,6 +102,28 @@ export function restRoutes(hub, repository) {
         return [201, { id, body }];
       },
     ],
+    'issues/update-comment': [
+      'pull_requests:write',
+      ({ comment_id: id }, { body }) => {
+        pull(Math.floor(id / 1000)).comments[id % 1000] = body;
+        return [200, { id, body }];
+      },
+    ],
+    'issues/remove-label': [
+      'pull_requests:write',
+      ({ issue_number, name }) => {
+        const { labels } = pull(issue_number);
+        return labels.includes(name) ? [200, labels.splice(labels.indexOf(name), 1).slice(1)] : NOT_FOUND;
+      },
+    ],
+    'repos/get-collaborator-permission-level': [
+      'metadata:read',
+      ({ username }) => {
+        const role = hub.roles[username];
+        const permission = { maintain: 'write', triage: 'read' }[role] ?? role;
+        return role ? [200, { permission, role_name: role }] : NOT_FOUND;
+      },
+    ],
     'issues/delete-comment': [
       'pull_requests:write',
       ({ comment_id }) => {

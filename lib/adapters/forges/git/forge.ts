@@ -40,9 +40,12 @@ export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.Process
   }
 
   /** The last head of a branch that is gone, if it was ever there. Our fixer reports a head only after pushing it. */
-  async function lastPushed({ branch, heads }: Fix): Promise<string | undefined> {
+  async function lastPushed({ branch, heads, head }: Fix): Promise<string | undefined> {
+    if (lastSeen.has(branch)) return lastSeen.get(branch);
     const reported = heads.at(-1);
-    if (lastSeen.has(branch) || !reported || !(await has(reported))) return lastSeen.get(branch);
+    // A person's own head is known only by having been seen on origin, perhaps before a restart.
+    if (head && head !== reported && (await has(head))) return head;
+    if (!reported || !(await has(reported))) return undefined;
     const [commit] = await commitsIn(['-1', reported]);
     return commit && hasJobTrailer(commit.message) ? commit.sha : undefined;
   }

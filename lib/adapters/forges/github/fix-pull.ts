@@ -1,30 +1,38 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Fix } from '../../../service/ports.ts';
 import { ownerAndName, type Repository } from './client.ts';
+
+/** What `ejectionOf` reads of a pull request. */
+export const QUEUE_FIELDS = `
+  isInMergeQueue
+  timelineItems(
+    last: 2
+    itemTypes: [
+      ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT,
+      CLOSED_EVENT, CONVERT_TO_DRAFT_EVENT, HEAD_REF_FORCE_PUSHED_EVENT
+    ]
+  ) {
+    nodes {
+      __typename
+      ... on AddedToMergeQueueEvent { createdAt }
+      ... on RemovedFromMergeQueueEvent { id createdAt reason beforeCommit { oid parents(first: 1) { nodes { oid } } } }
+    }
+  }`;
 
 const QUERY = `
   query ($owner: String!, $name: String!, $branch: String!, $head: String!, $base: String!) {
     repository(owner: $owner, name: $name) {
       id
-      head: ref(qualifiedName: $head) { target { oid ... on Commit { committedDate } } }
+      head: ref(qualifiedName: $head) { target { oid ... on Commit { committedDate statusCheckRollup { state } } } }
       base: ref(qualifiedName: $base) { target { oid ... on Commit { history(first: 5) { nodes { oid } } } } }
       pullRequests(headRefName: $branch, last: 25) {
         nodes {
-          id number state isDraft isCrossRepository isInMergeQueue headRefOid mergeable
+          id number url state isDraft isCrossRepository baseRefName headRefOid mergeable
           mergeCommit { committedDate }
-          timelineItems(
-            last: 2
-            itemTypes: [
-              ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT,
-              CLOSED_EVENT, CONVERT_TO_DRAFT_EVENT, HEAD_REF_FORCE_PUSHED_EVENT
-            ]
-          ) {
-            nodes {
-              __typename
-              ... on AddedToMergeQueueEvent { createdAt }
-              ... on RemovedFromMergeQueueEvent { id createdAt reason beforeCommit { oid parents(first: 1) { nodes { oid } } } }
-            }
-          }
+          autoMergeRequest { enabledAt }
+          labels(first: 100) { nodes { name } }
+          ${QUEUE_FIELDS}
         }
       }
     }
@@ -36,7 +44,13 @@ export const nodesOf = <T extends z.ZodType>(node: T) =>
   z.object({ nodes: z.array(node) }).transform(({ nodes }) => nodes);
 
 const tipSchema = z
-  .object({ target: z.object({ oid: z.string(), committedDate: instant }) })
+  .object({
+    target: z.object({
+      oid: z.string(),
+      committedDate: instant,
+      statusCheckRollup: z.object({ state: z.string() }).nullable(),
+    }),
+  })
   .transform((ref) => ref.target);
 
 const oids = nodesOf(z.object({ oid: z.string() }).transform(({ oid }) => oid));
@@ -61,17 +75,21 @@ const eventSchema = z.discriminatedUnion('__typename', [
   z.object({ __typename: z.enum(['ClosedEvent', 'ConvertToDraftEvent', 'HeadRefForcePushedEvent']) }),
 ]);
 
-const pullSchema = z.object({
+export const queueSchema = z.object({ isInMergeQueue: z.boolean(), timelineItems: nodesOf(eventSchema) });
+
+const pullSchema = queueSchema.extend({
   id: z.string(),
   number: z.int(),
+  url: z.string(),
   state: z.enum(['OPEN', 'CLOSED', 'MERGED']),
   isDraft: z.boolean(),
   isCrossRepository: z.boolean(),
-  isInMergeQueue: z.boolean(),
+  baseRefName: z.string(),
   headRefOid: z.string(),
   mergeable: z.string(),
   mergeCommit: z.object({ committedDate: instant }).nullable(),
-  timelineItems: nodesOf(eventSchema),
+  autoMergeRequest: z.object({ enabledAt: instant.nullable() }).nullable(),
+  labels: nodesOf(z.object({ name: z.string() }).transform(({ name }) => name)).nullable(),
 });
 
 const answerSchema = z.object({
@@ -103,15 +121,34 @@ export async function readFix(repository: Repository, fix: Fix): Promise<FixOnGi
   const { id, head, base, pullRequests } = answer.repository;
   if (!base) throw new Error(`${repository.name} has no branch ${repository.defaultBranch}`);
   const own = pullRequests.filter((pull) => !pull.isCrossRepository);
-  const pull = own.find(({ state }) => state === 'OPEN') ?? own.at(-1);
+  const open = own.filter(({ state }) => state === 'OPEN');
+  const pull = open.find(({ baseRefName }) => baseRefName === repository.defaultBranch) ?? open[0] ?? own.at(-1);
   return { repositoryId: id, head: head ?? undefined, base, pull };
+}
+
+const PAUSES_MS = [1000, 2000];
+
+/**
+ * The same, once GitHub knows whether it conflicts. GitHub works that out only when asked, and forgets it at each push
+ * to the base. On a busy one, the next pass would be told UNKNOWN again.
+ */
+export async function readFixWithMergeability(repository: Repository, fix: Fix): Promise<FixOnGitHub> {
+  for (const pauseMs of PAUSES_MS) {
+    const read = await readFix(repository, fix);
+    if (read.pull?.state !== 'OPEN' || read.pull.mergeable !== 'UNKNOWN') return read;
+    await sleep(pauseMs);
+  }
+  return readFix(repository, fix);
 }
 
 /** The reasons for which the queue itself removes a pull request. Any other may be a person's decision. */
 const QUEUES_OWN_REASONS = /fail|time_?out|timed_out|conflict|invalid|protection/i;
 
 /** The merge queue's removal of a pull request, unless a person has decided something about it since. */
-export function ejectionOf({ isInMergeQueue, timelineItems: [added, removed] }: Pull): Ejection | undefined {
+export function ejectionOf({
+  isInMergeQueue,
+  timelineItems: [added, removed],
+}: z.output<typeof queueSchema>): Ejection | undefined {
   if (
     isInMergeQueue ||
     added?.__typename !== 'AddedToMergeQueueEvent' ||

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Fix } from '../../../service/ports.ts';
-
 import { shortHash } from '../../../util/text.ts';
-import { isFixers } from '../fix-branch.ts';
+import { isCleanMerge, isFixers } from '../fix-branch.ts';
+import { disableAutoMerge } from './before-push.ts';
 import { blocking, type Check, checksOn } from './checks.ts';
 import { type Repository, tolerate } from './client.ts';
 import { commentOnce } from './comments.ts';
@@ -31,21 +31,32 @@ async function runAgain(repository: Repository, pull: Pull, checks: Check[]): Pr
   if (!left.length) return;
   await commentOnce(repository, pull, {
     id: `run-again-${shortHash(JSON.stringify(left.map(({ name, at }) => [name, at])))}`,
-    text: `This fix is ready again, but master-debt cannot restart these checks. Please run them again:\n${left.map(({ name }) => `- ${name}`).join('\n')}`,
+    text: `This pull request is ready again, but master-debt cannot restart these checks. Please run them again:\n${left.map(({ name }) => `- ${name}`).join('\n')}`,
   });
 }
 
-/** Whether the queue dropped it, and all that has been added since it was sent there is the fixers' work. */
+/** Whether the queue dropped it, and all that has been added since it was sent there is fixers' work that may go on. */
 async function belongsInQueue(repository: Repository, fix: Fix, pull: Pull): Promise<boolean> {
   const ejection = ejectionOf(pull);
   if (!ejection || ejection.createdAt > fix.since) return false;
   const commits = await commitsOfPull(repository, pull.number);
-  return commits.every((commit) => commit.at < ejection.enqueuedAt || isFixers(fix, commit));
+  return commits.every(
+    (commit) => commit.at < ejection.enqueuedAt || (fix.needsReview ? isCleanMerge(commit) : isFixers(fix, commit)),
+  );
+}
+
+/** Our fixer turns auto-merge off before it pushes. A fixer of someone's own may not have. */
+async function wouldLandUnseen(repository: Repository, fix: Fix, pull: Pull): Promise<boolean> {
+  const enabledAt = pull.autoMergeRequest?.enabledAt;
+  if (!fix.needsReview || !enabledAt) return false;
+  const commits = await commitsOfPull(repository, pull.number);
+  return commits.some((commit) => commit.at > enabledAt && isFixers(fix, commit) && !isCleanMerge(commit));
 }
 
 /** Returns an open pull request to where it was before `fix.since`. False means: ask again later. */
 export async function putBack(repository: Repository, fix: Fix, pull: Pull): Promise<boolean> {
   if (pull.isInMergeQueue) return true;
+  if (await wouldLandUnseen(repository, fix, pull)) await disableAutoMerge(repository.client, pull);
   const checks = await checksOn(repository, pull.headRefOid, pull.number);
   // What failed later is a new drop. Running that again could go on for ever.
   const dealtWith = blocking(checks).filter(({ at }) => at <= fix.since);

@@ -3,9 +3,10 @@ import { mayDelete } from '../fix-branch.ts';
 import { type Repository, tolerate } from './client.ts';
 import { commentOnce } from './comments.ts';
 import { commitsAhead, commitsOfPull } from './commits.ts';
-import { readFix } from './fix-pull.ts';
+import { ejectionOf, readFix, readFixWithMergeability } from './fix-pull.ts';
 import { dropOf } from './forge-drops.ts';
 import { putBack } from './forge-put-back.ts';
+import { isLandLabel, pullRequestsOf } from './opt-ins.ts';
 
 /** Unlike REST's delete, this one fails if somebody has just pushed. */
 const DELETE_BRANCH = `
@@ -25,14 +26,26 @@ const SET_DRAFT = (draft: boolean) => `
 export function gitHubForge(repository: Repository): Forge {
   const { client, name } = repository;
   return {
+    pullRequests: pullRequestsOf(repository),
+
     async inspect(fix) {
-      const { pull, head, base } = await readFix(repository, fix);
+      const { pull, head, base } = await (fix.ignoresDrops ? readFix : readFixWithMergeability)(repository, fix);
       if (pull?.state === 'MERGED')
         return { state: 'merged', commitTime: Math.floor((pull.mergeCommit?.committedDate ?? Date.now()) / 1000) };
       if (pull?.state === 'CLOSED') return { state: 'closed' };
       // Just after a push, the pull request still describes the head before.
-      const drop = pull && pull.headRefOid === head?.oid ? await dropOf(repository, fix, pull, head, base) : undefined;
-      return { state: 'open', head: head?.oid ?? fix.heads.at(-1) ?? '', base: base.oid, draft: pull?.isDraft, drop };
+      const mayBeDropped = pull && pull.headRefOid === head?.oid && !fix.ignoresDrops;
+      return {
+        state: 'open',
+        head: head?.oid ?? fix.heads.at(-1) ?? '',
+        base: base.oid,
+        draft: pull?.isDraft,
+        labelled: pull?.labels?.some(isLandLabel),
+        target: pull?.baseRefName,
+        url: pull?.url,
+        passes: pull && (pull.isInMergeQueue || (head?.statusCheckRollup?.state === 'SUCCESS' && !ejectionOf(pull))),
+        drop: mayBeDropped ? await dropOf(repository, fix, pull, head, base) : undefined,
+      };
     },
 
     async putBack(fix) {

@@ -1,4 +1,4 @@
-import { gitMaybe } from '../../../util/git.ts';
+import { originUrls } from '../origin-urls.ts';
 import { apiUrlFrom, PUBLIC_API_URL } from './client.ts';
 
 export interface GitHubOrigin {
@@ -24,8 +24,5 @@ export function parseRemote(url: string, env: NodeJS.ProcessEnv): GitHubOrigin |
 
 /** The GitHub repository that a checkout's `origin` points to, if it points to one. */
 export async function gitHubOrigin(cwd: string, env: NodeJS.ProcessEnv): Promise<GitHubOrigin | undefined> {
-  // `insteadOf` can expand a short name to GitHub, or send GitHub's name to a mirror.
-  const written = await gitMaybe(cwd, ['config', 'remote.origin.url'], { env });
-  const expanded = await gitMaybe(cwd, ['remote', 'get-url', 'origin'], { env });
-  return parseRemote(written ?? '', env) ?? parseRemote(expanded ?? '', env);
+  return (await originUrls(cwd, env)).map((url) => parseRemote(url, env)).find(Boolean);
 }

@@ -21,7 +21,7 @@ export interface NewPullRequest {
 }
 
 /** Long enough to sit out a secondary rate limit: the work has been paid for by now. */
-const PATIENCE_MS = 150_000;
+export const PAID_WORK_PATIENCE_MS = 150_000;
 
 const linkSchema = z.object({ number: z.int(), html_url: z.string() });
 
@@ -44,7 +44,7 @@ export async function ensurePullRequest({
   const find = async () => (await client.get(`${pulls}?${filter}`, z.array(linkSchema)))[0];
 
   // Each try looks first, because a request that failed may still have opened it.
-  const pull = await patiently(PATIENCE_MS, async () => {
+  const pull = await patiently(PAID_WORK_PATIENCE_MS, async () => {
     const existing = await find();
     if (existing && replacesBody) await client.send('PATCH', `${pulls}/${existing.number}`, { body: wanted.body });
     if (existing) return existing;
