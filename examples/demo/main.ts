@@ -23,7 +23,8 @@ async function walk(host: Host, shop: Shop, jobsFolder: string): Promise<void> {
   const { reportToken = '', adminToken } = host.secrets;
   const connection = { url: host.url, token: reportToken };
   const env = { MASTER_DEBT_URL: host.url, MASTER_DEBT_TOKEN: reportToken };
-  const files = async () => (await callApi<Overview>(connection, '/status')).files;
+  const overview = () => callApi<Overview>(connection, '/status');
+  const files = async () => (await overview()).files;
 
   async function becomes(status: Status): Promise<FileView> {
     for (const end = Date.now() + PATIENCE_MS; ; await sleep(100)) {
@@ -44,9 +45,8 @@ async function walk(host: Host, shop: Shop, jobsFolder: string): Promise<void> {
   }
 
   for (const number of [1, 2, 3]) await runCi(number);
-  for (const { file, status } of await files()) {
-    if (status === 'watching') say('flaky', `${file} passed in between, so it is only watched and costs nothing`);
-  }
+  for (const { file, failed, runs } of (await overview()).flaky)
+    say('flaky', `${file} failed ${failed} of ${runs} runs with no change, so it is only shown and costs nothing`);
   const { failures } = await becomes('awaiting-approval');
   say('claim', `${DEBT} failed alike three times (${failures.map(({ name }) => name).join(', ')}) and awaits approval`);
   await shop.run(process.execPath, [BIN, 'approve', DEBT], { env: { ...env, MASTER_DEBT_ADMIN_TOKEN: adminToken } });
