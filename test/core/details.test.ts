@@ -29,6 +29,7 @@ test.each([
   ['due 2027-01-04T10:45:32.881Z or 1798882046000', 'due 2027-02-05T08:01:07.570Z or 1798882099123'],
   ["'x' is declared on line 3 column 5, in a.ts:1:2", "'x' is declared on line 41 column 1, in a.ts:9:2"],
   ['no\n    at f (a.js:1:1)\n  1 | old()', 'no\n    at g (b.js:7:1)\n  9 | edited()'],
+  ["no\n  Extra items in the left set:\n  'a'\n  'b'", "no\n  Extra items in the left set:\n  'b'\n  'a'"],
   ['assert 1 == 2\ndef test_a():\n    old()', 'assert 1 == 2\ndef test_a():\n    edited()'],
   [`no\n${'row\n'.repeat(20)}ro…`, `no\n${'row\n'.repeat(18)}r…`],
 ])('details: %j excuses %j', (known, other) => expect(changed([known], other)).toEqual([]));

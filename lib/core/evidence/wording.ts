@@ -16,6 +16,8 @@ const SAYS_NOTHING = /^\s*(?:(?:# )?\S+:\d+(?::\d+)?(?::in .*|: Failure)?$|\? [\
 const CAUSE = /^\s*Caused by: /;
 /** Python names the error last, under the frames. */
 const RAISED = /^[A-Za-z_][\w.]*(?:: |$)/;
+/** pytest lists the members of a set in the order of their hashes, which differ from run to run. */
+const SET_MEMBERS = /(?<=Extra items in the (?:left|right) set:)(?:\n +(?!Extra |Full |Use -v)\S.*)+/g;
 /** The last words of a message that was cut short may be half of something that would have been masked. */
 const UNSURE_LENGTH = 60;
 
@@ -36,5 +38,9 @@ export function wordingOf({ kind, message = '' }: Pick<Failure, 'kind' | 'messag
   // The mark shows that nothing before the trace is missing, even where a cut has taken the causes after it.
   if (end >= 0 || !cut)
     lines.push('¶', ...later.slice(end < 0 ? later.length : end).filter((line) => cause.test(line)));
-  return { text: withoutPassingValues(lines.map(withSteadyWording).join('\n'), kind), cut };
+  const text = lines
+    .map(withSteadyWording)
+    .join('\n')
+    .replace(SET_MEMBERS, (members) => members.split('\n').sort().join('\n'));
+  return { text: withoutPassingValues(text, kind), cut };
 }

@@ -122,8 +122,10 @@ function remembering(lookup: Lookup): Lookup {
     let files = known.get(text);
     if (!files) {
       if (known.size >= MAX_REMEMBERED) known.clear();
-      files = lookup(text);
-      known.set(copyOf(text), files);
+      // A lookup may return the text itself.
+      const copy = copyOf(text);
+      files = lookup(copy);
+      known.set(copy, files);
     }
     return files;
   };
