@@ -7,12 +7,14 @@ const CONDITIONS = ['file', 'task', 'books', 'evidence', 'newest', 'told', 'run'
   .map((kind) => `put ${kind}`)
   .concat('delete file', 'delete evidence', 'add rate');
 
-it.each([...CONDITIONS, ...Object.keys(LIMITS_LIFTED)])(
+async function seedsWithout(without) {
+  for (let seed = 1; seed <= 3000; seed++) await simulate(seed, { without });
+}
+
+it.each([...CONDITIONS, ...Object.keys(LIMITS_LIFTED), 'ancestry'])(
   'the simulation fails without the condition on %s',
-  async (without) => {
-    const seeds = async () => {
-      for (let seed = 1; seed <= 3000; seed++) await simulate(seed, { without });
-    };
-    await expect(seeds()).rejects.toThrow(AssertionError);
-  },
+  (without) => expect(seedsWithout(without)).rejects.toThrow(AssertionError),
 );
+
+it('the simulation sees a new failure excused where a branch names the wrong base', () =>
+  expect(seedsWithout('the right base')).rejects.toThrow('was excused'));

@@ -1,6 +1,6 @@
 import { reportSchema } from '../../lib/protocol/requests.ts';
 import { admitRun } from '../../lib/service/ingest/rate-limit.ts';
-import { triage } from '../../lib/service/ingest/triage.ts';
+import { classifyReport, triage } from '../../lib/service/ingest/triage.ts';
 import { finishJob, startJob } from '../../lib/service/jobs/jobs.ts';
 import { reportDrop } from '../../lib/service/landing/drops.ts';
 import { notify } from '../../lib/service/notify/notify.ts';
@@ -40,7 +40,7 @@ export function actors(w) {
 
   function queueRun(commit, shape, check = random.pick(checks)) {
     const broken = new Map(commit.broken);
-    if (shape === 'branch' && random.chance(0.6)) broken.set(random.pick(FILES), random.pick(['first', 'second']));
+    if (shape === 'branch' && random.chance(0.7)) broken.set(...repo.anyBreak());
     const flakes = repo.flakes();
     const isRetried = shape === 'whole' && random.chance(0.3);
     const failures = [...repo.failuresIn(broken), ...(isRetried ? [] : flakes)];
@@ -76,19 +76,33 @@ export function actors(w) {
     if (!part) return false;
     const { run } = part;
     const asking = { askedAt: ++clock.now, tip: repo.head };
-    Object.assign(part, { sent: true, firstSentAt: part.firstSentAt ?? clock.now, acknowledgedAt: undefined });
+    Object.assign(part, { sent: true, firstSentAt: part.firstSentAt ?? clock.now, endedAt: undefined });
     run.wasOvertaken ||= run.commit !== repo.head;
-    const report = { ...part.report, tip: repo.hasAncestry ? repo.head.sha : undefined };
+    const report = { ...part.report, tip: repo.tip() };
     const send = async (service) =>
       (await admitRun(service, project, run.name)) === undefined && triage(service, project, { report, run: run.name });
     w.start(`triage ${run.name}`, send, (outcome) => {
-      if (outcome?.value) part.acknowledgedAt = clock.now;
+      part.endedAt = clock.now;
+      if (outcome?.value) part.acknowledgedAt ??= clock.now;
       if (outcome?.value && report.branch) referee.onVerdict(run, asking, outcome.value);
       // The command line tries again, usually. A proxy may repeat even a request that worked.
       const again = clock.faultOdds > 0 ? random.chance(outcome?.value ? 0.05 : 0.9) : !outcome?.value;
       if (again) unsent.push({ item: part, dueAt: clock.now + (outcome ? 60_000 : 0) });
     });
     return true;
+  }
+
+  /** A branch that has every failure there could be, so that any wrong excuse shows. */
+  function askAboutOldFailures(base, check = 'unit') {
+    const failures = FILES.flatMap((file) => ['first', 'second', 'flaky'].map((name) => repo.failureOf(file, name)));
+    const commit = repo.described((w.without === 'the right base' && base.parent) || base);
+    const report = reportSchema.parse({ v: 1, check, branch: 'all', failures, commit, tip: repo.tip() });
+    const asking = { askedAt: ++clock.now, tip: repo.head };
+    w.start(
+      'classify',
+      (service) => classifyReport(service, project, report),
+      ({ value }) => referee.onVerdict({ name: 'a branch', check, commit: base, failures }, asking, value),
+    );
   }
 
   function resultOf({ branch, round, files, waitingFixes }, run) {
@@ -224,6 +238,7 @@ export function actors(w) {
   return {
     repo,
     queueRun,
+    askAboutOldFailures,
     ciRun,
     sendReport,
     work,

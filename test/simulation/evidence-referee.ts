@@ -13,7 +13,7 @@ export function evidenceReferee(runs, project, coverage) {
   /** The run that is beyond doubt the newest: it was of the head, and no other report overlapped it or came after. */
   function undisputed(history, before) {
     const [last, ...others] = history.toSorted((a, b) => firstSentAt(b) - firstSentAt(a));
-    const endedBefore = (run, time) => run.parts.every((part) => !part.sent || part.acknowledgedAt < time);
+    const endedBefore = (run, time) => run.parts.every((part) => !part.sent || part.endedAt < time);
     const isAlone = last && others.every((run) => endedBefore(run, firstSentAt(last)));
     return isAlone && isComplete(last) && !last.wasOvertaken && endedBefore(last, before) ? last : undefined;
   }

@@ -1,9 +1,10 @@
 export const FILES = ['a.ts', 'b.ts', 'c.ts', 'd.ts'];
 
 /** The default branch: its commits, what is broken at each, and what a reporter can tell of them. */
-export function repository({ random, clock }) {
+export function repository({ random, clock, without }) {
   // How many ancestors a report names. With none it is the first release's, which needs honest clocks and no force-push.
   const depth = random.pick([0, 0, 1, 1, 20]);
+  const namesAncestry = depth > 0 && without !== 'ancestry';
   const oneCause = random.chance(0.15);
   const flakyFile = random.chance(0.3) ? random.pick(FILES) : undefined;
   const failureOf = (file, name) => ({
@@ -12,6 +13,7 @@ export function repository({ random, clock }) {
     name,
     message: oneCause ? 'Cannot find module db' : `${file} is broken`,
   });
+  const past = [];
   const lineOf = (commit) => (commit ? [commit, ...lineOf(commit.parent)] : []);
 
   const repo = {
@@ -23,6 +25,7 @@ export function repository({ random, clock }) {
     failureOf,
 
     push() {
+      past.push(...repo.broken);
       const honest = ++repo.seconds;
       const wrong = [repo.head?.time ?? honest, honest - 500, honest + 500, Math.floor(clock.now / 1000) + 1200];
       const time = depth > 0 && random.chance(0.3) ? random.pick(wrong) : honest;
@@ -32,7 +35,13 @@ export function repository({ random, clock }) {
       repo.head = repo.recent();
       repo.broken = new Map(repo.head.broken);
     },
-    recent: () => random.pick(lineOf(repo.head).slice(0, 4)),
+    tip: () => (namesAncestry ? repo.head.sha : undefined),
+    lastFew: () => lineOf(repo.head).slice(0, 4),
+    recent: () => random.pick(repo.lastFew()),
+
+    /** What a branch breaks: where it can, something that the default branch once had and has no more. */
+    anyBreak: () =>
+      random.pick(past.filter(([file, name]) => repo.head.broken.get(file) !== name)) ?? [random.pick(FILES), 'second'],
 
     /** What one run fails, given what is broken. */
     failuresIn: (broken) => [...broken].map(([file, name]) => failureOf(file, name)),
@@ -40,7 +49,7 @@ export function repository({ random, clock }) {
 
     described({ sha, time, parent }) {
       const ancestors = lineOf(parent).map((commit) => commit.sha);
-      return { sha, time, ancestors: depth > 0 ? ancestors.slice(0, depth) : undefined };
+      return { sha, time, ancestors: namesAncestry ? ancestors.slice(0, depth) : undefined };
     },
   };
   return repo;

@@ -52,26 +52,27 @@ export async function simulate(seed, options) {
   w.down.clear();
   await steps(Number.POSITIVE_INFINITY);
   w.troubles.length = 0;
-  const isBusy = () => cast.unsent.length + w.messages.length > 0 || w.runs.some((run) => run.alive);
-  const rest = async () => {
-    for (let quiet = 0, passes = 0; quiet < 2; passes++) {
-      assert(passes < 60, 'the service never comes to rest');
-      while (sendReport() || deliverMessage() || work()) await steps(Number.POSITIVE_INFINITY);
-      clock.now += 11 * MINUTE;
-      tick();
-      await steps(Number.POSITIVE_INFINITY);
-      quiet = isBusy() ? 0 : quiet + 1;
-    }
+  const sendAll = async () => {
+    for (; cast.unsent.length > 0; clock.now += MINUTE) while (sendReport()) await steps(Number.POSITIVE_INFINITY);
   };
-  await rest();
+  await sendAll();
 
   // Reports that race may be put in the wrong order. One run of the head must mend that, whatever comes late after it.
   const { hasAncestry, head } = cast.repo;
   const closing = hasAncestry && head ? cast.queueRun(head, 'whole') : undefined;
-  if (closing) {
-    while (sendReport()) await steps(Number.POSITIVE_INFINITY);
-    if (head.parent) cast.queueRun(head.parent, 'whole', closing.check);
-    await rest();
+  await sendAll();
+  for (const base of cast.repo.lastFew()) cast.askAboutOldFailures(base, closing?.check);
+  await steps(Number.POSITIVE_INFINITY);
+  if (closing && head.parent) cast.queueRun(head.parent, 'whole', closing.check);
+
+  const isBusy = () => cast.unsent.length + w.messages.length > 0 || w.runs.some((run) => run.alive);
+  for (let quiet = 0, passes = 0; quiet < 2; passes++) {
+    assert(passes < 60, 'the service never comes to rest');
+    while (sendReport() || deliverMessage() || work()) await steps(Number.POSITIVE_INFINITY);
+    clock.now += 11 * MINUTE;
+    tick();
+    await steps(Number.POSITIVE_INFINITY);
+    quiet = isBusy() ? 0 : quiet + 1;
   }
   assert.deepEqual(w.troubles, [], 'the service logged errors with no fault to cause them');
   await w.referee.atRest(closing);

@@ -27,7 +27,7 @@ export const LIMITS_LIFTED = {
   'the approval': () => ({ mode: 'auto' }),
 };
 
-/** Everything outside the service. `without` names a limit, or a write whose condition the store then ignores. */
+/** Everything outside the service. `without` names a limit, a write whose condition the store then ignores, or a fact that reports then get wrong. */
 export function world(seed, { without, trace } = {}) {
   const random = seeded(seed);
   const clock = scheduler(random, trace);
@@ -42,6 +42,7 @@ export function world(seed, { without, trace } = {}) {
     random,
     clock,
     store,
+    without,
     project: projects[0],
     /** Dispatched runs: `{job, alive, worker…}`. */
     runs: [],

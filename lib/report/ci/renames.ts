@@ -10,18 +10,20 @@ import { COMMITS_READ, type Position } from './position.ts';
 const PATIENCE_MS = 10_000;
 
 /**
- * The files that a branch has renamed since its base, or the default branch in its last commits, newest first. Git sees
- * a rename only where the clone has the commit before it.
+ * The files that a branch has renamed since its base, and those that the default branch has in its last commits, newest
+ * first. Git sees a rename only where the clone has the commit before it.
  */
 export async function renamesIn(repository: string, { branch, commit }: Position, tracked: readonly string[]) {
   if (!commit) return [];
-  const what = ['-M', '--diff-filter=R', '--name-status', '-z'];
-  const ofCommits = ['--first-parent', '-m', `-${COMMITS_READ}`, '--no-show-signature', '--format='];
-  const args = branch
-    ? ['diff', ...what, commit.sha, 'HEAD']
-    : ['-c', 'log.showRoot=false', 'log', ...what, ...ofCommits];
-  const env = { ...process.env, GIT_NO_LAZY_FETCH: '1' };
-  const listed = await gitMaybe(repository, [...args, '--'], { env, timeoutMs: PATIENCE_MS });
+  const options = { env: { ...process.env, GIT_NO_LAZY_FETCH: '1' }, timeoutMs: PATIENCE_MS };
+  const list = (command: string[], ...commits: string[]) =>
+    gitMaybe(repository, [...command, '-M', '--diff-filter=R', '--name-status', '-z', ...commits, '--'], options);
+  const log = ['-c', 'log.showRoot=false', 'log', '--first-parent', '-m', '--no-show-signature', '--format='];
+  const lists = await Promise.all([
+    branch && list(['diff'], commit.sha, 'HEAD'),
+    list(log, `-${COMMITS_READ}`, commit.sha),
+  ]);
+  const listed = lists.join('');
   if (!listed) return [];
 
   const present = new Set(tracked);
@@ -44,18 +46,15 @@ export async function withRenames(
   const blamed = new Set(verdict.new.map(({ file }) => file));
   // A file that has been excused anything is known by its new name.
   for (const { file } of verdict.preExisting) blamed.delete(file);
-  const moved = renames.filter(({ to }) => blamed.has(to));
+  const moved = [...groupBy(renames, ({ to }) => to)].flatMap(([to, all]) => (blamed.has(to) ? all.slice(0, 1) : []));
   if (moved.length === 0) return verdict;
 
   const renamed = (failures: Failure[], all: Rename[]) => {
-    const byOldName = groupBy(all, ({ from }) => from);
-    return failures.flatMap(
-      (failure) =>
-        byOldName
-          .get(failure.file)
-          ?.slice(0, 1)
-          .map((rename) => ({ ...reworded(failure, rename), file: rename.to })) ?? [],
-    );
+    const byOldName = new Map(all.map((rename) => [rename.from, rename]));
+    return failures.flatMap((failure) => {
+      const rename = byOldName.get(failure.file);
+      return rename ? [{ ...reworded(failure, rename), file: rename.to }] : [];
+    });
   };
   const undone = moved.map(({ from, to }) => ({ from: to, to: from }));
   const again = await judge({ ...report, failures: renamed(verdict.new, undone) });

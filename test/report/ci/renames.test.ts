@@ -17,7 +17,8 @@ test("git tells the default branch's renames, a branch's own, and origin's head"
   ]);
   repo.git('switch', '-c', 'topic');
   repo.commit({ c: null, d: 'first' });
-  expect([await found(repo), await tipOf(repo.dir, 'main')]).toEqual([[{ from: 'c', to: 'd' }], tip]);
+  expect(await found(repo)).toEqual(['c', 'b é', 'a'].map((from) => ({ from, to: 'd' })));
+  expect(await tipOf(repo.dir, 'main')).toBe(tip);
 });
 
 test("a renamed file's failures are judged under its old name, and keep their new one", async () => {
