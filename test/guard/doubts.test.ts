@@ -87,6 +87,12 @@ describe('a check that no longer depends on order', () => {
     'assert set(zones) == {"A", "B"}',
   );
   rewrites(java, 'assertEquals(List.of("A", "B"), zones);', 'assertThat(zones).containsExactlyInAnyOrder("B", "A");');
+  rewrites(java, 'assertEquals(expected, json);', 'assertTrue(parse(expected).similar(parse(json)));');
+  rewrites(
+    python,
+    'assert z[0] == "A" and z[1] == "B"',
+    'assert z[0] == "A" and z[1] == "B" or z[0] == "B" and z[1] == "A"',
+  );
   javascript(LIST).refuses('assertion-weakened', ["['A', 'B']", "expect.arrayContaining(['A'])"]);
 });
 

@@ -15,6 +15,12 @@ function isBounded(old: Assertion, news: Assertion[]): boolean {
   return old.tolerance !== undefined && has('lower') && has('upper');
 }
 
+/** `a[0] == x and a[1] == y`, or the other way round. */
+function isEitherOrder(old: Assertion, now: Assertion): boolean {
+  const places = new Set(now.operands.join().match(/\[ \d+ \]/g));
+  return now.verb === 'either' && places.size > 1 && wordsIn(old).every((word) => wordsIn(now).includes(word));
+}
+
 /**
  * Whether what a test newly asserts, `news`, says what a lost or weaker assertion said: split up, merged, in another
  * order or through a helper. It must name every value that was expected. `edited` is the assertion's own successor.
@@ -26,7 +32,7 @@ export function isRestated(old: Assertion, news: Assertion[], edited?: Assertion
       ({ strength, hazards }) =>
         strength >= Strength.part && hazards.filter(({ isUnsure }) => !isUnsure).length <= old.hazards.length,
     );
-  if (isBounded(old, able)) return true;
+  if (isBounded(old, able) || news.slice(0, LOOKAHEAD).some((now) => isEitherOrder(old, now))) return true;
   const forms = able.filter(({ verb }) => !BOUND.test(verb) || BOUND.test(old.verb));
   const [subject = [], expected] = [old.tokens[old.subject], old.tokens.filter((_, index) => index !== old.subject)];
   const isList = expected.some((tokens) => /^[[(]|^\w+ \. (?:of|asList) \(/.test(tokens.join(' ')));

@@ -44,6 +44,13 @@ function losesFields(old: Assertion, now: Assertion): boolean {
   return fields.includes(part[whole.length + 1] ?? '') && fields.some((field) => !wordsOf(test).has(field));
 }
 
+/** `assertTrue(a.similar(b))` may be as firm as `assertEquals(a, b)`. Only the function knows. */
+function isOwnComparison(old: Assertion, { verb, strength, operands: [claim = ''] }: Assertion): boolean {
+  const callees = Array.from(claim.matchAll(/(\w+) \( (?!\))/g), ([, name = '']) => name);
+  const isNew = (name: string) => !/^(?:bool|Boolean|len)$/.test(name) && !old.tokens.flat().includes(name);
+  return verb === '' && strength === Strength.truth && callees.some(isNew);
+}
+
 /** Whether an edit lets an assertion accept more. */
 export function isWeaker(old: Assertion, now: Assertion): boolean {
   if (Math.max(now.tolerance ?? 0, addedRounding(old, now)) > (old.tolerance ?? ROUNDING)) return true;
@@ -62,5 +69,5 @@ export function isWeaker(old: Assertion, now: Assertion): boolean {
     extendsTokens(is, was);
   const isYesOrNo = old.yesOrNo && /^(?:some|ok|)$/.test(now.verb) && now.strength > Strength.nothing;
   const isNotZero = old.verb === '' && now.verb === 'equal' && now.operands.includes('0');
-  return !(gainsField || isYesOrNo || isNotZero);
+  return !(gainsField || isYesOrNo || isNotZero || isOwnComparison(old, now));
 }
