@@ -142,7 +142,7 @@ export function actors(w) {
         },
       );
     } else {
-      run.result ??= resultOf(run.assignment, run);
+      run.result ??= run.assignment.file ? resultOf(run.assignment, run) : w.pullRequests.resultOf(run);
       w.start(
         'result',
         (service) => finishJob(service, run.job, run.result),

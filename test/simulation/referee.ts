@@ -36,6 +36,7 @@ export function referee(w, project) {
 
   function onJob({ id, subject, state: { job }, change }) {
     jobs.set(job.id, { day: dayOf(job.reservedAt), probe: job.probe });
+    if (subject.kind === 'pull') return;
     if (startedTasks.has(id)) return coverage.add(change ? 'follow-up round' : 'second start');
     startedTasks.add(id);
     if (subject.files.length > 1) coverage.add('several files');
@@ -200,6 +201,7 @@ export function referee(w, project) {
         assert(total((bill) => bill.files.includes(file)) <= allowed, `the budget of ${file} was overspent`);
       }
       checkPaidOnce(assignment);
+      if (!assignment.file) w.pullRequests.onTaken(paid.find((run) => run.job === job));
     },
 
     onAction(action, file) {

@@ -27,6 +27,9 @@ it(`keeps every promise over ${SEEDS} seeds, which between them reach every stat
     'joined a fix',
     'needs-decision',
     'runner down',
+    'pull request fixed',
+    'pull request blocked',
+    'pull request superseded',
   ];
   expect([...reached]).toEqual(expect.arrayContaining(rare));
 });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { actors } from './actors.ts';
+import { pullRequests } from './pull-requests.ts';
 import { world } from './world.ts';
 
 const MOVES = 70;
@@ -10,6 +11,7 @@ export async function simulate(seed, options) {
   const w = world(seed, options);
   const { random, clock } = w;
   const cast = actors(w);
+  if (seed % 3 === 0) w.pullRequests = pullRequests(w);
   const { ciRun, sendReport, work, person, mergeGate, deliverMessage, deliverEvent, tick, outage } = cast;
   const steps = async (most) => {
     for (let count = 0; count < most && (await clock.step()); count++);
@@ -34,6 +36,7 @@ export async function simulate(seed, options) {
     [tick, 0.4],
     [wait, 0.8],
     [outage, w.faulty ? 0.5 : 0],
+    [w.pullRequests?.author, w.pullRequests ? 8 : 0],
   ];
   const total = weights.reduce((sum, [, weight]) => sum + weight, 0);
   const anyMove = () => {
@@ -76,5 +79,6 @@ export async function simulate(seed, options) {
   }
   assert.deepEqual(w.troubles, [], 'the service logged errors with no fault to cause them');
   await w.referee.atRest(closing);
+  await w.pullRequests?.atRest();
   return w.referee.coverage;
 }

@@ -12,7 +12,12 @@ function settingsFrom(random) {
     maxOpenCards: random.pick([1, 3]),
     maxOpenFixes: random.pick([1, 10]),
     runsPerMinute: random.pick([3, 100, 100]),
-    budget: { perJobUsd: 2, perFileUsd: random.pick([4, 10]), perDayUsd: random.pick([4, 7, 30]) },
+    budget: {
+      perJobUsd: 2,
+      perPullRequestUsd: 4,
+      perFileUsd: random.pick([4, 10]),
+      perDayUsd: random.pick([4, 7, 30]),
+    },
     timing: { stallAfter: '1h', reofferAfter: '30m', pruneAfter: random.pick(['20m', '7d', '7d']) },
     projects: { shop: { runner: { type: 'command', argv: ['fix'] }, slack: { channel: 'C', approvers: ['U'] } } },
   });
@@ -165,7 +170,7 @@ export function world(seed, { without, trace } = {}) {
       chat,
       trackers: { save: async (overview) => void Object.assign(w, { overview }) },
       runnerFor: () => runner,
-      forgeFor: async () => forge,
+      forgeFor: async () => w.pullRequests?.forge(forge, outside) ?? forge,
     };
   };
 
