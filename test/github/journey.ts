@@ -99,12 +99,12 @@ export async function journey({ on = 'github', agents, files }) {
       expect(exitCode, stderr).toBe(0);
     },
 
-    /** CI on any commit: runs one test file, and reports it to GitHub as a job. */
-    async build(sha, file) {
+    /** CI on any commit: runs one test file, and reports it to GitHub as a job of `head`. */
+    async build(sha, file, head = sha) {
       const cwd = clone();
       repo.git('-C', cwd, 'checkout', sha);
       const { failed, stdout: log } = await runTests(cwd, file, 'spec');
-      return hub.check(sha, { name: 'unit', required: true, conclusion: failed ? 'failure' : 'success', log });
+      return hub.check(head, { name: 'unit', required: true, conclusion: failed ? 'failure' : 'success', log });
     },
   };
 }

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
-import { FILE, MEND, MENDED, SOURCE } from '../fixer/world.ts';
+import { FILE, world as fixerWorld, MEND, MENDED, put, SOURCE, sh, TESTS } from '../fixer/world.ts';
 import { journey } from '../github/journey.ts';
 import { ROOT } from '../support/sandbox.ts';
 
@@ -19,6 +19,7 @@ async function dispatched({ box, hub, service, clone, eventually }) {
         MASTER_DEBT_URL: service.url,
         MASTER_DEBT_JOB: run.inputs.job,
         MASTER_DEBT_TAKEN_IN: '1',
+        MASTER_DEBT_CONFINED: '1',
         GITHUB_API_URL: hub.apiUrl,
         GITHUB_SERVER_URL: hub.apiUrl,
         GITHUB_REPOSITORY: hub.repository,
@@ -84,3 +85,80 @@ test('after such a crash, the pull request is closed when the debt goes', async 
   await eventually(() => expect(branches()).toEqual(['main']));
   expect(hub.pulls).toMatchObject([{ state: 'closed', comments: [expect.stringContaining('has gone')] }]);
 });
+
+test('a labelled pull request goes through a conflict, a real failure and a flake to merged', async () => {
+  const capped = 'export const total = (price, count) => price * Math.min(count, 9);';
+  const world = await journey({
+    on: 'actions',
+    files: { [SOURCE]: MENDED },
+    agents: [put(SOURCE, `${capped} // in cents\n`), put(SOURCE, `${capped.replace('9', '99')} // in cents\n`)],
+  });
+  const { hub, service, repo, push, build, eventually, briefs, branches } = world;
+  const view = async () => (await service.admin('/status')).pulls[0];
+  async function playRound(outcome) {
+    const { run, pass } = await dispatched(world);
+    for (const stage of Object.keys(jobs)) await pass(stage);
+    run.status = 'completed';
+    const { status, reason, rounds } = await view();
+    expect([status, rounds.at(-1).outcome], reason).toEqual(['ready', outcome]);
+  }
+  repo.git('push', 'origin', 'main:bulk');
+  const theirs = push('bulk', { [SOURCE]: `${capped}\n` });
+  const pull = hub.open({ branch: 'bulk', autoMergeAt: Date.now() });
+  hub.label(1, 'master-debt:land');
+
+  push('main', { [SOURCE]: MENDED.replace('\n', ' // in cents\n') });
+  await playRound('merged');
+  expect(pull.autoMergeAt).toBeUndefined();
+
+  push('main', { [FILE]: `${TESTS}test('sells by the dozen', () => {\n  assert.equal(total(2, 12), 24);\n});\n` });
+  expect((await build(hub.testMerge(1), FILE, hub.tip('bulk'))).conclusion).toBe('failure');
+  await playRound('fixed');
+  expect(briefs()[1]).toMatch(/sells by the dozen/);
+  expect((await build(hub.testMerge(1), FILE, hub.tip('bulk'))).conclusion).toBe('success');
+
+  const flake = hub.check(hub.tip('bulk'), { name: 'browser', required: true, log: 'Timed out.' });
+  await playRound('flaky');
+  await eventually(() => expect(flake.reruns).toBe(1));
+  hub.finish(flake, 'success');
+
+  hub.merge(1, 'merge');
+  await eventually(() => expect(pull.comments).toEqual([expect.stringMatching(/been merged.*merged.*fixed.*flaky/s)]));
+  expect([(await view()).status, briefs().length, branches()]).toEqual(['resolved', 2, ['bulk', 'main']]);
+  expect(hub.git('merge-base', theirs, 'main')).toBe(theirs);
+}, 600_000);
+
+test.runIf(process.getuid() === 0)(
+  "a person's branch runs as another user, apart from the runner's files",
+  async () => {
+    // A hosted runner has folders on its PATH that anyone may write to.
+    const shared = fs.mkdtempSync('/var/tmp/master-debt-test-');
+    onTestFinished(() => fs.rmSync(shared, { recursive: true }));
+    fs.chmodSync(shared, 0o777);
+    const looks = `echo "HANDBACK: $(id -u) $(hello) $(cat ~/private) $(touch ${shared}/git && echo wrote) $ACTIONS_X end"`;
+    const job = { file: '', files: [], checks: [], failures: [], branch: 'bulk', drop: { log: FILE } };
+    const w = await fixerWorld({
+      files: { [SOURCE]: MENDED },
+      settings: { engines: { script: { argv: sh(looks) } } },
+      job,
+    });
+    w.repo.git('push', 'origin', 'main:bulk');
+    w.push('bulk', { [SOURCE]: MENDED.replace('*', '-') });
+    const home = w.box.dir;
+    for (const folder of ['bin', 'job']) fs.mkdirSync(`${home}/${folder}`);
+    fs.writeFileSync(`${home}/bin/hello`, '#!/bin/sh\necho tool', { mode: 0o755 });
+    fs.writeFileSync(`${home}/private`, 'secret', { mode: 0o644 });
+    fs.writeFileSync(`${home}/job/assignment.json`, JSON.stringify(w.service.job));
+
+    const env = {
+      PATH: `${home}/bin:${w.env.PATH}`,
+      MASTER_DEBT_TAKEN_IN: '1',
+      GITHUB_RUN_ATTEMPT: '1',
+      ACTIONS_X: 'x',
+    };
+    const ran = await w.box.cli(['fix', '--stage', 'work', '--dir', `${home}/job`], { cwd: w.repo.dir, env });
+    expect(ran.exitCode, ran.stdout + ran.stderr).toBe(0);
+    const { result } = JSON.parse(fs.readFileSync(`${home}/job/handover.json`, 'utf8'));
+    expect(result.detail).toMatch(/gave up: 65534 tool +end$/);
+  },
+);

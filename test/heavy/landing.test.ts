@@ -61,6 +61,16 @@ test("a drop seen both ways is one round, which keeps a person's commit and so t
   expect([head(), pull.timeline]).toEqual([last, []]);
 });
 
+test('a fix that failed on debt that has since been repaired gets the base, and no agent', async () => {
+  const broken = { ...LEANS_ON_THE_BUG, [CART]: cart('price - fee') };
+  const { hub, push, head, build, reaches, briefs } = await waitingFix({ files: broken });
+  const tested = hub.testMerge(1);
+  push('main', { [CART]: cart('price + fee') });
+  expect((await build(tested, CART_TEST, head())).conclusion).toBe('failure');
+  await reaches('ready', 'fixed', 'merged');
+  expect([(await build(hub.testMerge(1), CART_TEST, head())).conclusion, briefs().length]).toEqual(['success', 1]);
+});
+
 describe('a stop rule hands the fix back, in the pull request too', () => {
   async function expectHandBack({ reaches, pull, eventually, head }, rule, outcomes) {
     const { reason, rounds } = await reaches('handed-back', ...outcomes);

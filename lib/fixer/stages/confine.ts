@@ -30,15 +30,14 @@ const SCRIPT = `
 box=$1 home=$2 checkout=$3
 shift 3
 nobody='setpriv --reuid 65534 --regid 65534 --clear-groups --no-new-privs'
-exec 3>"$box/${HANDOVER}"
 chown -R 65534:65534 "$box/inside"
 chmod 711 "$box"
 mount --bind /tmp /tmp
 mount --bind "$box/inside/home" "$home"
 mount -o remount,bind,ro /
 cd "$checkout"
-$nobody "$@" 3>&- 2>&1
-$nobody cat "$box/inside/${HANDOVER}" >&3
+$nobody "$@" 2>&1
+$nobody cat "$box/inside/${HANDOVER}" >"$box/${HANDOVER}"
 `;
 
 const asRoot = (argv: string[]): [string, string[]] =>
