@@ -50,7 +50,7 @@ function play({ branches, lag = 0, late = 0, baseless }, random) {
         ? observeBranch(evidence, { run, preExisting, baseTime: baseless ? undefined : commit }, occasion)
         : observe(evidence, run, newer, occasion);
       const debt = test.evidence && checkStateOf('unit', test.evidence, project.confirmCount).debt;
-      if (debt && preExisting.length) test.reds++;
+      if (debt && preExisting.length && !test.confirmed) test.reds++;
       if (!(debt?.votes.length >= project.confirmCount) || test.confirmed === debt.episode) continue;
       test.confirmed = debt.episode;
       // The fixer calls its agent once the test has failed three times in a row on the runner.

@@ -144,6 +144,16 @@ describe('flaky', () => {
     expect(writes).toEqual(['evidence']);
   });
 
+  it('keeps a fix that was paid for, while the test goes on failing', async () => {
+    const s = await play(story(), '111');
+    await s.finish(1, { outcome: 'fixed' });
+    await s.report([], { commit: commit(3) });
+    await play(s, '11');
+    await s.pass('2h');
+    await play(s, '1'.repeat(20));
+    expect([await s.status(A.file), s.runs.length]).toEqual(['ready', 1]);
+  });
+
   it('is forgotten four weeks after it last failed', async () => {
     const s = await play(story(), '101010');
     await s.pass('27d');

@@ -9,6 +9,10 @@ import { redChecksOf } from './scope.ts';
 
 export const flakesOf = (debt: Debt): Flake[] => debt.checks.flatMap(({ flakes = [] }) => flakes);
 
+/** The hashes of the failures that money has gone into. A request keeps its own debt open, so it needs none. */
+export const beingFixedIn = ({ task, requested }: Debt): string[] | undefined =>
+  task && !requested && (task.state === 'fixing' || task.hasFix) ? task.failures : undefined;
+
 /** Whether `start` would be about the file's flaky tests: they are all that is wrong with it. */
 export const hasOnlyFlakes = (debt: Debt): boolean =>
   !debt.muted && flakesOf(debt).length > 0 && redChecksOf(debt).length === 0;

@@ -15,7 +15,7 @@ export function leftBehind(old: Debt, check: string): Debt | undefined {
 
 /** Gives a file the mute, the spending and the claims that it had under its old name. It is safe to repeat. */
 export function inherited(debt: Debt, old: Debt, now: number): Debt {
-  const isNew = debt.history.length === 0;
+  const isNew = debt.history.length === 0 && debt.checks.length === 0;
   const heir = isNew
     ? noted({ ...old, path: debt.path, checks: [], outbox: [] }, now, `Renamed from ${old.path}`)
     : debt;

@@ -47,8 +47,14 @@ function flakesOf(evidence: Evidence, tracks: Tracks): Flake[] | undefined {
   return flakes.length > 0 ? withinBytes(flakes, FLAKES_BYTES) : undefined;
 }
 
-/** Lists the file's flaky tests, and leaves their failures out of its latest verdict. */
-export function withFlakes(evidence: Evidence, project: Project): Evidence {
+/**
+ * Lists the file's flaky tests, and leaves their failures out of its latest verdict. Those that are being fixed stay in,
+ * or one lucky pass would throw away a fix that has been paid for.
+ */
+export function withFlakes(
+  evidence: Evidence,
+  { project, beingFixed }: { project: Project; beingFixed?: string[] },
+): Evidence {
   const { entries, sets, before } = evidence;
   const hasNeverPassed = entries.every(({ set, all, retried }) => set && set === entries[0]?.set && !all && !retried);
   if (hasNeverPassed && !before.tracks && !evidence.flakes) return evidence;
@@ -59,7 +65,9 @@ export function withFlakes(evidence: Evidence, project: Project): Evidence {
   const [wholeId, whole] = [latest?.all ?? latest?.set, wholeSetOf(evidence, latest)];
   if (!latest || !wholeId || !whole || !isFollowed(whole)) return listed;
 
-  const steady = whole.failures.filter((failure) => !isLeftOut(tracks.get(testOf(failure)), project));
+  const steady = whole.failures.filter(
+    (failure) => !isLeftOut(tracks.get(testOf(failure)), project) || beingFixed?.includes(failure.hash),
+  );
   const { id, build } = nameSet([], steady, {});
   const verdict = { ...latest, set: steady.length > 0 ? id : null, all: id === wholeId ? undefined : wholeId };
   return {

@@ -26,6 +26,8 @@ export interface Occasion {
   project: Project;
   now: number;
   recount?: Recount;
+  /** The hashes of the failures that a fix is being made for, or waits to land for. */
+  beingFixed?: string[];
 }
 
 export const entryOf = ({ run, time, at, version, owner }: JudgedRun) => ({ run, time, at, version, owner });
@@ -55,7 +57,7 @@ export function keepIfNews(
   occasion: Occasion,
 ): Evidence | undefined {
   const { project, now } = occasion;
-  const next = withFlakes(observed, project);
+  const next = withFlakes(observed, occasion);
   const [was, is] = [stored, next].map((evidence) => evidence?.entries.find((entry) => entry.run === run));
   const dormant = !openSet(next) && is?.role === 'vote' && !was;
   if (!stored) return openSet(next) || next.flakes || dormant ? { ...next, revision: now } : undefined;

@@ -70,7 +70,7 @@ export function observeBranch(evidence: Evidence | undefined, seen: BranchRun, o
 
   const others = withEntry(evidence, run.run, undefined);
   // Its own pass may be what showed a test to be flaky, so it is judged by the debt as that was without it.
-  const without = own?.passed ? withFlakes(others, occasion.project) : others;
+  const without = own?.passed ? withFlakes(others, occasion) : others;
   const opinion = opinionOf(without, seen);
   const common = { ...entryOf(run), time: latest.time, branch: run.branch, base: baseOf(without, seen.baseTime) };
   let entry: Entry | undefined;

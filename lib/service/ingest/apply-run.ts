@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { withCheckState } from '../../core/debt/check-states.ts';
 import { type Debt, fileKey } from '../../core/debt/debt.ts';
+import { beingFixedIn } from '../../core/debt/flakes.ts';
 import { withOwners } from '../../core/debt/owners.ts';
 import { recountOf } from '../../core/debt/scope.ts';
 import {
@@ -77,8 +78,9 @@ async function applyTo(
   const { stream, run, observer } = application;
   const { check } = stream;
   const { file, evidenceRow, debtRow } = subject;
+  const work = { recount: recountOf(debtRow.value), beingFixed: debtRow.value && beingFixedIn(debtRow.value) };
   const observe = (evidence: Evidence | undefined) =>
-    observer(evidence, { file, project, now: service.now(), recount: recountOf(debtRow.value) });
+    observer(evidence, { file, project, now: service.now(), ...work });
 
   const observed = observe(evidenceRow.value);
   const listed = debtRow.value?.checks.find((state) => state.check === check);
