@@ -32,8 +32,8 @@ async function labelled(settings) {
 
 test('a pass finds what is opted in with one call, however many pull requests are open', async () => {
   const { hub, pull, pass, view } = await openPull({ landQueueDrops: true });
-  for (let number = 2; number < 300; number++)
-    hub.pulls.unshift({ ...pull, number, branch: BRANCH, labels: [], timeline: [] });
+  const other = { ...pull, branch: BRANCH, head: hub.tip(BRANCH), labels: [], timeline: [] };
+  for (let number = 2; number < 300; number++) hub.pulls.unshift({ ...other, number });
   await pass();
   hub.calls.length = 0;
   await pass();
