@@ -1,5 +1,6 @@
 """Runs moto on loopback and prints its port. It adds the CloudFormation types that the stack needs and moto lacks."""
 
+import functools
 import json
 import logging
 import os
@@ -23,11 +24,15 @@ Queue.lambda_event_source_mappings = property(lambda self: {}, lambda self, valu
 
 EventBus.physical_resource_id = property(lambda self: self.name)
 
-# moto reads a stack's outputs before its change set has given it a template.
-Stack.output_map = property(
-    lambda self: OutputMap(self.resource_map, self.parse_template(self.template), self.stack_id),
-    lambda self, value: None,
-)
+
+@functools.cache
+def outputs_of(stack, template):
+    """moto asks many times for one answer, and parsing is slow."""
+    return OutputMap(stack.resource_map, stack.parse_template(template), stack.stack_id)
+
+
+# moto reads a stack's outputs before its change set has given it a template, and never again.
+Stack.output_map = property(lambda self: outputs_of(self, self.template or "{}"), lambda self, value: None)
 
 
 def resource_type(name, create):
