@@ -24,12 +24,15 @@ const SHAPES = [
   // A password may hold a slash, but digits up to one are a port.
   /(:\/\/[^\s/:@[]{0,200}:)(?:[^\s/]{1,500}|(?!\d*\/)[^\s@"']{1,500})(?=@)/g,
   /(:\/\/)[\w-]{20,500}(?=[:@])(?=[^\s/]{0,500}@)/g,
+  // The connection strings of Go's MySQL driver and of Oracle
+  /(\w:)[^\s:]{1,200}(?=@(?:tcp|unix)\()/g,
+  /(\bjdbc:oracle:\w{1,10}:\w{1,100}\/)[^\s@]{1,200}(?=@)/g,
   /(hooks\.slack\.com\/services\/)[\w/]+/g,
   /(\bauthorization["']?\s{0,3}(?:[:=]|=>)\s{0,3}["']?(?:bearer|basic|token) )[^\s"',]+/gi,
   // "Bearer authentication" is prose, so a token needs a digit, a sign, or more letters than a word has.
   /(\bbearer )(?=[\w.~+/-]{0,40}[\d_+/-]|\w{15})[\w.~+/-]{6,}=*/gi,
   /([?&][\w-]{0,30}(?:token|secret|password|signature|sig|api[_-]?key)=)[^\s&"']+/gi,
-  /((?:\bpassword|\bpwd|secret_access_key|client_secret|AccountKey)=)[^\s;&"',)]+/gi,
+  /((?:\bpassword|\bpwd|secret_access_key|client_secret|AccountKey)=)(?!>|b["'])[^\s;&"',)]+/gi,
 ];
 
 /** "token" alone is also a parser's word, so it counts only as a key or before an equals sign. */
@@ -64,8 +67,18 @@ const LABELLED = [
   /(\b(?:\w{1,30}_)?(?:pass|pwd)\\?["']?: \\?["'])[^"'\\\n]+/gi,
   /(<(?:\w{0,30}(?:password|secret|token|apikey))>)[^<\n]+(?=<\/)/gi,
   ...ARGUMENTS.map((source) => new RegExp(source, 'g')),
-  new RegExp(String.raw`(${LABEL}\\?["']? {0,3}(?:[:=]|=>) {0,3}\\?["'])[^"'\\\n]+`, 'gi'),
-  new RegExp(String.raw`((?:${LABEL}|token)=(?![=>])|${LABEL}: (?=[\w+/-]{0,40}\d)(?=\S{6}))[^\s;&"',)\\]+`, 'gi'),
+  new RegExp(String.raw`(${LABEL}\\?["']? {0,3}(?:[:=]|=>) {0,3}b?\\?["'])[^"'\\\n]+`, 'gi'),
+  // A label and its value as a pair: ('x-api-key', 'value'), {"name": "DB_PASSWORD", "value": "value"}
+  new RegExp(String.raw`(\(b?["'][\w-]{0,40}${LABEL}["'], b?["'])[^"'\n]+(?=["']\))`, 'gi'),
+  new RegExp(String.raw`(${LABEL}\\?["'],\s{0,40}\\?["']?value\\?["']?: ?\\?["'])[^"'\\\n]+`, 'gi'),
+  // PHP's print_r, Python's requests, and SQL
+  new RegExp(String.raw`(\[\w{0,40}(?:${LABEL}|token)\] => )\S+`, 'gi'),
+  /((?:\bauth=|Auth)\(["'][^"'\n]{0,100}["'], ?["'])[^"'\n]+/g,
+  /(\b(?:IDENTIFIED (?:WITH \w{1,40} )?BY|PASSWORD) ')[^'\n]+/g,
+  new RegExp(
+    String.raw`((?:${LABEL}|token)=(?![=>]|b["'])|${LABEL}: (?=[\w+/-]{0,40}\d)(?=\S{6}))[^\s;&"',)\\]+`,
+    'gi',
+  ),
   /(\bcookie["']?: ["']?[\w.-]{1,100}=)[^\n"']+/gi,
 ];
 
