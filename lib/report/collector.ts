@@ -123,7 +123,7 @@ export class Collector {
     const earlier = attemptOf && this.#kept.size ? this.#kept.get(attemptOf) : undefined;
     if (earlier?.status === 'failed' && status === 'passed') this.#noteRetry(earlier.finding);
     else if (check.retried) this.#noteRetry(this.#findingOf({ ...check, status: 'failed' }));
-    // pytest follows a failure with a second case for an error in its teardown.
+    // Of attempts that all failed, the first stands for the rest.
     if (earlier?.status === 'failed' && status === 'failed') return;
     // Two passes are two tests of one name.
     if (earlier?.status === 'passed' && status === 'passed') this.#keep({ ...check, attemptOf: undefined });

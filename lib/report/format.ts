@@ -72,6 +72,12 @@ export class Damaged extends Error {}
 /** Joins a test's name to those of the groups around it. */
 export const nested = (...names: (string | undefined)[]): string => names.filter(Boolean).join(' › ');
 
+/** Joins the errors of one test. What follows a stack trace is no part of a failure's identity, unless it is marked. */
+export const allErrors = (errors: string[]): string =>
+  errors
+    .map((error, index) => (/^[ \t]+(?:at|❯) /m.test(errors[index - 1] ?? '') ? `Also: ${error}` : error))
+    .join('\n');
+
 export function lineNumber(value: unknown): number | undefined {
   const line = Number(value);
   return Number.isSafeInteger(line) && line > 0 ? line : undefined;

@@ -16,6 +16,8 @@ function changed(reports, branch) {
 
 test.each([
   ['expected 404 to be 200', 'expected 500 to be 200'],
+  ["expected '5s' to be '10s'", "expected '50s' to be '10s'"],
+  ["expected '#ff0000' to be 'red'", "expected '#0000ff' to be 'red'"],
   ['expected 100000 to be 1', 'expected 250000 to be 1'],
   ['expected: "plum"\n  got: "pear"', 'expected: "plum"\n  got: nil'],
   ['not valid\n  no total', 'not valid\n  no total\n  no currency'],

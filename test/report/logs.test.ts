@@ -28,6 +28,7 @@ test.each([
   ['rustc', 'error[E0061]: too many\n --> a.rs:1:8\nnote: defined here\n --> a.rs:2:4', 'a.rs:1 | E0061 | too many'],
   ['Prettier', '[warn] a.js\n[warn] Code style issues found.', 'a.js |  | The file is not formatted'],
   ["Prettier's list", '> prettier -l .\n\na.js\n', 'a.js |  | The file is not formatted'],
+  ['an annotation', '::error title=Ruff,file=a.py,line=4,endLine=5::No rate', 'a.py:4 |  | No rate'],
   ['Black', 'would reformat /checkout/shop/a.py\nOh no!', 'a.py |  | The file is not formatted'],
 ])('a finding of %s', async (_, log, expected) => expect(await found(log)).toEqual([expected]));
 

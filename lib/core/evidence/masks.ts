@@ -76,13 +76,20 @@ const DIGITS_IN_NAMES: Mask[] = [RANDOM_NAME, [/[\d#]+(?:[.,][\d#]+)*/g, '#']];
 
 /** The numbers that differ from run to run by their nature. Any other has to be seen to vary. */
 const PASSING_NUMBERS: Mask[] = [
-  [/\b0x[0-9a-f]{6,}\b|(?<![0-9a-z.])(?:[0-9a-f]{8,}|(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{6,7})(?![0-9a-z])/gi, '#'],
+  // Addresses and ids, but no colour such as #ff0000
+  [
+    /\b0x[0-9a-f]{6,}\b|(?<![0-9a-z.])(?:[0-9a-f]{8,}|(?!(?<=#)\w{6}\b)(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{6,7})(?![0-9a-z])/gi,
+    '#',
+  ],
   // Dates and times
   [/\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?:\d\d? )?[A-Z][a-z]{2} +\d+(?: \d{4})?/g, '#'],
   [/\b\d{4}[-/]\d\d[-/]\d\dT?|\b\d\d?\/\d\d?\/\d{4}\b|(?<=\bdate(?:time)?\()[\d, ]+/g, '#'],
   [/(?<!\d)\d\d?:\d\d:\d\d(?:[.,]\d+)?(?: [AP]M)?/g, '#'],
-  // Durations, and fractions with more digits than anyone writes
-  [/(?<![\w.])(?:\d[\d.]{0,30}(?:e-\d+)? ?(?:[nµum]?s|m|h|secs?|(?:milli)?seconds?))+\b/g, '#'],
+  // Durations, unless one is a whole string that a test compares, and fractions with more digits than anyone writes
+  [
+    /(?<![\w.])(?!(?<=['"])\d{1,9} ?[a-z]{1,12}['"])(?:\d[\d.]{0,30}(?:e-\d+)? ?(?:[nµum]?s|m|h|secs?|(?:milli)?seconds?))+\b/g,
+    '#',
+  ],
   [/(?<![\w.])-?\d+\.\d{7,}(?:e[+-]?\d+)?/g, '#'],
   // Ports, and lines in a file
   [

@@ -13,7 +13,7 @@ const START_OF_TRACE = [
 ];
 /** A place on a line of its own, and the marks under a line of a diff. */
 const SAYS_NOTHING = /^\s*(?:(?:# )?\S+:\d+(?::\d+)?(?::in .*|: Failure)?$|\? [\s^+-]*$)/;
-const CAUSE = /^\s*Caused by: /;
+const CAUSE = /^\s*(?:Caused by|Also): /;
 /** Python names the error last, under the frames. */
 const RAISED = /^[A-Za-z_][\w.]*(?:: |$)/;
 /** pytest lists the members of a set in the order of their hashes, which differ from run to run. */

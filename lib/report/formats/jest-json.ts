@@ -1,4 +1,4 @@
-import { lineNumber, nested, type Sink, type Status } from '../format.ts';
+import { allErrors, lineNumber, nested, type Sink, type Status } from '../format.ts';
 import { type Fields, fields, items, records, text } from '../syntax/fields.ts';
 import type { JsonFormat } from '../syntax/json.ts';
 
@@ -19,7 +19,7 @@ function readFile(suite: Fields, start: Fields, sink: Sink): void {
       continue;
     }
     const errors = items(test.failureMessages);
-    const message = (errors.length ? errors : items(test.retryReasons)).map(text).join('\n');
+    const message = allErrors((errors.length ? errors : items(test.retryReasons)).map((error) => text(error) ?? ''));
     const name = nested(...items(test.ancestorTitles).map(text), text(test.title)) || text(test.fullName);
     const line = lineNumber(fields(test.location).line);
     sink.add({ kind: 'test', status, clues: { ...clues, trace: message }, name, message, line, retried });

@@ -6,6 +6,7 @@ const POINT = /^ *(not )?ok(?: +\d+)?(?: +-)?(?: +(.*))?$/s;
 const NUMBERED_POINT = /^ *(?:not )?ok \d+(?: |$)/;
 const PLAN = /^1\.\.(\d+)(?: *#.*)?$/s;
 const DIRECTIVE = /(?:^| )# *(?:(skip|todo)\w*\b|time=)/i;
+const LATE_ERROR = /^# \w+: ((?:Test |A resource ).*generated asynchronous activity after the test ended.*)/;
 const MAX_DETAIL_LINES = 20_000;
 const MAX_INDENT = 400;
 
@@ -24,6 +25,9 @@ class TapReader implements LineReader {
   #lastFailed = false;
   /** tape makes a point of each assertion, and names their test in a comment before them. */
   #title: string | undefined;
+  #lastFailure: Check | undefined;
+  /** node:test notes errors that came after their test had ended, below the last test of their file. */
+  readonly #lateErrors: Check[] = [];
 
   constructor(sink: Sink) {
     this.#sink = sink;
@@ -42,12 +46,14 @@ class TapReader implements LineReader {
     const below = this.#point && indent > this.#point.indent;
     const point = POINT.exec(line);
     const plan = PLAN.exec(line);
+    const late = LATE_ERROR.exec(line)?.[1];
     if (point) this.#startPoint(indent, Boolean(point[1]), point[2] ?? '');
     else if (plan) {
       this.#endPoint();
       this.#planned = (this.#planned ?? 0) + Number(plan[1]);
       this.#endsInPlan = this.#planned === Number(plan[1]) && this.#count > 0;
     } else if (/^Bail out!/i.test(text)) this.#bailed = true;
+    else if (late) this.#noteLateError(late);
     else if (below && text === '---') this.#block = indent;
     else if (text === '}' && this.#braced.at(-1)?.indent === indent) {
       this.#endPoint();
@@ -62,7 +68,7 @@ class TapReader implements LineReader {
 
   end(): void {
     this.#endPoint();
-    for (const { check } of this.#orphans) this.#sink.add(check);
+    for (const check of [...this.#orphans.map(({ check }) => check), ...this.#lateErrors]) this.#sink.add(check);
     const short = this.#count < (this.#planned ?? 0);
     if (this.#bailed || (short && this.#endsInPlan)) {
       const reason = 'the run stopped before its last test';
@@ -77,6 +83,14 @@ class TapReader implements LineReader {
   #note(line: string): void {
     const point = this.#point;
     if (point?.status === 'failed' && point.details.length < MAX_DETAIL_LINES) point.details.push(line);
+  }
+
+  #noteLateError(message: string): void {
+    this.#endPoint();
+    // The note may name no file. It counts only where a test of its file has failed, and that is the last failure.
+    const clues = this.#lastFailure?.clues;
+    if (clues && !this.#sink.succeeded)
+      this.#lateErrors.push({ kind: 'test', status: 'failed', clues, name: 'after a test had ended', message });
   }
 
   #startPoint(indent: number, failed: boolean, description: string): void {
@@ -101,6 +115,10 @@ class TapReader implements LineReader {
     if (!point) return;
     this.#point = undefined;
     const parent = checkOf(point);
+    // Where no test of theirs failed, the file fails for them.
+    for (const late of this.#lateErrors.splice(0))
+      if (!(parent.wholeFile && point.status === 'failed')) this.#sink.add(late);
+    if (point.status === 'failed') this.#lastFailure = parent;
     const children = this.#orphans.splice(this.#orphans.findLastIndex(({ indent }) => indent <= point.indent) + 1);
     const checks = children.map(({ check }) => check);
     for (const check of checks) {

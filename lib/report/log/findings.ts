@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { clip } from '../../util/text.ts';
 import { type Check, lineNumber, type Sink } from '../format.ts';
 import { copyOf, SCRIPT_BANNER } from '../syntax/text.ts';
-import { LISTED_FILE, ROWS, type Row, UNKNOWN_FINDING } from './rows.ts';
-import { countsErrors, formatShownBy, saysStopped, saysTestFailed, unlistedFailureIn } from './signs.ts';
+import { LISTED_FILE, ROWS, type Row, UNKNOWN_FINDINGS } from './rows.ts';
+import { countsErrors, formatShownBy, saysDied, saysStopped, saysTestFailed, unlistedFailureIn } from './signs.ts';
 
 type Groups = Record<string, string | undefined>;
 
@@ -119,8 +119,12 @@ export class Findings {
     this.#saysFailed ||= saysStopped(text) || countsErrors(text);
     const unlisted = !this.#sink.succeeded && unlistedFailureIn(text);
     if (unlisted) this.#sink.failedUnlisted(unlisted);
-    const blamed = UNKNOWN_FINDING.exec(text)?.groups?.file;
-    if (blamed && this.#sink.isTracked(blamed, folder)) this.#unknown ??= `a line in no known format blames ${blamed}`;
+    for (const pattern of UNKNOWN_FINDINGS) {
+      const blamed = pattern.exec(text)?.groups?.file;
+      if (blamed && this.#sink.isTracked(blamed, folder))
+        this.#unknown ??= `a line in no known format blames ${blamed}`;
+    }
+    if (saysDied(text)) this.#unknown ??= 'a program crashed or could not start';
     if (saysTestFailed(text)) this.#unknown ??= 'a test failed, and the log is no report of tests';
     if (SCRIPT_BANNER.test(text)) return;
     const listed = this.#sink.succeeded ? undefined : LISTED_FILE.pattern.exec(text)?.groups;

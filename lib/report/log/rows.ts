@@ -45,6 +45,13 @@ export const ROWS: Row[] = [
     format: 'tsc',
     details: /^ +\S/,
   },
+  // GitHub's annotations, which test runners print beside their reports: "::error file=a.py,line=1::text"
+  {
+    pattern: r`::(?<severity>error|warning|notice) (?=(?:[^:]{0,500},)?line=${LINE}|)(?:[^:]{0,500},)?file=(?<file>[^:,]{1,500})[^:]{0,500}::${MESSAGE}`,
+    kind: 'lint',
+    tracked: true,
+    weak: true,
+  },
   // Maven: "[ERROR] A.java:[1,2] text"
   {
     pattern: r`\[(?<severity>ERROR|WARNING)\] ${FILE}:\[${LINE}(?:,\d+)?\] ${MESSAGE}`,
@@ -123,5 +130,10 @@ export const ROWS: Row[] = [
 /** `prettier --list-different` and `gofmt -l` print names and nothing else. */
 export const LISTED_FILE: Row = { pattern: r`${ANY_FILE}$`, ...NOT_FORMATTED };
 
-/** A line that blames a file in a way that no row knows, such as "FAIL a.test.js" or "ERROR in ./a.ts 1:2". */
-export const UNKNOWN_FINDING = /^\W{0,8}(?:ERROR|FAIL|FAILED|[Ee]rror)\W{1,4}(?:in |at )?(?<file>[^\s:(]{1,500})/;
+/** Lines that blame a file in a way that no row knows. */
+export const UNKNOWN_FINDINGS = [
+  // "FAIL a.test.js", "ERROR in ./a.ts 1:2"
+  /^\W{0,8}(?:ERROR|FAIL|FAILED|[Ee]rror)\W{1,4}(?:in |at )?(?<file>[^\s:(]{1,500})/,
+  // ShellCheck, Terraform and PHP: "In a.sh line 3:", "on a.tf line 3", "Parse error: text in a.php on line 3"
+  /^(?:\W{0,8}|.{0,40}\berror: .{0,500} )(?:[Ii]n|on) (?<file>\S{1,500}) (?:on )?line \d/,
+];

@@ -4,7 +4,10 @@ const UNLISTED: [reason: string, sign: RegExp][] = [
     'an error was thrown outside any test',
     /^Vitest caught \d+ unhandled error|\d errors? occurred outside of examples/,
   ],
-  ['there are too many warnings', /^ESLint found too many warnings|^Max warnings exceeded/],
+  [
+    'there are too many warnings',
+    /^ESLint found too many warnings|^Max warnings exceeded|^error: warnings found and -Werror/,
+  ],
   ['coverage is too low', /^(?:ERROR: Coverage for |Jest: .{0,300}threshold|FAIL Required test coverage)/],
   ['the tool crashed', /^(?:INTERNALERROR>|Oops! Something went wrong!|FATAL ERROR: .{0,100}heap)|: INTERNAL ERROR/],
   ['the run was interrupted', /^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit)|^level=error msg="Timeout exceeded/],
@@ -40,8 +43,17 @@ export const saysStopped = (line: string): boolean => STOPPED.test(line);
 
 export const countsErrors = (line: string): boolean => Number(TSC_TOTAL.exec(line)?.[1]) > 0;
 
-/** The totals of go test, cargo test, pytest, Jest, Vitest, Mocha and RSpec. */
+/** The totals of go test, cargo test, pytest, Jest, Vitest, Mocha, RSpec and unittest. */
 const TEST_FAILED =
-  /^(?:--- FAIL: |test result: FAILED|=* ?[1-9]\d* failed\b| *Tests:? +[1-9]\d* failed| +\d+ failing$|\d+ examples?, [1-9]\d* failure)/;
+  /^(?:--- FAIL: |FAILED \((?:failures|errors)=|test result: FAILED|=* ?[1-9]\d* failed\b| *Tests:? +[1-9]\d* failed| +\d+ failing$|\d+ examples?, [1-9]\d* failure)/;
 
 export const saysTestFailed = (line: string): boolean => TEST_FAILED.test(line);
+
+/** What a runtime or a shell prints when a program dies or cannot start. A test may print these and pass. */
+const DIED = [
+  /^(?:Traceback \(most recent call last\):|Exception in thread "|panic: |Node\.js v\d+\.\d+\.\d+$)/,
+  /^\S+: (?:(?:line )?\d+: )?\S+: (?:command not found|not found|Permission denied)$/,
+  /^(?:\S+: line \d+: +\d+ )?(?:Segmentation fault|Aborted|Killed|Bus error)(?:$| +\(core dumped\)| {2})/,
+];
+
+export const saysDied = (line: string): boolean => DIED.some((sign) => sign.test(line));

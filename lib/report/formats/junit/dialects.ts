@@ -11,6 +11,7 @@ const NOT_RUN = new Set(['notrun', 'disabled', 'skipped', 'suppressed']);
 /** A suite called "unit" or "api" says nothing of api.py. */
 const LABEL = /^[a-z]+$/;
 const ESLINT_WARNING = /^line \d+, col \d+, Warning - /;
+const PYTEST_TEARDOWN = /^(?:failed on teardown with|test teardown failure)/;
 const GO_TEST = /^(?:Test|Example|Fuzz|Benchmark)(?![a-z])/;
 const GO_PACKAGE_FAULT = /^(?:\[(?:build|setup) failed\]|TestMain|Failure)$/;
 const IMPORT_PATH = /^[\w.~-]+(?:\/[\w.~-]+)*\/[\w~-]+(?:\.v\d+)?$/;
@@ -87,7 +88,9 @@ export function checkOf(test: Case, status: Status, clues: Clues, named: boolean
 }
 
 /** Whether a second case by the same name in one suite is the same test again, or merely a namesake. */
-export function repeatsAreRetries({ attributes, suite }: Case, clues: Clues, succeeded: boolean): boolean {
+export function repeatsAreRetries({ attributes, suite, faults }: Case, clues: Clues, succeeded: boolean): boolean {
+  // pytest follows a failure with a second case for an error in its teardown, which is another failure.
+  if (PYTEST_TEARDOWN.test(faults[0]?.message ?? '')) return false;
   // gotestsum repeats a test that it ran again. go-junit-report, which names the host, repeats only under -count.
   if (clues.go) return !suite.attributes.hostname;
   // Gradle writes each attempt, and a JUnit 5 method with no parameters has no namesake.

@@ -1,6 +1,6 @@
 import { testLikeness } from '../../../util/test-files.ts';
 import { firstLine, withoutColour } from '../../../util/text.ts';
-import { nested } from '../../format.ts';
+import { allErrors, nested } from '../../format.ts';
 import { attribute } from '../../syntax/xml.ts';
 import { type Case, type Fault, JEST_LOAD_FAILURE, type Suite } from './case.ts';
 
@@ -35,7 +35,7 @@ const STOCK_SUMMARY = /^(?:(?:test|assertion) )?(?:fail(?:ed|ure)?|error)\.?$/i;
 export function messageOf(test: Case): string {
   const faults = test.faults.filter((fault) => fault.message || fault.text.trim());
   // GoogleTest goes on after a failed expectation, so a test that already fails can gain another.
-  return faults.length ? faults.map((fault) => faultText(test, fault)).join('\n') : faultText(test, { text: '' });
+  return faults.length ? allErrors(faults.map((fault) => faultText(test, fault))) : faultText(test, { text: '' });
 }
 
 const MAX_OUTPUT_KEPT = 800;
