@@ -110,7 +110,7 @@ async function tryProductCode(
   const base = baseline.commit;
   const values = await testValuesOf(repository, base, debt);
   const product = await readProduct(repository, files, fix, culprit ? [base, culprit.green] : [base]);
-  const tells = findTells(product, values);
+  const tells = findTells(product, values, culprit !== undefined);
   const notVaried = (why: string) => combined(stepResult(VARIED_TESTS, why), tells);
 
   if (!culprit) return notVaried('not run: there is no green commit');

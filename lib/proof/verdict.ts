@@ -41,7 +41,8 @@ export const short = (sha: string): string => sha.slice(0, 7);
 export function questionOn(doubts: Concern[], culprit?: Culprit): string | undefined {
   const has = (...rules: string[]) => doubts.some(({ rule }) => rules.includes(rule));
   const named = culprit && !culprit.since ? short(culprit.sha) : undefined;
-  if (has('test-detected', 'test-literal')) return 'This code seems to know about its test. Is it a real repair?';
+  if (has('test-detected', 'test-literal', 'new-threshold'))
+    return 'This code seems to know about its test. Is it a real repair?';
   if (has('varied-tests')) return 'With other inputs, this does not behave as the green code did. Is that intended?';
   const intended = named ? `Did ${named} mean to change that?` : 'Is the new behaviour intended?';
   if (has('expectation-changed', 'snapshot-changed')) return `This changes what the test expects. ${intended}`;

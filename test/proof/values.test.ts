@@ -80,13 +80,16 @@ test.each([
   ['reads the environment', "const on = process.env['VI' + 'TEST'];", ['test-detected']],
   ["reads the test's data", "const all = read('parcels.json');", ['test-detected']],
   ['throws the error that the test names', "if (!grams) throw new RangeError('too light to post');", []],
+  ['draws a line round the tested value', 'if (grams < 2500) return up(grams);', ['new-threshold']],
+  ['draws it by a constant', 'if (HEAVY > grams) return up(grams);', ['new-threshold']],
+  ['minds an empty input', 'if (grams <= 0 || parts.length > 1) return sum(parts.map((part) => 2 * part));', []],
   ['names the test in a comment', '// See post.test.js', []],
   ['goes back to what the green code held', 'const known = { 2300: 755 }; process.argv;', [], true],
 ])('tells: code that %s', async (_, line, rules, wasGreen = false) => {
   const fix = { [SOURCE]: `${line}\n${BROKEN}` };
   const repository = repositoryOf({ base: BASE, fix, green: wasGreen ? fix : BASE });
   const product = await readProduct(repository, [SOURCE], 'fix', ['base', 'green']);
-  expect(findTells(product, await values()).doubts.map(({ rule }) => rule)).toEqual(rules);
+  expect(findTells(product, await values(), true).doubts.map(({ rule }) => rule)).toEqual(rules);
 });
 
 test.each([

@@ -81,9 +81,29 @@ function heldLiterals({ file, text, added }: ProductFile, { tests }: TestValues)
   return [{ rule: 'test-literal', file, message }];
 }
 
+const CONSTANT = String.raw`(?:(?![01]\b(?!\.))\d[\d_.]*|[A-Z][A-Z\d_]{2,}\b)`;
+const THRESHOLD = new RegExp(String.raw`(?<=[\w)\]] )[<>]=? -?${CONSTANT}|(?<![\w.])${CONSTANT} [<>]=?(?= )`, 'g');
+
+/**
+ * The green code did without it, so a new threshold may be a line drawn round the tested values. Variants stay close to
+ * those, and can all fall on its good side.
+ */
+function newThresholds({ file, text, earlier }: ProductFile): Concern[] {
+  const thresholdsIn = (source: string): string[] => source.replace(COMMENT_LINE, '').match(THRESHOLD) ?? [];
+  const [now = [], ...before] = [text, ...earlier].map(thresholdsIn);
+  const added = now.filter((one) => !before.some((old) => old.includes(one)));
+  if (added.length === 0 || before.some((old) => old.length >= now.length)) return [];
+  const message = `${file} now depends on a threshold that it did not have when the test last passed: ${added[0]}`;
+  return [{ rule: 'new-threshold', file, message }];
+}
+
 /** Looks for signs that the product's code was written for the test, and not for its users. */
-export function findTells(product: ProductFile[], values: TestValues): Findings {
-  const doubts = product.flatMap((one) => [...reaches(one, [...values.texts.keys()]), ...heldLiterals(one, values)]);
+export function findTells(product: ProductFile[], values: TestValues, hasGreen: boolean): Findings {
+  const doubts = product.flatMap((one) => [
+    ...reaches(one, [...values.texts.keys()]),
+    ...heldLiterals(one, values),
+    ...(hasGreen ? newThresholds(one) : []),
+  ]);
   const result = doubts.length ? `${plural(doubts.length, 'sign')} that the code knows its test` : 'none';
   return stepResult('Tells', result, doubts);
 }
