@@ -73,12 +73,7 @@ async function assemble(
   onClose(promisify(server.close.bind(server)));
 
   const queue = localQueue(tasks, (batch) => consume(batch, NO_CONTEXT));
-  const bus = localBus(tasks, (event) => {
-    // Files come and go from `watching` in their thousands.
-    if (event.type === 'status-changed' && event.to && event.to !== 'watching')
-      log.info(`A file became ${event.to}`, { project: event.project, file: event.file });
-    return notify(service, event);
-  });
+  const bus = localBus(tasks, log, (event) => notify(service, event));
   const commandHost = {
     url,
     env,

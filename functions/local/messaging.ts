@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Bus, DebtEvent, Queue } from '../../lib/service/ports.ts';
+import type { Bus, DebtEvent, Log, Queue } from '../../lib/service/ports.ts';
 import type { Batch } from '../handlers/spawn.ts';
 import type { Background } from './background.ts';
 
@@ -17,7 +17,7 @@ export function localQueue(tasks: Background, consume: (batch: Batch) => Promise
   };
 }
 
-export function localBus(tasks: Background, notify: (event: DebtEvent) => Promise<void>): Bus {
+export function localBus(tasks: Background, log: Log, notify: (event: DebtEvent) => Promise<void>): Bus {
   const limited = pLimit(CONCURRENCY);
   const awaitingRebuild = new Set<string>();
 
@@ -36,6 +36,9 @@ export function localBus(tasks: Background, notify: (event: DebtEvent) => Promis
       for (const event of events) {
         if (event.type === 'project-changed') rebuildSoon(event);
         else if (event.type === 'task-changed') tasks.later(0, 'update Slack', () => limited(() => notify(event)));
+        // Files come and go from `watching` in their thousands.
+        else if (event.type === 'status-changed' && event.to && event.to !== 'watching')
+          log.info(`A file became ${event.to}`, { project: event.project, file: event.file });
       }
     },
   };
