@@ -88,6 +88,18 @@ it('posts one card for the files that went red together, and one click starts th
   expect([s.runs.length, (await s.take(1)).files.length]).toEqual([1, 12]);
 });
 
+it('counts one failure in the singular, and several files in the plural', async () => {
+  const lone = await withSlack();
+  await lone.s.confirm(filesNamed('a'));
+  expect(lone.posts()[0].text).toMatch(/\(1 failing check\)$/);
+  const { s, click, posts } = await withSlack();
+  await s.report([]);
+  await s.confirm(filesNamed('abc'));
+  await click(posts()[0], 'approve');
+  await s.finish(1, { outcome: 'handback' });
+  expect(posts().at(-1).text).toMatch(/and 2 more files need a person$/);
+});
+
 it('asks the question of a doubted fix, and a stale button does not answer the next one', async () => {
   const { s, click, posts } = await withSlack({ mode: 'auto' });
   const doubted = (question) => ({

@@ -146,7 +146,7 @@ function subjectOf({ title, view }: Notice): string {
 export function cardOf(notice: Notice): SlackMessage {
   const { view } = notice;
   const failures = view ? failureCountOf(view) : 0;
-  const count = failures > 0 ? ` (${failures} failing checks)` : '';
+  const count = failures > 0 ? ` (${plural(failures, 'failing check')})` : '';
   const title =
     view?.files.length === 0 ? `Land ${subjectOf(notice)}` : `Fix master-branch debt in ${subjectOf(notice)}${count}`;
   const blocks = [section(title)];
@@ -162,7 +162,8 @@ export function cardOf(notice: Notice): SlackMessage {
 /** An edit notifies nobody, so a stop or a question gets a message of its own. */
 export function alertOf(notice: Notice): SlackMessage {
   const { view } = notice;
-  const title = `${subjectOf(notice)} needs ${view?.status === 'needs-decision' ? 'a decision' : 'a person'}`;
+  const verb = view && view.files.length > 1 ? 'need' : 'needs';
+  const title = `${subjectOf(notice)} ${verb} ${view?.status === 'needs-decision' ? 'a decision' : 'a person'}`;
   return {
     text: escaped(title),
     blocks: [section(title), ...(view ? progressBlocks(notice, view) : []), links(notice)],
