@@ -9,9 +9,13 @@ export interface Action {
   effect: string;
 }
 
+const costIn = ({ budget, paused }: Overview): string =>
+  `which may spend ${dollars(budget.perJobUsd)}${paused ? ', once the project is resumed' : ''}`;
+
 /** In the order in which they are shown: those that move the work on come first. */
-function effectsIn({ budget, mode }: Overview, { status }: FileView): Record<string, string> {
-  const cost = `which may spend ${dollars(budget.perJobUsd)}`;
+function effectsIn(overview: Overview, { status }: FileView): Record<string, string> {
+  const { mode, paused } = overview;
+  const cost = costIn(overview);
   return {
     accept: 'Takes the fix as it is, and marks it ready to merge.',
     approve: `Starts a fixer, ${cost}.`,
@@ -20,7 +24,7 @@ function effectsIn({ budget, mode }: Overview, { status }: FileView): Record<str
     land: 'Has a fixer look after it again.',
     unland: 'Leaves the branch alone from now on.',
     unmute: 'Lets it be offered and fixed again.',
-    start: `Starts a fixer now, ${cost}.`,
+    start: `Starts a fixer${paused ? '' : ' now'}, ${cost}.`,
     reject: 'Turns it down. It is offered again later.',
     dismiss: 'Puts it off. It is offered again later.',
     mute: 'Keeps tracking it, and never offers or fixes it.',
@@ -35,7 +39,7 @@ export function actionsOf(overview: Overview, view: FileView): Action[] {
       const command = commandLine(overview.project, verb, file);
       // Beside `accept`, a retry is the other answer to the fixer's question.
       return verb === 'retry' && verbs.includes('accept')
-        ? { command: `${command} --note 'your answer'`, effect: 'Sends it back to a fixer with your answer.' }
+        ? { command: `${command} --note 'your answer'`, effect: `Sends your answer to a fixer, ${costIn(overview)}.` }
         : { command, effect };
     });
 }

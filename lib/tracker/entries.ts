@@ -1,6 +1,7 @@
 import type { FileView, Overview, PullView } from '../protocol/answers.ts';
 import { isCheckPath } from '../protocol/failure.ts';
 import { groupBy } from '../util/lists.ts';
+import { sum } from './summary.ts';
 
 /** What a row is about: files, a check that is red with no file to blame, or a person's pull request. */
 export type Subject = 'file' | 'check' | 'pull';
@@ -11,6 +12,8 @@ export interface Entry {
   subject: Subject;
   files: [FileView, ...FileView[]];
 }
+
+export const sizeOf = (entries: Entry[] = []): number => sum(entries, ({ files }) => files.length);
 
 const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 

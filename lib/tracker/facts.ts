@@ -23,6 +23,9 @@ function statesOf(projects: ProjectSummary[]): string {
   return states.map(([state, group]) => (states.length > 1 ? `${names(group)}: ${state}` : state)).join('; ');
 }
 
+export const limitText = ({ perDayUsd, shared }: TrackerView['spend']): string =>
+  `of ${dollars(perDayUsd)}${shared ? ' that all projects share' : ''}`;
+
 /** The figures at the top, for the formats that have only words. */
 export function factsOf({ projects, slots, spend, landed }: TrackerView): [label: string, value: string][] {
   const reserved = spend.reservedUsd ? `, and ${dollars(spend.reservedUsd)} reserved` : '';
@@ -35,7 +38,7 @@ export function factsOf({ projects, slots, spend, landed }: TrackerView): [label
   return [
     ['Mode', statesOf(projects)],
     ['Slots', `${slots.used} of ${slots.limit} in use`],
-    ['Spent today', `${dollars(spend.todayUsd)} of ${dollars(spend.perDayUsd)}${reserved}`],
+    ['Spent today', `${dollars(spend.todayUsd)} ${limitText(spend)}${reserved}`],
     ['Fixes in 30 days', fixes],
   ];
 }

@@ -1,13 +1,15 @@
 import type { Overview } from '../protocol/answers.ts';
-import { entriesOf, isOpen } from './entries.ts';
+import { groupBy } from '../util/lists.ts';
+import { entriesOf, isOpen, sizeOf } from './entries.ts';
 import { sectionOf } from './sections.ts';
 
 export interface ProjectSummary
   extends Pick<Overview, 'project' | 'mode' | 'enabled' | 'paused' | 'reportedAt' | 'reconciledAt'> {
   /** Why the project is not at work, in a few words. */
   halt?: string;
-  /** Tasks that have stopped, or wait for a decision, an approval or a merge. */
+  /** Files, checks and pull requests, counted as the section of that name counts them. */
   needAPerson: number;
+  fixesToMerge: number;
   openFiles: number;
   spentTodayUsd: number;
 }
@@ -26,11 +28,13 @@ function haltOf(overview: Overview): string | undefined {
   if (!overview.enabled) return 'not enabled';
   if (upkeepGapMs(overview)) return 'upkeep has stopped';
   if (overview.trouble) return 'cannot start fixers';
-  return overview.paused ? 'paused' : undefined;
+  if (overview.paused) return 'paused';
+  return overview.reportedAt ? undefined : 'no report yet';
 }
 
 function summaryOf(overview: Overview): ProjectSummary {
   const { project, mode, enabled, paused, reportedAt, reconciledAt, files, budget } = overview;
+  const sections = groupBy(entriesOf(overview), sectionOf);
   return {
     project,
     mode,
@@ -39,7 +43,8 @@ function summaryOf(overview: Overview): ProjectSummary {
     reportedAt,
     reconciledAt,
     halt: haltOf(overview),
-    needAPerson: entriesOf(overview).filter((entry) => ['attention', 'ready'].includes(sectionOf(entry))).length,
+    needAPerson: sizeOf(sections.get('attention')),
+    fixesToMerge: sections.get('ready')?.length ?? 0,
     openFiles: files.filter(isOpen).length,
     spentTodayUsd: budget.spentTodayUsd,
   };
@@ -47,4 +52,6 @@ function summaryOf(overview: Overview): ProjectSummary {
 
 /** Those that most need a person come first. */
 export const projectsOf = (overviews: Overview[]): ProjectSummary[] =>
-  overviews.map(summaryOf).sort((a, b) => b.needAPerson - a.needAPerson || b.openFiles - a.openFiles);
+  overviews
+    .map(summaryOf)
+    .sort((a, b) => b.needAPerson - a.needAPerson || b.fixesToMerge - a.fixesToMerge || b.openFiles - a.openFiles);

@@ -2,7 +2,13 @@ import type { Overview } from '../protocol/answers.ts';
 
 export interface Summary {
   slots: Overview['slots'];
-  spend: { todayUsd: number; reservedUsd: number; perDayUsd: number };
+  spend: {
+    todayUsd: number;
+    reservedUsd: number;
+    perDayUsd: number;
+    /** `perDayUsd` is the limit of the whole service, so projects that are not shown may have used the rest. */
+    shared: boolean;
+  };
   days: Overview['days'];
   landed: {
     count: number;
@@ -36,15 +42,15 @@ function daysOf(overviews: Overview[]): Overview['days'] {
 export function summaryOf(overviews: Overview[]): Summary {
   const days = daysOf(overviews);
   const landed = overviews.flatMap((overview) => overview.landed);
+  const ownLimitUsd = sum(overviews, ({ budget }) => budget.perDayUsd);
+  const totalLimitUsd = overviews[0]?.budget.totalPerDayUsd ?? Number.POSITIVE_INFINITY;
   return {
     slots: { used: sum(overviews, ({ slots }) => slots.used), limit: sum(overviews, ({ slots }) => slots.limit) },
     spend: {
       todayUsd: sum(overviews, ({ budget }) => budget.spentTodayUsd),
       reservedUsd: sum(overviews, ({ budget }) => budget.reservedTodayUsd),
-      perDayUsd: Math.min(
-        sum(overviews, ({ budget }) => budget.perDayUsd),
-        overviews[0]?.budget.totalPerDayUsd ?? Number.POSITIVE_INFINITY,
-      ),
+      perDayUsd: Math.min(ownLimitUsd, totalLimitUsd),
+      shared: totalLimitUsd <= ownLimitUsd,
     },
     days,
     landed: {

@@ -1,6 +1,6 @@
 import type { Overview } from '../protocol/answers.ts';
 import { count, plural } from '../util/text.ts';
-import { type Entry, entriesOf, type Subject } from './entries.ts';
+import { type Entry, entriesOf, type Subject, sizeOf } from './entries.ts';
 import { type FlakyTest, flakyTestsOf } from './flaky.ts';
 import { type Notice, noticesOf } from './notices.ts';
 import { type ProjectSummary, projectsOf, staleAfterMs, upkeepGapMs } from './projects.ts';
@@ -30,8 +30,6 @@ export interface TrackerView extends Summary {
   sections: Section[];
   flaky: { total: number; tests: FlakyTest[] };
 }
-
-const sizeOf = (entries: Entry[] = []): number => sum(entries, ({ files }) => files.length);
 
 const NOUNS: Record<Subject, string> = { file: 'file', check: 'check', pull: 'pull request' };
 

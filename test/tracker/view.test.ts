@@ -106,6 +106,26 @@ describe('the figures', () => {
     expect(renderTracker(overview(), 'html')).not.toMatch(/NaN|undefined|Infinity/);
   });
 
+  test('say so where the limit is one that other projects draw on', () => {
+    const under = (totalPerDayUsd) => overview({ budget: { ...overview().budget, spentTodayUsd: 3, totalPerDayUsd } });
+    for (const format of ['html', 'md'] as const) {
+      expect(renderTracker(under(7), format)).toMatch(/7\.00 that all projects share/);
+      expect(renderTracker(under(40), format)).not.toContain('all projects share');
+    }
+  });
+
+  test('of each project agree with the sections, and one that never reported is not at work', () => {
+    const files = [
+      ...['a', 'b', 'c'].map((file) => fileView(file, 'stalled', { task: 'one' })),
+      fileView('d', 'ready'),
+    ];
+    const both = [overview({ files }), overview({ project: 'sample/new', reportedAt: undefined })];
+    const { headline, projects } = viewOf(both);
+    expect(headline).toBe('3 files need a person, and 1 fix waits to be merged');
+    expect(projects).toMatchObject([{ needAPerson: 3, fixesToMerge: 1 }, { halt: 'no report yet' }]);
+    expect(renderTracker(both, 'html')).toContain('1 of 2 at work');
+  });
+
   test('add up over several projects, and go stale with the oldest', () => {
     const view = viewOf([busyProject(), { ...busyProject(), project: 'sample/api', builtAt: ago(1), paused: true }]);
     expect(view).toMatchObject({ openFiles: 18, slots: { used: 4, limit: 4 }, staleAt: ago(-14) });

@@ -1,4 +1,5 @@
 import { count, dollars, plural, span } from '../../util/text.ts';
+import { limitText } from '../facts.ts';
 import { sum } from '../summary.ts';
 import type { TrackerView } from '../view.ts';
 import { type Html, html } from './html.ts';
@@ -68,7 +69,7 @@ export function figuresMarkup({ openFiles, slots, spend, days, landed }: Tracker
       ${figure(
         'Spent today',
         dollars(spend.todayUsd),
-        `of ${dollars(spend.perDayUsd)}${reserved}`,
+        limitText(spend) + reserved,
         html`${meter(spend.perDayUsd, spend.todayUsd, spend.reservedUsd)}${spendChart(days)}`,
       )}
     </dl>

@@ -24,7 +24,7 @@ export function stateMarkup({ projects, builtAt }: TrackerView): Html {
 const projectRow = (each: ProjectSummary): Html => html`<tr>
   <th scope="row"><a href="#project=${encodeURIComponent(each.project)}">${each.project}</a></th>
   <td>${dot(Boolean(each.halt), stateOf(each))}</td>
-  <td>${count(each.needAPerson)}</td><td>${count(each.openFiles)}</td><td>${dollars(each.spentTodayUsd)}</td>
+  <td>${count(each.needAPerson)}</td><td>${count(each.fixesToMerge)}</td><td>${count(each.openFiles)}</td><td>${dollars(each.spentTodayUsd)}</td>
 </tr>`;
 
 export const projectsMarkup = ({ projects }: TrackerView): Html | false =>
@@ -32,7 +32,7 @@ export const projectsMarkup = ({ projects }: TrackerView): Html | false =>
   html`<details id="projects"${projects.length <= PROJECTS_SHOWN_AT_FIRST && ' open'}>
     <summary>Projects <span class="count">${count(projects.length)}</span></summary>
     <table>
-      <thead><tr><th>Project</th><th>State</th><th>For a person</th><th>Open debt</th><th>Spent today</th></tr></thead>
+      <thead><tr><th>Project</th><th>State</th><th>Need a person</th><th>To merge</th><th>Open debt</th><th>Spent today</th></tr></thead>
       <tbody>${projects.map(projectRow)}</tbody>
     </table>
   </details>`;
