@@ -41,6 +41,29 @@ test('status and doctor cover the projects that the token opens', async () => {
   expect((await run(['doctor'])).output).toMatch(/✓ starts +Fine in 2 projects\.\n✗ starts +api: Paused\./);
 });
 
+test('a missing or mistyped project is answered with those that the token opens, and no other', async () => {
+  const { run } = await three();
+  await expect(run(['approve', 'web.ts'])).rejects.toThrow(/\nGive --project one of these: web, api, vault\.$/);
+  await expect(run(['status', '--project', 'wbe'], { MASTER_DEBT_ADMIN_TOKEN: '' })).rejects.toThrow(
+    /^The settings .* no project wbe.*\nGive --project one of these: web, api\.$/,
+  );
+});
+
+test('an approval in a paused project does not promise a fixer', async () => {
+  const { run } = await three();
+  await run(['pause', '--all']);
+  expect((await run(['status', 'web.ts'])).output).toContain('may spend $2.00, once the project is resumed.');
+  expect((await run(['approve', 'web.ts', '--project', 'web'])).output).toMatch(
+    /^web\.ts: queued\. No fixer has started/,
+  );
+});
+
+test('a pause --all that was refused does not say that nothing will start', async () => {
+  const { box, env } = await three();
+  const { stdout, exitCode } = await box.cli(['pause', '--all'], { env: { ...env, MASTER_DEBT_ADMIN_TOKEN: '' } });
+  expect([stdout.trim(), exitCode]).toEqual(['Paused 0 of 2 projects.', 2]);
+});
+
 test('pause --all and resume --all reach every project, for the admin alone', async () => {
   const { run, json } = await three();
   const paused = async () => (await json(['status'])).map((each) => each.paused);
@@ -50,4 +73,12 @@ test('pause --all and resume --all reach every project, for the admin alone', as
   expect((await run(['status'])).output).toContain('$ master-debt resume --all');
   await run(['resume', '--all']);
   expect(await paused()).toEqual([false, false, false]);
+});
+
+test("the service's log has each change of a claimed file, and who paused", async () => {
+  const { run, logged } = await three();
+  await run(['pause', '--all'], { GITHUB_ACTOR: 'on-call' });
+  expect(logged).toContainEqual({ message: 'A file became awaiting-approval', project: 'api', file: 'api.ts' });
+  expect(logged).not.toContainEqual(expect.objectContaining({ message: 'A file became watching' }));
+  expect(logged).toContainEqual({ message: 'Paused', project: 'api', by: 'on-call' });
 });

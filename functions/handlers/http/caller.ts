@@ -71,7 +71,7 @@ export function requireProjectName(service: Service, { projectName }: Caller): v
   if (projectName === undefined && service.projects.length > 1) {
     throw new Rejection(
       400,
-      'X-Master-Debt-Project: the service has several projects, so name one (--project or MASTER_DEBT_PROJECT).',
+      'The service has several projects. Name one in MASTER_DEBT_PROJECT, or in the header X-Master-Debt-Project.',
     ).because('project-unnamed');
   }
 }
@@ -79,10 +79,9 @@ export function requireProjectName(service: Service, { projectName }: Caller): v
 export function projectOf(service: Service, caller: Caller): Project {
   requireProjectName(service, caller);
   if (caller.project) return caller.project;
-  throw new Rejection(
-    404,
-    `X-Master-Debt-Project: the settings of the service have no project ${caller.projectName ?? 'yet'}.`,
-  ).because('project-unknown');
+  throw new Rejection(404, `The settings of the service have no project ${caller.projectName ?? 'yet'}.`).because(
+    'project-unknown',
+  );
 }
 
 /** The project that the caller named, or else all that its token opens. */

@@ -8,7 +8,7 @@ import { printJson } from '../terminal.ts';
 import { fromRoot } from './file-argument.ts';
 import { ask, type Options } from './service.ts';
 
-async function whoIsThis({ GITHUB_ACTOR, USER, USERNAME } = process.env): Promise<string | undefined> {
+export async function whoIsThis({ GITHUB_ACTOR, USER, USERNAME } = process.env): Promise<string | undefined> {
   const name = GITHUB_ACTOR || (await gitMaybe('.', ['config', 'user.name'])) || USER || USERNAME;
   return line(name ?? '', 100) || undefined;
 }
@@ -20,7 +20,8 @@ function sentenceOf(action: Action['action'], { file, files = [], branch, status
     return paused ? 'Paused. Running fixers finish, and no new one starts until `master-debt resume`.' : 'Resumed.';
   if (action === 'mute' && status === 'fixing') return `${printable(file)}: muted. Its running fixer will finish.`;
   const others = files.length > 1 ? `, with ${plural(files.length - 1, 'other file')} of the same cause` : '';
-  return `${printable(file)}: ${status ? STATUS_LABELS[status].toLowerCase() : 'no longer tracked'}${others}`;
+  const wait = status === 'queued' ? '. No fixer has started yet: `master-debt status` says why.' : '';
+  return `${printable(file)}: ${status ? STATUS_LABELS[status].toLowerCase() : 'no longer tracked'}${others}${wait}`;
 }
 
 type Request = Options & { branch?: string; note?: string; fresh?: boolean };

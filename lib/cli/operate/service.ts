@@ -2,6 +2,7 @@ import type { ProjectList } from '../../protocol/answers.ts';
 import { printable } from '../../tracker/words.ts';
 import { ApiError, type Call, callApi, connectionFrom } from '../../util/api-client.ts';
 import { InputError } from '../../util/errors.ts';
+import { someOf } from '../../util/text.ts';
 
 export interface Options {
   project?: string;
@@ -18,15 +19,17 @@ export const tokenVariable = (): string =>
 export const connect = (project = process.env.MASTER_DEBT_PROJECT, variable = tokenVariable()) =>
   connectionFrom({ ...process.env, MASTER_DEBT_PROJECT: project }, process.env[variable]);
 
-export function remedyFor({ status, reason, retryAfterMs = 60_000 }: ApiError, variable = tokenVariable()): string {
+const needsProject = ({ reason }: ApiError): boolean => reason === 'project-unnamed' || reason === 'project-unknown';
+
+export function remedyFor(error: ApiError, variable = tokenVariable()): string {
+  const { status, reason, retryAfterMs = 60_000 } = error;
   if (status === undefined) return 'Check MASTER_DEBT_URL, and that the service is running.';
   if (status === 401) return `Check ${variable}: it must be a token of this service, and of this project.`;
   if (reason === 'admin-only') return 'Set MASTER_DEBT_ADMIN_TOKEN to the admin token.';
   if (status === 409) return '`master-debt status` shows what can be done with each file.';
   if (status === 429) return `Try again in ${Math.ceil(retryAfterMs / 1000)} s.`;
   if (status >= 500) return "Try again, and if it goes on, read the service's log.";
-  if (reason === 'project-unnamed' || reason === 'project-unknown')
-    return 'Name a project of the service with --project or MASTER_DEBT_PROJECT.';
+  if (needsProject(error)) return 'Name a project of the service with --project or MASTER_DEBT_PROJECT.';
   return status === 400 || status === 403 ? '' : 'Check MASTER_DEBT_URL.';
 }
 
@@ -36,7 +39,9 @@ export async function ask<T>(project: string | undefined, route: string, call?: 
     return await callApi<T>(connect(project), route, call);
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    throw new InputError(`${printable(error.message)}\n${remedyFor(error)}`.trimEnd());
+    const names = needsProject(error) ? await allProjects().catch(() => []) : [];
+    const remedy = names.length ? `Give --project one of these: ${printable(someOf(names, 20))}.` : remedyFor(error);
+    throw new InputError(`${printable(error.message)}\n${remedy}`.trimEnd());
   }
 }
 
