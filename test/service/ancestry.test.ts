@@ -111,6 +111,35 @@ describe('whose fault', () => {
     expect(await isExcused(s, good, { tip: good.sha })).toBe(false);
   });
 
+  it.each([1, 12])(
+    'excuses nothing by %i removed commits, where what replaced them has not reported',
+    async (count) => {
+      const s = story({ mode: 'watch', confirmCount: 20 });
+      const good = child(undefined, 1);
+      await s.report([], atTip(good));
+      let removed = good;
+      for (let number = 2; number < 2 + count; number++) {
+        removed = child(removed, number);
+        await s.report([A], atTip(removed));
+      }
+      const [amended, next] = [child(good, 30), child(removed, 31)];
+      const excused = [];
+      for (const tip of [amended.sha, commit(32).sha, undefined]) excused.push(await isExcused(s, amended, { tip }));
+      expect([excused, (await s.file(A.file)).seen]).toEqual([[false, false, false], count]);
+      expect(await isExcused(s, next, { tip: next.sha })).toBe(true);
+    },
+  );
+
+  it('still excuses the debt of today to a branch whose own base was removed', async () => {
+    const s = story();
+    const fork = child(undefined, 1);
+    const [removed, red] = [child(fork, 2), child(fork, 3)];
+    await s.report([], atTip(removed));
+    await s.report([A], atTip(red));
+    expect(await isExcused(s, removed, { tip: commit(4).sha })).toBe(true);
+    expect(await isExcused(s, child(removed, 5), { tip: red.sha })).toBe(true);
+  });
+
   it('finds a base whose run was cancelled by its descendant, whatever time it is given', async () => {
     const s = story();
     const red = child(undefined, 1);

@@ -70,6 +70,16 @@ describe('flaky', () => {
     expect([await rates(s), await s.status(A.file)]).toEqual([[], 'fixing']);
   });
 
+  it.each([
+    ['another run', {}],
+    ['a later attempt', { run: 'first', attempt: 2 }],
+  ])('is not shown by %s in which its file does not build', async (_, more) => {
+    const s = story();
+    await s.report([A], { run: 'first', commit: commit(1) });
+    await s.report([failure(A.file, { kind: 'build', name: 'compile' })], { commit: commit(1), ...more });
+    expect(await rates(s)).toEqual([]);
+  });
+
   it('is not shown by the green jobs of runs whose red jobs come later', async () => {
     const s = story();
     for (const run of 'abc') for (const part of [[], [A]]) await s.report(part, { run, commit: commit(1) });

@@ -44,6 +44,25 @@ export function timeOf(commit: Commit | undefined, history: RunRef[], now: numbe
 
 const rounded = (time: number): number => Math.max(0, Math.round(time * 1e6) / 1e6);
 
+/**
+ * The runs of commits that fork from one of `commit`'s ancestors. The default branch is one line, so a force-push has
+ * removed either those or `commit`.
+ */
+function runsBeside(commit: Commit | undefined, history: RunRef[]): Set<RunRef> {
+  const beside = new Set<RunRef>();
+  if (!commit?.ancestors) return beside;
+  const line = new Set([commit.sha, ...commit.ancestors]);
+  const forks = new Set(commit.ancestors);
+  // A run keeps only its nearest ancestors, so a long fork is followed from its oldest run.
+  for (const ref of history.toReversed()) {
+    const { sha, ancestors = [] } = ref;
+    if (!sha || line.has(sha) || ancestors.includes(commit.sha) || !ancestors.some((one) => forks.has(one))) continue;
+    beside.add(ref);
+    forks.add(sha);
+  }
+  return beside;
+}
+
 /** The default branch's runs as they lie around one commit. Each list begins with the run that is nearest to it. */
 export interface Surroundings {
   time: number;
@@ -55,13 +74,23 @@ export interface Surroundings {
 export function runsAround(commit: Commit | undefined, history: RunRef[], now: number): Surroundings {
   const time = timeOf(commit, history, now);
   const isAt = (ref: RunRef) => commit !== undefined && ref.sha === commit.sha;
-  const others = history.filter((ref) => !isAt(ref));
+  const beside = runsBeside(commit, history);
+  const others = history.filter((ref) => !isAt(ref) && !beside.has(ref));
   return {
     time,
     at: history.filter(isAt),
     before: others.filter((ref) => ref.time <= time),
     after: others.filter((ref) => ref.time > time).reverse(),
   };
+}
+
+/** Whether the newest run is of a commit that a force-push has removed, as far as a branch's `base` and `tip` can tell. */
+export function isNewestRemoved(base: Commit | undefined, history: RunRef[], tip: string | undefined): boolean {
+  const [newest] = history;
+  if (!newest?.sha || newest.sha === tip) return false;
+  const hasReported = (sha: string | undefined) => sha !== undefined && history.some((ref) => ref.sha === sha);
+  // Where the base has reported, it is the older of the two sides of the fork, and so the one that went.
+  return hasReported(tip) || (!hasReported(base?.sha) && runsBeside(base, history).has(newest));
 }
 
 /** The nearest of a commit and its ancestors that is known to be on the default branch. */

@@ -47,6 +47,9 @@ export const testOf = ({ kind, name = '' }: Test): string => shortHash(`${kind} 
 /** Lint and type errors come and go with the code. */
 export const canFlake = ({ kind }: Test): boolean => kind === 'test' || kind === 'build';
 
+/** A file that fails as a whole, or does not build, may not have run its tests. */
+export const hidesTests = ({ kind, name }: Test): boolean => !name || kind === 'build';
+
 /** As a multiple of `pruneAfter`. A flake that is forgotten between two of its failures is taken for new debt. */
 const MEMORY = 4;
 

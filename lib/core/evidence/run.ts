@@ -3,7 +3,7 @@ import type { Commit, Rename, Report } from '../../protocol/requests.ts';
 import { groupBy, tally } from '../../util/lists.ts';
 import type { Onset } from './evidence.ts';
 import { storedName } from './failure-set.ts';
-import { canFlake } from './flake.ts';
+import { canFlake, hidesTests } from './flake.ts';
 import { hashOf } from './whose-fault.ts';
 
 /** A place in the default branch's history: its commit's `time` (see ancestry.ts), then arrival in milliseconds. */
@@ -153,7 +153,7 @@ function hasPassed(run: Omit<JudgedRun, 'retried'>, failure: Failure): boolean {
   const name = storedName(failure);
   const isSkipped =
     run.skipped.get(file)?.has(undefined) || [file, undefined].some((key) => run.skipped.get(key)?.has(name));
-  const stillFails = run.failures.get(file)?.some((other) => !other.name || storedName(other) === name);
+  const stillFails = run.failures.get(file)?.some((other) => hidesTests(other) || storedName(other) === name);
   return ranWhole(run, file) && !isSkipped && !stillFails;
 }
 

@@ -2,7 +2,7 @@
 import type { Project } from '../../protocol/settings.ts';
 import { type Entry, type Evidence, wholeSetOf } from './evidence.ts';
 import type { FailureSet } from './failure-set.ts';
-import { canFlake, isRemembered, type Track, testOf } from './flake.ts';
+import { canFlake, hidesTests, isRemembered, type Track, testOf } from './flake.ts';
 
 /** By `testOf`. */
 export type Tracks = Map<string, Track>;
@@ -87,8 +87,7 @@ function addReport(tracks: Tracks, entry: Entry, evidence: Evidence, project: Pr
   const set = wholeSetOf(evidence, entry);
   if (!isFollowed(set)) return;
   const [failing, retried] = [hashesByTest(set), hashesByTest(evidence.sets[entry.retried ?? ''])];
-  // A failure with no name is the whole file's, so its tests may not have run.
-  const hidesTests = set?.failures.some(({ name }) => !name);
+  const mayNotHaveRun = set?.failures.some(hidesTests);
   for (const [test, track] of tracks) {
     if (!track.streak && !isRemembered(track, { project, now: entry.at })) tracks.delete(test);
   }
@@ -97,7 +96,7 @@ function addReport(tracks: Tracks, entry: Entry, evidence: Evidence, project: Pr
     const [failure, retry] = [failing.get(test), retried.get(test)];
     if (retry) tracks.set(test, afterRetry(track, retry, entry));
     else if (failure) tracks.set(test, afterFailure(track, failure, entry));
-    else tracks.set(test, hidesTests ? track : afterPass(track, entry));
+    else tracks.set(test, mayNotHaveRun ? track : afterPass(track, entry));
   }
 }
 

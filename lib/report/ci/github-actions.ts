@@ -12,6 +12,7 @@ export function githubActions(env: NodeJS.ProcessEnv): Job | undefined {
   const [, refType, ref] = /^refs\/(\w+)\/(.*)/.exec(env.GITHUB_REF ?? '') ?? [];
   const { leg, shard } = legOf(env);
   const isPull = env.GITHUB_HEAD_REF || event.pull_request || event.merge_group;
+  const protectedBranch = refType === 'heads' && env.GITHUB_REF_PROTECTED === 'true' ? ref : undefined;
   return {
     run: env.GITHUB_RUN_ID,
     attempt: Number(env.GITHUB_RUN_ATTEMPT),
@@ -21,7 +22,7 @@ export function githubActions(env: NodeJS.ProcessEnv): Job | undefined {
     defaultBranch:
       text(fields(event.repository).default_branch) ?? (env.GITHUB_EVENT_NAME === 'schedule' ? ref : undefined),
     aside: isPull || refType === 'tags' ? String(pull.number ?? refType) : undefined,
-    target: env.GITHUB_BASE_REF || text(group.base_ref)?.replace('refs/heads/', ''),
+    target: env.GITHUB_BASE_REF || text(group.base_ref)?.replace('refs/heads/', '') || protectedBranch,
     base: text(fields(pull.base).sha) ?? text(group.base_sha),
     merge: refType === 'pull' ? env.GITHUB_SHA : undefined,
     expectedHead: /^(?:workflow_run|issue_comment|\w+_dispatch)$/.test(env.GITHUB_EVENT_NAME ?? '')

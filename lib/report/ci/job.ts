@@ -15,8 +15,9 @@ export interface Job {
   defaultBranch?: string;
   /** Set for a pull request or a tag, which is never the default branch, whatever it is called. */
   aside?: string;
-  /** The branch that a pull request goes into, and the commit of that branch that it rests on. */
+  /** The branch that a pull request goes into. A protected branch, such as a release branch, is its own target. */
   target?: string;
+  /** The commit of its target that a pull request rests on. */
   base?: string;
   /** The commit that CI made by merging the pull request into its target. */
   merge?: string;

@@ -13,6 +13,7 @@ const gitlab: Provider = (env) => {
   // The legs of a matrix are numbered too, but only a shard has its number in its name.
   const suffix = ` ${env.CI_NODE_INDEX}/${env.CI_NODE_TOTAL}`;
   const sharded = env.CI_JOB_NAME?.endsWith(suffix);
+  const protectedBranch = env.CI_COMMIT_REF_PROTECTED === 'true' ? env.CI_COMMIT_BRANCH : undefined;
   return {
     run: env.CI_PIPELINE_ID,
     attempt: Number(env.CI_JOB_RETRY_COUNT) + 1,
@@ -21,7 +22,7 @@ const gitlab: Provider = (env) => {
     branch: env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME || env.CI_COMMIT_BRANCH || env.CI_COMMIT_REF_NAME,
     defaultBranch: env.CI_DEFAULT_BRANCH,
     aside: env.CI_MERGE_REQUEST_IID || env.CI_EXTERNAL_PULL_REQUEST_IID || env.CI_COMMIT_TAG,
-    target: env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME,
+    target: env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || protectedBranch,
     base: env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA || env.CI_MERGE_REQUEST_DIFF_BASE_SHA,
   };
 };

@@ -1,5 +1,5 @@
 import { fileKey } from '../../core/debt/debt.ts';
-import { mergeBaseOf, runsAround, type Surroundings } from '../../core/evidence/ancestry.ts';
+import { isNewestRemoved, mergeBaseOf, runsAround, type Surroundings } from '../../core/evidence/ancestry.ts';
 import { type Evidence, openSet } from '../../core/evidence/evidence.ts';
 import type { Flake } from '../../core/evidence/flake.ts';
 import { tallyByPresentHash } from '../../core/evidence/format-one.ts';
@@ -95,7 +95,7 @@ export async function knownDebt(
   const read = readerOf(service, project, check);
   // After a force-push, the evidence is of commits that are gone until the default branch reports again.
   const atTip = history.filter(({ sha }) => tip && sha === tip);
-  const isRewound = atTip.length > 0 && history[0]?.sha !== undefined && history[0].sha !== tip;
+  const isRewound = isNewestRemoved(base, history, tip);
   const now = own || isElsewhere || isRewound ? [] : openFailuresOf(rows);
   const views: ((unexcused: Set<string>) => Promise<Tally[]> | Tally[])[] = [
     () => [tally(now.map(({ hash }) => hash))],

@@ -86,3 +86,19 @@ test('on GitHub, in shallow clones', async () => {
   );
   expect((await positionOf(merged, checksOutOtherCode)).branch).toBe('main@detached');
 });
+
+test('a push to a protected branch is not on its way to the default branch', async () => {
+  const { repo, onGitHub } = history();
+  const onGitLab = (env) => jobIn({ GITLAB_CI: 'true', CI_DEFAULT_BRANCH: 'main', ...env });
+  const targets = async (branch, isProtected) => {
+    repo.git('switch', branch);
+    const jobs = [
+      onGitHub({ GITHUB_REF: `refs/heads/${branch}`, GITHUB_REF_PROTECTED: isProtected }),
+      onGitLab({ CI_COMMIT_BRANCH: branch, CI_COMMIT_REF_PROTECTED: isProtected }),
+    ];
+    return Promise.all(jobs.map(async (job) => (await positionOf(repo.dir, job)).target));
+  };
+  expect(await targets('topic', 'true')).toEqual(['topic', 'topic']);
+  expect(await targets('topic', 'false')).toEqual([undefined, undefined]);
+  expect(await targets('main', 'true')).toEqual([undefined, undefined]);
+});
