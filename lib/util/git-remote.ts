@@ -10,6 +10,9 @@ const QUIET_FETCH = [
   '--no-auto-gc',
 ];
 
+/** A branch may be deleted or rewritten between its listing and its fetch, and both are then done again. */
+const MAX_TRIES = 3;
+
 /** Finds a ref in lines of `SHA<tab>REF`. */
 export const shaOf = (ref: string, listed: string): string | undefined =>
   listed
@@ -23,8 +26,21 @@ export async function fetchHeads(
   branches: string[],
 ): Promise<(string | undefined)[]> {
   const refs = branches.map((branch) => `refs/heads/${branch}`);
-  const listed = await runGit(['ls-remote', 'origin', ...refs]);
-  const found = refs.filter((ref) => shaOf(ref, listed));
-  if (found.length) await runGit([...QUIET_FETCH, 'origin', ...found]);
-  return refs.map((ref) => shaOf(ref, listed));
+  const list = () => runGit(['ls-remote', 'origin', ...refs]);
+  let listed = await list();
+  for (let tries = 1; ; tries++) {
+    const heads = refs.map((ref) => shaOf(ref, listed));
+    const found = refs.filter((_, index) => heads[index]);
+    if (!found.length) return heads;
+    try {
+      await runGit([...QUIET_FETCH, 'origin', ...found]);
+      // After a forced push, the fetch succeeds and brings another commit than the one listed.
+      await runGit(['rev-list', '--no-walk', ...heads.filter((head) => head !== undefined), '--']);
+      return heads;
+    } catch (error) {
+      const latest = await list();
+      if (latest === listed || tries === MAX_TRIES) throw error;
+      listed = latest;
+    }
+  }
 }

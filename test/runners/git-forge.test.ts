@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { checkoutForges } from '../../functions/local/checkout-forges.ts';
 import { gitForge } from '../../lib/adapters/forges/git/forge.ts';
+import { fetchHeads } from '../../lib/util/git-remote.ts';
 import { appSecrets, BRANCH, BY_FIXER, onGitHub, projectWith, pushedFix } from '../github/world.ts';
 
 /** The forge works in a clone of its own, so it knows only what it fetches. */
@@ -107,3 +108,21 @@ test("a command runner's forge follows from its origin and the credentials at ha
   expect(await stateWith({ GH_TOKEN: hub.token })).toBe('closed');
   expect(await stateWith({}, appSecrets(hub))).toBe('closed');
 });
+
+test.for(['deleted', 'rewritten'])(
+  'a branch that is %s between its listing and its fetch is listed again',
+  async (how) => {
+    const { repo, cwd, push } = watched();
+    const base = push('main', { other: '' });
+    const fetching = fetchHeads(
+      async (args) => {
+        const output = repo.git('-C', cwd, ...args);
+        if (args[0] === 'ls-remote')
+          repo.git('push', '--force', 'origin', `${how === 'deleted' ? '' : base}:refs/heads/${BRANCH}`);
+        return output;
+      },
+      ['main', BRANCH],
+    );
+    expect(await fetching).toEqual([base, how === 'deleted' ? undefined : base]);
+  },
+);
