@@ -49,6 +49,7 @@ test('a doubted commit goes to a side branch, for the author to take', async () 
   const { outcome, sideBranch, detail } = await w.fix(put(FILE, TESTS.replace('4), 12', '4), 7')));
   expect([outcome, w.tip(), w.onOrigin('rev-parse', `${sideBranch}^`)]).toEqual(['handback', w.head, w.head]);
   expect(detail).toMatch(/master-debt\/for-vouchers-.*changes what the test expects/);
+  expect(detail).toContain(`git pull --no-rebase origin ${sideBranch} && git push origin HEAD :${sideBranch}`);
 });
 
 test("taking the author's commit back is doubted where it would land unseen", async () => {

@@ -33,9 +33,9 @@ it('is handed back when its own budget is used up, until it is opted in again', 
   await s.finish(1, { outcome: 'fixed' });
   await s.drop({ branch, failure: 'e2e' });
   expect(await pullOf(s)).toMatchObject({ status: 'handed-back', reason: expect.stringMatching(/perPullRequestUsd/) });
+  expect((await s.drop({ branch })).ignored).toMatch(/was handed back/);
   await land(s);
-  await s.drop({ branch, failure: 'e2e' });
-  expect((await s.take(2)).round).toBe(2);
+  expect(await s.take(2)).toMatchObject({ round: 2, drop: { failure: 'e2e' } });
 });
 
 it('cancels its fixer when it is opted out, and asks the forge to close nothing', async () => {
@@ -54,6 +54,46 @@ it('cancels its fixer when it is opted out, and asks the forge to close nothing'
 
 const sha = (letter) => letter.repeat(40);
 const heads = (before, after = before) => ({ headBefore: sha(before), headAfter: sha(after), costUsd: 0 });
+
+describe('opting in again', () => {
+  it.each(['handback', 'unchanged'])('sends a fixer for the drop that ended in %s', async (outcome) => {
+    const s = await droppedOnce();
+    await s.finish(1, { outcome, ...heads('a') });
+    await land(s);
+    expect((await s.take(2)).drop).toMatchObject({ failure: 'ci', head: sha('a') });
+  });
+
+  it('waits for CI where the last round pushed', async () => {
+    const s = await droppedOnce();
+    await s.finish(1, { outcome: 'fixed', ...heads('a', 'b') });
+    await s.drop({ branch, failure: 'ci' });
+    await s.finish(2, { outcome: 'fixed', ...heads('b', 'c') });
+    expect((await pullOf(s)).status).toBe('handed-back');
+    await land(s);
+    expect([(await pullOf(s)).status, s.runs.length]).toEqual(['ready', 2]);
+  });
+
+  it('goes by what a pull request shows now', async () => {
+    const s = story({
+      forge: { inspect: async () => ({ state: 'open', head: sha('a'), base: 'ba5e', url: 'pull/1' }) },
+    });
+    await land(s);
+    await s.pass();
+    await s.drop({ branch, failure: 'ci' });
+    await s.finish(1, { outcome: 'handback', ...heads('a') });
+    await land(s);
+    expect([(await pullOf(s)).status, s.runs.length]).toEqual(['ready', 1]);
+  });
+});
+
+it('is handed back where origin has no such branch, after time enough to push it', async () => {
+  const s = story({ forge: { inspect: async () => ({ state: 'open', head: '', base: 'ba5e' }) } });
+  await land(s);
+  await s.pass('1m');
+  expect((await pullOf(s)).status).toBe('ready');
+  await s.pass('10m');
+  expect(await pullOf(s)).toMatchObject({ status: 'handed-back', reason: expect.stringMatching(/no branch vouchers/) });
+});
 
 describe("a person's push", () => {
   it('ends the round with no attempt charged, and the next job is told of the older head', async () => {

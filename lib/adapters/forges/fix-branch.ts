@@ -1,5 +1,6 @@
 import { FIX_BRANCH_PREFIX, hasJobTrailer, verdictIn } from '../../protocol/fix-branch.ts';
 import type { Fix, FixState } from '../../service/ports.ts';
+import { shellWord } from '../../util/shell.ts';
 
 export type Drop = NonNullable<Extract<FixState, { state: 'open' }>['drop']>;
 
@@ -30,3 +31,9 @@ export function mayDelete(fix: Fix, tip: string, commits: Commit[]): boolean {
   const onlyFixers = isIntact && tipIsFixers && commits.every((commit) => isFixers(fix, commit));
   return onlyFixers && fix.branch.startsWith(FIX_BRANCH_PREFIX);
 }
+
+/** What the author runs on their own branch to take a doubted commit, and to delete the branch that held it. */
+export const commandsToTake = (sideBranch: string): string[] => [
+  `git pull --no-rebase origin ${shellWord(sideBranch)}`,
+  `git push origin HEAD :${shellWord(sideBranch)}`,
+];

@@ -40,6 +40,7 @@ export type FixState =
   | { state: 'closed' }
   | {
       state: 'open';
+      /** Empty where the branch has never been seen. */
       head: string;
       /** The head of the default branch. */
       base: string;
@@ -76,6 +77,9 @@ export const NO_FIX_WAITS = 'No fix is waiting on that branch, and it has not be
 
 export function dropped(task: Task, drop: Omit<Drop, 'branch'>, { now }: Moment): Task | Refusal {
   const { change } = task;
+  if (pullOf(task) && isStopped(task.state.kind)) {
+    return { refused: 'It was handed back. No fixer goes to it until it is opted in again with `master-debt land`.' };
+  }
   if (!change || !isLanding(task)) return { refused: NO_FIX_WAITS };
   if (task.state.kind === 'needs-decision') return { refused: 'It waits for a person to accept it or send it back.' };
   if (drop.id && change.dropIds.includes(drop.id)) return { refused: 'This drop is already known.' };
@@ -156,6 +160,12 @@ function withPullState(task: Task, asked: Task, state: FixState, moment: Moment)
   const reason = reasonToLeave(task, asked, state, moment);
   if (reason) return left(task, reason, moment.now);
   if (state.state !== 'open') return task;
+  const { project, now } = moment;
+  // A branch may be opted in just before it is pushed. One that never comes was misspelt.
+  if (!state.head && task.state.kind === 'ready' && now >= task.state.at + project.timing.orphanAfter) {
+    const advice = 'Push it and opt it in again, or take the name back with `master-debt unland`.';
+    return stopped(task, 'handed-back', now, `There is no branch ${task.branch} on origin. ${advice}`);
+  }
   const { url, labelled } = state;
   const linked = url && url !== task.change?.pullRequest ? withChange(task, { pullRequest: url }) : task;
   return labelled && !pullOf(task)?.hasLabel ? withPull(linked, { hasLabel: true }) : linked;

@@ -6,6 +6,7 @@ import { isActive, isStopped } from '../debt/claim.ts';
 import { isRefusal, type Moment, type Refusal } from '../decision.ts';
 import { renewed } from './actions.ts';
 import {
+  type Change,
   moved,
   newChange,
   newTask,
@@ -58,14 +59,23 @@ const QUEUE_DROP_LASTS_MS = 86_400_000;
 const isOptedIn = ({ state, goneAt }: Task): boolean =>
   goneAt === undefined && (isActive(state.kind) || isStopped(state.kind));
 
+/** The drop that a stopped task has pushed nothing for, with the head that it was of. */
+function unansweredDrop({ change, rounds }: Task): Change['drop'] {
+  const last = rounds.at(-1);
+  const head = last?.headAfter ?? last?.headBefore;
+  if (change?.drop) return { ...change.drop, head: change.drop.head ?? head };
+  return last?.rule && last.headBefore === head ? { failure: last.failure, head } : undefined;
+}
+
 function takenUp(task: Task, by: string, now: number): Task | Refusal {
   if (isActive(task.state.kind)) {
     return isOptedIn(task) ? task : { refused: 'Its fixer is still being cancelled. Try again in a moment.' };
   }
   if (isStopped(task.state.kind)) {
-    // Its author may have pushed since, so what is wrong with it has to be found out again.
-    const unknown = { drop: undefined, dropIds: [], head: undefined, blocked: undefined, since: 0 };
-    return withNote(moved(withChange(renewed(task), unknown), { kind: 'ready', at: now }), now, 'Opted in again', by);
+    // Its author may have pushed since. A pull request shows what is wrong with it now, but CI tells of a drop only once.
+    const drop = task.change?.pullRequest ? undefined : unansweredDrop(task);
+    const next = withChange(renewed(task), { drop, dropIds: [], head: undefined, blocked: undefined, since: 0 });
+    return withNote(moved(next, { kind: drop ? 'queued' : 'ready', at: now }), now, 'Opted in again', by);
   }
   // An earlier use of the branch's name leaves its comment, its events, and what the day's spending is rebuilt from.
   const anew: Task = {

@@ -1,3 +1,4 @@
+import { commandsToTake } from '../../adapters/forges/fix-branch.ts';
 import { prepareForPush } from '../../adapters/forges/github/before-push.ts';
 import type { GitHubOrigin } from '../../adapters/forges/github/origin.ts';
 import { mergeRequestOptions } from '../../adapters/forges/gitlab/merge-request.ts';
@@ -77,10 +78,12 @@ function pushOptions(delivery: Delivery, start: Start): string[] {
   return mergeRequestOptions({ base: job.defaultBranch, title, text, draft: Boolean(result.proof?.doubts.length) });
 }
 
-function offeredAside({ result: { proof } }: Delivery, sideBranch: string): Unpushed {
+function offeredAside({ job, to, result: { proof } }: Delivery, sideBranch: string): Unpushed {
   const doubts = proof?.doubts.map(({ message }) => `- ${message}`) ?? [];
   const lead = `Its commit could not be proved, so it is on ${sideBranch} for you to take or leave. ${proof?.question}`;
-  return { outcome: 'handback', sideBranch, detail: listed([lead, ...doubts]) };
+  // On GitHub the comment gives the commands.
+  const howTo = to.gitHub ? [] : [`To take it, run this on ${job.branch}: ${commandsToTake(sideBranch).join(' && ')}`];
+  return { outcome: 'handback', sideBranch, detail: listed([lead, ...doubts, ...howTo]) };
 }
 
 /** Has the guard read the change again, has it reviewed, and pushes it. */

@@ -4,6 +4,7 @@ import type { PullSummary } from '../../../service/ports.ts';
 import { block, code, inline, prose } from '../../../util/markdown.ts';
 import { shellWord } from '../../../util/shell.ts';
 import { dollars } from '../../../util/text.ts';
+import { commandsToTake } from '../fix-branch.ts';
 
 const ROUNDS_SHOWN = 30;
 
@@ -22,7 +23,7 @@ function nextSteps({ branch, rounds }: PullSummary): string[] {
   const { sideBranch } = rounds.at(-1) ?? {};
   const offer = sideBranch && [
     'If you agree with that commit, take it, and delete its branch:',
-    block(`git pull --no-rebase origin ${shellWord(sideBranch)}\ngit push origin HEAD :${shellWord(sideBranch)}`),
+    block(commandsToTake(sideBranch).join('\n')),
   ];
   const again = code(`master-debt land ${shellWord(branch)}`);
   return [
