@@ -36,6 +36,11 @@ export function localBus(tasks: Background, log: Log, notify: (event: DebtEvent)
       for (const event of events) {
         if (event.type === 'project-changed') rebuildSoon(event);
         else if (event.type === 'task-changed') tasks.later(0, 'update Slack', () => limited(() => notify(event)));
+        else if (event.type === 'pull-status-changed')
+          log.info(`A pull request became ${event.to ?? 'opted out'}`, {
+            project: event.project,
+            branch: event.branch,
+          });
         // Files come and go from `watching` in their thousands.
         else if (event.type === 'status-changed' && event.to && event.to !== 'watching')
           log.info(`A file became ${event.to}`, { project: event.project, file: event.file });

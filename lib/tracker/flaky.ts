@@ -15,7 +15,8 @@ export interface FlakyTest {
 }
 
 export const FLAKY_TITLE = 'Flaky tests';
-export const FLAKY_NOTE = 'They pass and fail with no change, so no fixer starts on them unless a person asks.';
+export const FLAKY_NOTE =
+  'They pass and fail with no change, so no fixer starts on them unless a person asks or they keep failing.';
 
 const MOST_LISTED = 200;
 

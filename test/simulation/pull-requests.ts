@@ -85,6 +85,8 @@ export function pullRequests(w) {
       const { branch } = run.assignment;
       const { head, requests } = pulls.get(branch);
       run.startedFrom = head;
+      // Left to the author's own moves, a push would seldom fall within a round.
+      if (random.chance(0.15)) push(pulls.get(branch));
       coverage.add('pull request round');
       assert(requests > 0, `${branch} got a job, and nobody who may has opted it in`);
       assert.equal(

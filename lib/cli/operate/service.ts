@@ -26,7 +26,7 @@ export function remedyFor(error: ApiError, variable = tokenVariable()): string {
   if (status === undefined) return 'Check MASTER_DEBT_URL, and that the service is running.';
   if (status === 401) return `Check ${variable}: it must be a token of this service, and of this project.`;
   if (reason === 'admin-only') return 'Set MASTER_DEBT_ADMIN_TOKEN to the admin token.';
-  if (status === 409) return '`master-debt status` shows what can be done with each file.';
+  if (status === 409) return '`master-debt status` shows what can be done with each file and branch.';
   if (status === 429) return `Try again in ${Math.ceil(retryAfterMs / 1000)} s.`;
   if (status >= 500) return "Try again, and if it goes on, read the service's log.";
   if (needsProject(error)) return 'Name a project of the service with --project or MASTER_DEBT_PROJECT.';

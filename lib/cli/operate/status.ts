@@ -27,7 +27,7 @@ function entriesNamed(name: string, overviews: Overview[]): Entry[] {
     .filter(({ files }) => files.some(isMeant));
   if (!found.length)
     throw new InputError(
-      `No debt is known in ${name}. Give its path from the repository's root, as \`status\` lists it.`,
+      `No debt is known in ${name}, and no branch of that name is opted in. Give a path from the repository's root, as \`status\` lists it.`,
     );
   for (const { files } of found) files.sort((a, b) => Number(isMeant(b)) - Number(isMeant(a)));
   return found;

@@ -46,6 +46,8 @@ function whyQueued(task: Task, around: Surroundings): string {
 
 function whyReady({ subject, change }: Task): string {
   if (change?.blocked) return blockedText(change.blocked);
+  if (subject.kind === 'pull' && change?.head === '')
+    return 'Its branch is not on the origin. Push it, or `unland` it.';
   if (change && wasPutBack(change)) {
     return 'It was dropped through no fault of its own. It is put back once for each head and base.';
   }
