@@ -1,7 +1,32 @@
 import { AssertionError } from 'node:assert';
 import { expect, it } from 'vitest';
-import { simulate } from '../simulation/simulate.ts';
+import { simulate, simulateUpTo } from '../simulation/simulate.ts';
 import { LIMITS_LIFTED } from '../simulation/world.ts';
+
+it('keeps every promise over 300 seeds, which between them reach every state', async () => {
+  const reached = await simulateUpTo(300);
+  const rare = [
+    'dismissed',
+    'stalled',
+    'gave-up',
+    'handed-back',
+    'resolved',
+    'pruned',
+    'follow-up round',
+    'final evidence',
+    'final evidence by ancestry',
+    'old failure brought back',
+    'flaky test',
+    'several files',
+    'joined a fix',
+    'needs-decision',
+    'runner down',
+    'pull request fixed',
+    'pull request blocked',
+    'pull request superseded',
+  ];
+  expect([...reached]).toEqual(expect.arrayContaining(rare));
+});
 
 const CONDITIONS = ['file', 'task', 'books', 'evidence', 'newest', 'told', 'run']
   .map((kind) => `put ${kind}`)

@@ -82,3 +82,15 @@ export async function simulate(seed, options) {
   await w.pullRequests?.atRest();
   return w.referee.coverage;
 }
+
+/** Plays the seeds from 1, and returns every state that any of them reached. */
+export async function simulateUpTo(last) {
+  const reached = new Set();
+  for (let seed = 1; seed <= last; seed++) {
+    const coverage = await simulate(seed).catch((cause) => {
+      throw new Error(`Replay it with: npm run simulate -- ${seed}`, { cause });
+    });
+    for (const state of coverage) reached.add(state);
+  }
+  return reached;
+}
