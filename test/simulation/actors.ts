@@ -12,7 +12,7 @@ import { FILES, repository } from './repository.ts';
 /** CI, workers, people and the timer. Each function starts at most one process and returns whether it did. */
 export function actors(w) {
   const { random, clock, project, referee } = w;
-  const isRunnerBroken = random.chance(0.06);
+  let errorsToCome = random.chance(0.08) ? 6 : 0;
   const checks = random.chance(0.25) ? ['unit', 'lint'] : ['unit'];
   const repo = repository(w);
   // Files that break after a green run went red together.
@@ -107,7 +107,7 @@ export function actors(w) {
   }
 
   function resultOf({ branch, round, files, waitingFixes }, run) {
-    if (isRunnerBroken) return { outcome: 'error', costUsd: 0 };
+    if (errorsToCome-- > 0) return { outcome: 'error', costUsd: 0 };
     const outcomes = round > 1 ? ['fixed', 'merged', 'flaky', 'unchanged'] : ['fixed', 'fixed', 'fixed', 'handback'];
     const coveredBy = round === 1 ? random.pick(waitingFixes) : undefined;
     const outcome = random.pick([

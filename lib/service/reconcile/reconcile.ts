@@ -4,6 +4,7 @@ import { workOf } from '../../core/task/members.ts';
 import { jobOf } from '../../core/task/task.ts';
 import { withPass } from '../../core/view/stats.ts';
 import type { Project } from '../../protocol/settings.ts';
+import { messageOf } from '../../util/errors.ts';
 import { readBacklog } from '../backlog.ts';
 import { readCapacity } from '../capacity.ts';
 import {
@@ -48,7 +49,11 @@ async function repairRows(service: Reconciler, project: Project): Promise<Backlo
 async function findPullRequests(service: Reconciler, project: Project, { tasks }: Backlog): Promise<boolean> {
   const forge = project.enabled && project.mode !== 'watch' && (await service.forgeFor(project))?.pullRequests;
   if (!forge) return false;
-  const optIns = await newOptIns(service, project, forge, tasks);
+  // Every project asks on every pass, with or without work. One whose App is not installed yet must not raise the alarm.
+  const optIns = await newOptIns(service, project, forge, tasks).catch((error) => {
+    service.log.warn('The forge was not asked for pull requests', { project: project.name, cause: messageOf(error) });
+    return [];
+  });
   const take = (optIn: OptIn) => takeOptIn(service, project, forge, optIn);
   await attemptsOn(service, project).each('opt a pull request in', optIns, take);
   return optIns.length > 0;
