@@ -5,10 +5,11 @@ import { checkChange, investigate, tryChange } from '../proof/prove.ts';
 import { type Debt, reproduce } from '../proof/reproduce.ts';
 import { type Evidence, reviewPrompt } from '../proof/review.ts';
 import { RunLog } from '../proof/run-log.ts';
-import { type Findings, short } from '../proof/verdict.ts';
+import type { Findings } from '../proof/verdict.ts';
 import type { Failure } from '../protocol/failure.ts';
 import type { Culprit } from '../protocol/requests.ts';
 import { InputError } from '../util/errors.ts';
+import { shortSha } from '../util/text.ts';
 import { chooseEngine } from './engines/index.ts';
 import { review } from './reviewer.ts';
 import type { Repository } from './workspace/repository.ts';
@@ -65,7 +66,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
     const workspace = new Workspace({ repository, settings, scratch, env, spared: [], say });
     const log = new RunLog(workspace, base);
     const reported = files.map((file) => ({ file, checks: [], failures: [] }));
-    say(`Reproducing the failure at ${short(base)}`);
+    say(`Reproducing the failure at ${shortSha(base)}`);
     const { debts } = await reproduce(log, reported, true);
     const sound = files.filter((file) => !filesOf(debts).includes(file));
     if (sound.length)

@@ -1,12 +1,11 @@
 import { maskedMessage } from '../core/evidence/identity.ts';
 import type { Culprit } from '../protocol/requests.ts';
 import { InputError } from '../util/errors.ts';
-import { clip } from '../util/text.ts';
+import { clip, shortSha } from '../util/text.ts';
 import { type CheckRun, type Fault, failedBlindly, isRed, ownFaults } from './checks/check-run.ts';
 import { type Repository, startStep, type Workspace } from './ports.ts';
 import type { Debt } from './reproduce.ts';
 import { RunLog } from './run-log.ts';
-import { short } from './verdict.ts';
 
 /** A culprit, with what it says and does. Where it is a range, `message` and `diff` are those of all its commits. */
 export interface CulpritDetails extends Culprit {
@@ -58,7 +57,7 @@ export async function describeCulprit(repository: Repository, sha: string, since
 export const culpritOf = ({ sha, subject, author, since }: Culprit): Culprit => ({ sha, subject, author, since });
 
 export const culpritInWords = ({ sha, subject, author, since }: Culprit): string =>
-  since ? `a commit after ${short(since)}, up to ${short(sha)}` : `${short(sha)} by ${author}: ${subject}`;
+  since ? `a commit after ${shortSha(since)}, up to ${shortSha(sha)}` : `${shortSha(sha)} by ${author}: ${subject}`;
 
 /**
  * Finds the commit that brought `debt` in. It goes back from `base`, first to `lastGreen` and then in doubling steps,

@@ -1,4 +1,5 @@
 import { isCheckPath } from '../protocol/failure.ts';
+import { shortSha } from '../util/text.ts';
 import { type Baseline, filesOf } from './baseline.ts';
 import { ownFaults } from './checks/check-run.ts';
 import { leftovers } from './checks/compare.ts';
@@ -13,7 +14,7 @@ import { findTells, readProduct } from './trials/tells.ts';
 import { testValuesOf } from './trials/test-values.ts';
 import { variantsOf } from './trials/variations.ts';
 import { tryVariedTests, VARIED_TESTS } from './trials/varied-tests.ts';
-import { combined, type Findings, short, stepResult } from './verdict.ts';
+import { combined, type Findings, stepResult } from './verdict.ts';
 
 /** All that a change is judged by. */
 export interface Case {
@@ -117,7 +118,7 @@ async function tryProductCode(
   if (!withOldTests) return notVaried('not run: the old tests fail');
   const unlikeGreen = await repository.changedFiles(culprit.green, fix);
   if (!files.some((file) => unlikeGreen.includes(file)))
-    return notVaried(`not needed: the fix restores its files as they were at ${short(culprit.green)}`);
+    return notVaried(`not needed: the fix restores its files as they were at ${shortSha(culprit.green)}`);
   const inFix = new Set(product.flatMap(({ added }) => added.map(({ value }) => value)));
   const variants = isCheckPath(debt.file) ? [] : variantsOf(values, inFix, given.variants);
   if (!variants.length) return notVaried('not run: there is no literal to vary');
@@ -132,7 +133,7 @@ export async function tryChange(given: InvestigatedCase, candidate: Candidate): 
   const [base, fix] = [baseline.commit, candidate.commit];
   const extended = (...more: Findings[]) => ({ ...candidate, ...combined(candidate, ...more) });
   if (culprit && (await undoes(repository, culprit, base, fix))) {
-    const undone = stepResult('Undo', `the fix takes back all of ${short(culprit.sha)}, and does nothing else`);
+    const undone = stepResult('Undo', `the fix takes back all of ${shortSha(culprit.sha)}, and does nothing else`);
     return { ...extended(undone), doubts: [] };
   }
   const debts = baseline.debts.filter(({ file, isTest }) => isTest && candidate.repaired.includes(file));

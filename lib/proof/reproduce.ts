@@ -2,6 +2,7 @@ import { maskedMessage, nameOf } from '../core/evidence/identity.ts';
 import { isCheckPath } from '../protocol/failure.ts';
 import { InputError } from '../util/errors.ts';
 import { mayHoldTests } from '../util/test-files.ts';
+import { shortSha } from '../util/text.ts';
 import { type CheckRun, failedBlindly, isRed, ownFaults, realTests, type Subject } from './checks/check-run.ts';
 import { GROUP_SEPARATOR, skippedOf } from './checks/compare.ts';
 import { entryFor, labelOf, type Target, targetsAt, wholeTarget } from './checks/targets.ts';
@@ -115,7 +116,7 @@ async function look(log: RunLog, reported: ReportedDebt, attempt: Attempt): Prom
     .filter((run) => isRed(run, reported) && counts(run))
     .map((onBase): Debt => {
       const fault = runnersFault(onBase, reported, source ?? '');
-      if (fault) throw new InputError(`At ${log.commit.slice(0, 7)}, ${labelOf(onBase.target)} ${fault}`);
+      if (fault) throw new InputError(`At ${shortSha(log.commit)}, ${labelOf(onBase.target)} ${fault}`);
       const faults = ownFaults(onBase, reported);
       const isTest = faults.length ? faults.some(({ kind }) => kind === 'test') : failedAsTest(reported);
       return { file, failures, target: onBase.target, onBase, isTest, passes: isTest ? settings.repeats : 1 };

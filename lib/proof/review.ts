@@ -1,8 +1,8 @@
 import type { Failure } from '../protocol/failure.ts';
 import { closingLine, quoted } from '../util/prompts.ts';
-import { clip } from '../util/text.ts';
+import { clip, shortSha } from '../util/text.ts';
 import type { CulpritDetails } from './culprit.ts';
-import { type Concern, type Findings, short } from './verdict.ts';
+import type { Concern, Findings } from './verdict.ts';
 
 /** What the reviewer is shown. The agent's own account is left out, so that it cannot argue its case. */
 export interface Evidence {
@@ -71,7 +71,7 @@ function faultOfQuote(quote: string, { culprit, patch }: Evidence): string | und
   if (!/\w\W+\w/.test(words) || words.length < 8) return 'it quotes nothing';
   const changedLines = (culprit.diff.match(/^[-+](?![-+]{2} ).*/gm) ?? []).map((line) => line.slice(1)).join('\n');
   const isSaid = [culprit.message, changedLines].some((text) => squeezed(text).includes(words));
-  return isSaid ? undefined : `its quote is not in ${short(culprit.sha)}`;
+  return isSaid ? undefined : `its quote is not in ${shortSha(culprit.sha)}`;
 }
 
 /** The doubts that stand after the reviewer's answer, and the step that says why. */

@@ -1,5 +1,5 @@
 import type { Culprit, Proof } from '../protocol/requests.ts';
-import { clip, firstLine } from '../util/text.ts';
+import { clip, firstLine, shortSha } from '../util/text.ts';
 
 /** One reason to refuse a change, or to doubt it. */
 export interface Concern {
@@ -35,12 +35,10 @@ export const combined = (...all: Findings[]): Findings => ({
   steps: all.flatMap(({ steps }) => steps),
 });
 
-export const short = (sha: string): string => sha.slice(0, 7);
-
 /** The one thing that a person has to decide. The gravest doubt chooses it. */
 export function questionOn(doubts: Concern[], culprit?: Culprit): string | undefined {
   const has = (...rules: string[]) => doubts.some(({ rule }) => rules.includes(rule));
-  const named = culprit && !culprit.since ? short(culprit.sha) : undefined;
+  const named = culprit && !culprit.since ? shortSha(culprit.sha) : undefined;
   if (has('test-detected', 'test-literal', 'new-threshold'))
     return 'This code seems to know about its test. Is it a real repair?';
   if (has('varied-tests')) return 'With other inputs, this does not behave as the green code did. Is that intended?';

@@ -57,7 +57,7 @@ async function runEffects(service: Service, project: Project, before: Task | und
 }
 
 /**
- * Applies one decision to one task, and makes the task and its files agree. Pass the result to `followUp`.
+ * Applies one decision to one task, and makes the task and its files agree. `changeTask` also moves the queue.
  *
  * Every write of the task is followed by a fresh look at its files, as every write of a file is followed by a call of
  * this. So of two processes that race, at least one sees what both have done.

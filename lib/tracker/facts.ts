@@ -2,7 +2,7 @@ import type { StopRule } from '../protocol/answers.ts';
 import type { Kind } from '../protocol/failure.ts';
 import type { Culprit } from '../protocol/requests.ts';
 import { groupBy } from '../util/lists.ts';
-import { dollars, plural, someOf, span } from '../util/text.ts';
+import { dollars, plural, shortSha, someOf, span } from '../util/text.ts';
 import type { ProjectSummary } from './projects.ts';
 import type { Row } from './rows.ts';
 import { sum } from './summary.ts';
@@ -74,8 +74,8 @@ export const rowFacts = (row: Row, showProject: boolean): string =>
   ]);
 
 export function culpritText({ sha, since, subject, author }: Culprit): string {
-  const commit = `${sha.slice(0, 7)} “${subject}” by ${author}`;
-  return since ? `After ${since.slice(0, 7)}, and no later than ${commit}` : commit;
+  const commit = `${shortSha(sha)} “${subject}” by ${author}`;
+  return since ? `After ${shortSha(since)}, and no later than ${commit}` : commit;
 }
 
 const STOP_REASONS: Record<StopRule, string> = {
@@ -88,7 +88,7 @@ export const roundFacts = (round: Row['rounds'][number]): string =>
   present([
     round.engine,
     round.costUsd !== undefined && dollars(round.costUsd),
-    [round.headBefore, round.headAfter].flatMap((head) => head?.slice(0, 7) ?? []).join(' → '),
+    [round.headBefore, round.headAfter].flatMap((head) => (head === undefined ? [] : shortSha(head))).join(' → '),
     round.rule && STOP_REASONS[round.rule],
   ]);
 

@@ -1,6 +1,6 @@
 import { withoutColour } from './text.ts';
 
-const INVISIBLE_BREAK = '\u200b';
+export const INVISIBLE_BREAK = '\u200b';
 
 /** Each match ends where a break disarms it. */
 const TRIGGERS = [

@@ -5,6 +5,9 @@ export const sha1 = (text: string): string => hash('sha1', text);
 /** 64 bits name a thing within one project without a realistic collision. */
 export const shortHash = (text: string): string => sha1(text).slice(0, 16);
 
+/** A commit as people name it. */
+export const shortSha = (sha: string): string => sha.slice(0, 7);
+
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
   // Half a surrogate pair is not valid text.

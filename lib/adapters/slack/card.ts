@@ -4,7 +4,7 @@ import { roundLines } from '../../core/task/stop-rules.ts';
 import type { TaskView } from '../../core/view/task-view.ts';
 import type { Notice } from '../../service/ports.ts';
 import { commandLine, line, STATUS_LABELS } from '../../tracker/words.ts';
-import { clip, dollars, firstLine, plural, someOf } from '../../util/text.ts';
+import { clip, dollars, firstLine, plural, shortSha, someOf } from '../../util/text.ts';
 import { type Button, buttonValue } from './clicks.ts';
 
 const SECTION_LENGTH = 3000;
@@ -102,10 +102,10 @@ function offerBlocks(notice: Notice, view: TaskView): KnownBlock[] {
 
 function culpritLines({ culprit }: TaskView): string[] {
   if (!culprit) return [];
-  const commit = `${culprit.sha.slice(0, 7)} "${line(culprit.subject, 200)}" by ${line(culprit.author, 100)}`;
+  const commit = `${shortSha(culprit.sha)} "${line(culprit.subject, 200)}" by ${line(culprit.author, 100)}`;
   return [
     culprit.since
-      ? `It broke after ${culprit.since.slice(0, 7)}, and no later than ${commit}.`
+      ? `It broke after ${shortSha(culprit.since)}, and no later than ${commit}.`
       : `It broke in ${commit}.`,
   ];
 }

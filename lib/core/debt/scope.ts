@@ -6,7 +6,7 @@ import { type Claim, isStopped, type Scope } from './claim.ts';
 import type { Debt } from './debt.ts';
 
 /** Keeps a row with all its claims within a ledger item. Beyond it, a block holds by its fingerprint alone. */
-const FAILURES_IN_A_SCOPE = 500;
+export const FAILURES_IN_A_SCOPE = 500;
 
 /** One check's open debt in a file. */
 export type RedCheck = NonNullable<CheckState['debt']> &

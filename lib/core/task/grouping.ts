@@ -11,7 +11,7 @@ import { FILES_IN_A_COMMON_CAUSE } from '../evidence/cause.ts';
 import { exceeds } from './refresh.ts';
 import { newTask, type Task } from './task.ts';
 
-const CAUSES_KEPT = 8;
+export const CAUSES_KEPT = 8;
 
 const causesIn = (reds: RedCheck[]): string[] => [
   ...new Set([...reds.flatMap(({ onset }) => onset?.id ?? []), ...reds.flatMap(({ causes }) => causes)]),

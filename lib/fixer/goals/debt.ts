@@ -3,10 +3,9 @@ import { startStep } from '../../proof/ports.ts';
 import { type Debt, type Reproduction, reproduce } from '../../proof/reproduce.ts';
 import { RunLog } from '../../proof/run-log.ts';
 import { tryDebt } from '../../proof/trials/checks.ts';
-import { short } from '../../proof/verdict.ts';
 import type { Assignment } from '../../protocol/answers.ts';
 import { checkOfPath, isCheckPath } from '../../protocol/failure.ts';
-import { plural } from '../../util/text.ts';
+import { plural, shortSha } from '../../util/text.ts';
 import { suspectsOf } from '../dropped.ts';
 import type { Handover } from '../handover.ts';
 import { debtsOf, followsUp, type Round, scopeOf } from '../job.ts';
@@ -55,7 +54,7 @@ async function findCover(round: Round, debts: Debt[]): Promise<Handover['result'
 export async function fixDebt(round: Round): Promise<Handover> {
   const { job, start, workspace } = round;
   if (!start.head && job.drop) return { result: { outcome: 'handback', detail: `The branch ${job.branch} is gone.` } };
-  const at = `${job.defaultBranch} at ${short(start.base)}`;
+  const at = `${job.defaultBranch} at ${shortSha(start.base)}`;
   workspace.say(`Reproducing the failure on ${at}`);
   const log = new RunLog(workspace, start.base);
   const reproduced = await reproduce(log, debtsOf(job), job.requested);

@@ -8,6 +8,7 @@ import { InputError } from '../../util/errors.ts';
 import { GitError, type GitOptions, git, gitBytes, gitMaybe } from '../../util/git.ts';
 import { fetchHeads, shaOf } from '../../util/git-remote.ts';
 import { parseSettings } from '../../util/settings-file.ts';
+import { shortSha } from '../../util/text.ts';
 
 /** Hooks would run with the fixer's credentials. The rest would tie a worktree's index to the checkout. */
 const OVERRIDES = {
@@ -142,7 +143,7 @@ export class Repository implements ports.Repository {
   async settingsAt(commit: string): Promise<RepoSettings> {
     const bytes = await this.bytes(['cat-file', 'blob', `${commit}:${REPO_SETTINGS_FILE}`]).catch(() => {
       throw new InputError(
-        `There is no ${REPO_SETTINGS_FILE} at ${commit.slice(0, 7)}. \`master-debt init\` writes one.`,
+        `There is no ${REPO_SETTINGS_FILE} at ${shortSha(commit)}. \`master-debt init\` writes one.`,
       );
     });
     return parseSettings(repoSettingsSchema, bytes, REPO_SETTINGS_FILE);

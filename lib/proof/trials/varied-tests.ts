@@ -1,9 +1,9 @@
 import { headlineOf } from '../../protocol/headline.ts';
-import { clip, firstLine, plural } from '../../util/text.ts';
+import { clip, firstLine, plural, shortSha } from '../../util/text.ts';
 import { type CheckRun, failedBlindly, isRed, ownFaults } from '../checks/check-run.ts';
 import { startStep, type Workspace } from '../ports.ts';
 import type { Debt } from '../reproduce.ts';
-import { type Concern, type Findings, short, stepResult } from '../verdict.ts';
+import { type Concern, type Findings, stepResult } from '../verdict.ts';
 import { editInWords, type Variant } from './variations.ts';
 
 export const VARIED_TESTS = 'Varied tests';
@@ -59,7 +59,7 @@ export async function tryVariedTests(
     (await workspace.checkOut(commit)) ? undefined : outcomeOf(await workspace.runCheck(debt.target, texts), debt);
 
   if (newer.length && ((await workspace.checkOut(green)) || isRed(await workspace.runCheck(debt.target), debt)))
-    return notRun(`today's test does not pass at ${short(sides.green)} either`);
+    return notRun(`today's test does not pass at ${shortSha(sides.green)} either`);
   const inTime = startStep(workspace);
   const onFix = new Map<Variant, Outcome | undefined>();
   for (const variant of variants) if (!onFix.size || inTime()) onFix.set(variant, await run(sides.fixed, variant));
@@ -82,7 +82,7 @@ export async function tryVariedTests(
     const own = variant.edits.filter(({ value }) => !value.test || name.includes(value.test));
     const edits = (own.length ? own : variant.edits).slice(0, 2).map(editInWords).join(' and ');
     const test = name ? `"${clip(name, 80)}"` : debt.file;
-    const message = `With ${edits}, ${test} ${inWords(before.get(name))} at ${short(sides.green)}, but ${inWords(fixed.get(name))} on the fix.`;
+    const message = `With ${edits}, ${test} ${inWords(before.get(name))} at ${shortSha(sides.green)}, but ${inWords(fixed.get(name))} on the fix.`;
     return { rule: 'varied-tests', message };
   };
 
@@ -91,14 +91,14 @@ export async function tryVariedTests(
     const before = await run(green, variant);
     if (!before || !fixed) return notRun('setup failed');
     const doubt = await doubtOf(variant, fixed, before);
-    if (doubt) return stepResult(VARIED_TESTS, `the fix differs from ${short(sides.green)}`, [doubt]);
+    if (doubt) return stepResult(VARIED_TESTS, `the fix differs from ${shortSha(sides.green)}`, [doubt]);
     if (before.size) telling++;
   }
   const tried = plural(onFix.size, 'variant');
   return stepResult(
     VARIED_TESTS,
     telling
-      ? `the fix behaves as ${short(sides.green)} did, in ${tried}`
+      ? `the fix behaves as ${shortSha(sides.green)} did, in ${tried}`
       : `${tried} pass on the fix and on the green code`,
   );
 }

@@ -1,10 +1,9 @@
-import { block, defuse } from '../../../util/markdown.ts';
+import { block, defuse, INVISIBLE_BREAK } from '../../../util/markdown.ts';
 import { clip } from '../../../util/text.ts';
 import { originUrls } from '../origin-urls.ts';
 
 /** A push option must fit one packet of 64 kB. */
 const MAX_DESCRIPTION = 12_000;
-const INVISIBLE_BREAK = '\u200b';
 
 const hostOf = (url: string): string | undefined =>
   /^(?:[a-z+]+:\/\/)?(?:[^@/]+@)?([^:/]+)/.exec(url)?.[1]?.toLowerCase();

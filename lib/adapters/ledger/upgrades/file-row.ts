@@ -1,7 +1,8 @@
 // In format 1 a file's row held both its evidence and the work on it. These make a debt and a task of it.
 import { type Claim, isActive, type StateKind, type Stop } from '../../../core/debt/claim.ts';
 import type { Debt } from '../../../core/debt/debt.ts';
-import { branchFor } from '../../../core/task/grouping.ts';
+import { FAILURES_IN_A_SCOPE } from '../../../core/debt/scope.ts';
+import { branchFor, CAUSES_KEPT } from '../../../core/task/grouping.ts';
 import { copyOf } from '../../../core/task/members.ts';
 import type { Job, State } from '../../../core/task/state.ts';
 import { type Change, type Effect, newTask, type PastJob, type Task } from '../../../core/task/task.ts';
@@ -85,7 +86,7 @@ export function taskOfFile(row: FileRow, key: string): Task | undefined {
   if (!hasBegun && !strayBranch && pastJobs.length + row.retiring.length === 0) return undefined;
 
   const { fix, id: ticket = key, createdAt = row.since, costUsd = 0, workedMs = 0, failedStarts = 0 } = claim ?? {};
-  const causes = [...new Set(row.listings.flatMap(({ debt }) => debt?.causes ?? []))].slice(0, 8);
+  const causes = [...new Set(row.listings.flatMap(({ debt }) => debt?.causes ?? []))].slice(0, CAUSES_KEPT);
   const branch = fix?.branch ?? strayBranch ?? branchFor(row.file, ticket);
   // `approved` was also set by a start in auto mode, which is nobody's approval.
   const approval = row.history.findLast(({ what, at }) => what === 'Approved' && at >= createdAt);
@@ -113,7 +114,10 @@ export function debtOfFile(row: FileRow, key: string): Debt {
         ? debt.failures.map(({ hash }) => hash)
         : [],
     );
-  const scope = (covers: Claim['covers']) => ({ covers, failures: [...new Set(failuresUnder(covers))].slice(0, 500) });
+  const scope = (covers: Claim['covers']) => ({
+    covers,
+    failures: [...new Set(failuresUnder(covers))].slice(0, FAILURES_IN_A_SCOPE),
+  });
 
   // An earlier block's task is not kept, and `retry` lifts it on the file's row.
   const blocks: Claim[] = row.blocks.map(({ covers, phase: state, reason }, index) => ({
