@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { KINDS, MAX_FAILURES_PER_REQUEST, MAX_OWNERS, MAX_RENAMES, MAX_TEST_FILES } from './failure.ts';
+import { listOf } from './list.ts';
 
 const stepsOf = (path: string): string[] => path.split(/[\\/]/).filter((step) => step !== '' && step !== '.');
 
 const repositoryPath = z
   .string()
-  .max(1024)
+  .max(1024, { abort: true })
   .refine((path) => !/\p{Cc}/u.test(path), 'a path cannot hold control characters')
   .refine(
     (path) => !/^([\\/]|[A-Za-z]:[\\/])/.test(path) && !stepsOf(path).includes('..') && stepsOf(path).length > 0,
@@ -28,22 +29,13 @@ const oneOf = (most: number) =>
     .strictObject({ index: z.int().min(1), total: z.int().min(1).max(most) })
     .refine(({ index, total }) => index <= total, { path: ['index'], message: 'cannot be more than total' });
 
-/** Counts before it looks at the items, so that an oversized list is refused at once. */
-const listOf = <T extends z.ZodType>(item: T, most: number) =>
-  z.preprocess((list, context) => {
-    if (Array.isArray(list) && list.length > most) context.addIssue(`at most ${most} fit in one request: send pages`);
-    return list;
-  }, z.array(item).max(most));
-
 export const failureSchema = z.strictObject({
   kind: z.enum(KINDS),
   file: repositoryPath,
   name: z.string().optional(),
   message: z.string().optional(),
   line: z.int().min(0).optional(),
-  owners: z
-    .array(z.string().regex(/^\S{1,255}$/, 'expected an owner as in CODEOWNERS'))
-    .max(MAX_OWNERS)
+  owners: listOf(z.string().regex(/^\S{1,255}$/, 'expected an owner as in CODEOWNERS'), MAX_OWNERS)
     .optional()
     .describe("The file's owners. Only the default branch's word counts."),
 });
@@ -59,7 +51,7 @@ export type Outline = z.output<typeof outlineSchema>;
 const commitSchema = z.strictObject({
   sha,
   time: z.int().min(0).describe('Committer time, in seconds since 1970.'),
-  ancestors: z.array(sha).max(100).optional().describe("Its first parent, that one's, and so on, as far as is known."),
+  ancestors: listOf(sha, 100).optional().describe("Its first parent, that one's, and so on, as far as is known."),
 });
 export type Commit = z.output<typeof commitSchema>;
 
@@ -90,13 +82,12 @@ export const reportSchema = z.strictObject({
     })
     .optional(),
   partial: z.boolean().default(false).describe('Only some files ran, so only those in `passed` are cleared.'),
-  passed: z.array(repositoryPath).default([]),
-  skipped: z
-    .array(
-      z
-        .strictObject({ file: repositoryPath.optional(), name: z.string().optional() })
-        .refine(({ file, name }) => file || name, 'expected a file, a name or both'),
-    )
+  passed: listOf(repositoryPath).default([]),
+  skipped: listOf(
+    z
+      .strictObject({ file: repositoryPath.optional(), name: z.string().optional() })
+      .refine(({ file, name }) => file || name, 'expected a file, a name or both'),
+  )
     .default([])
     .describe('Tests that omission does not clear. Without a name, a whole file; without a file, that name in any.'),
   passedOnRetry: listOf(failureSchema, MAX_FAILURES_PER_REQUEST)
@@ -158,11 +149,10 @@ export type Culprit = z.output<typeof culpritSchema>;
 
 /** How far a fix could be proved. With any doubt, it waits for a person. */
 export const proofSchema = z.object({
-  steps: z
-    .array(z.object({ step: z.string().max(100), result: z.string().max(300) }))
-    .max(30)
-    .describe('What was run, with its result, and what could not be.'),
-  doubts: z.array(z.object({ rule: z.string().max(100), message: z.string().max(500) })).max(30),
+  steps: listOf(z.object({ step: z.string().max(100), result: z.string().max(300) }), 30).describe(
+    'What was run, with its result, and what could not be.',
+  ),
+  doubts: listOf(z.object({ rule: z.string().max(100), message: z.string().max(500) }), 30),
   question: z.string().max(500).optional().describe('What a person has to decide, where there are doubts.'),
 });
 export type Proof = z.output<typeof proofSchema>;

@@ -48,6 +48,19 @@ describe('the gates of /triage', () => {
     expect(json.error.message).toContain(field);
   });
 
+  it.each([
+    [{ passed: Array(400_000).fill(0) }, 'passed[4]', 'passed[5]'],
+    [{ skipped: Array(300_000).fill({}) }, 'skipped[4]', 'skipped[5]'],
+    [{ outline: { testFiles: Array(50_000).fill('x') } }, 'testFiles[4]', 'testFiles[5]'],
+    [{ failures: [{ ...A, owners: Array(400_000).fill(0) }] }, 'owners: at most 20', 'owners[0]'],
+    [{ commit: { sha: 'abcd', time: 1, ancestors: Array(400_000).fill(0) } }, 'ancestors: at most 100', 'ancestors[0]'],
+    [Object.fromEntries(Array.from({ length: 80_000 }, (_, n) => [`k${n}`, 0])), 'k9: unknown key\n  and more', 'k10'],
+  ])('stop at the first few faults of a long body, in %#', async (fault, named, unnamed) => {
+    const { code, json } = await story().call('/triage', { body: { ...body, ...fault } });
+    expect([code, json.error.message]).toEqual([400, expect.stringContaining(named)]);
+    expect(json.error.message).not.toContain(unnamed);
+  });
+
   it('refuse a body over 1 MB, and read one with a byte-order mark', async () => {
     const s = story();
     expect((await s.call('/triage', { body: { v: 1, failures: [{ ...A, message: 'x'.repeat(2 ** 20) }] } })).code).toBe(

@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import * as z from 'zod';
+import { listOf } from '../../protocol/list.ts';
 import type { Notice } from '../../service/ports.ts';
 import { matches } from '../../service/tokens.ts';
 import { parseJson } from '../../util/parse.ts';
@@ -31,7 +32,7 @@ const payloadSchema = z.object({
   type: z.string(),
   user: z.object({ id: z.string(), username: z.string().optional() }).optional(),
   response_url: z.string().optional(),
-  actions: z.array(z.object({ action_id: z.string().optional(), value: z.string().optional() })).default([]),
+  actions: listOf(z.object({ action_id: z.string().optional(), value: z.string().optional() })).default([]),
 });
 
 export interface Click {
