@@ -33,8 +33,8 @@ await build({
   // Each command is a chunk of its own, so `report` never loads the service.
   splitting: true,
   chunkNames: '[name]-[hash]',
-  // One loads its operations by file name, and the other has a native addon.
-  external: ['dynalite', 'level'],
+  // It has a native addon.
+  external: ['level'],
   plugins: [...common.plugins, copyGrammars],
 });
 

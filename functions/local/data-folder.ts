@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { readdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Level } from 'level';
 import * as z from 'zod';
@@ -8,10 +8,11 @@ import type { Project } from '../../lib/protocol/settings.ts';
 import type { Secrets } from '../../lib/service/ports.ts';
 import { InputError, messageOf } from '../../lib/util/errors.ts';
 import { readSettings } from '../../lib/util/settings-file.ts';
+import { makeFolder, replaceFile } from './disk.ts';
 
 /** The operating system holds the lock, so it goes with its process, however that ends. */
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
-  await mkdir(path.join(folder, 'jobs'), { recursive: true, mode: 0o700 }).catch((error) => {
+  await makeFolder(path.join(folder, 'jobs')).catch((error) => {
     throw new InputError(`Cannot use ${folder} as the data folder: ${messageOf(error)}`);
   });
   const lock = new Level(path.join(folder, 'lock'));
@@ -22,16 +23,9 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
     );
   });
   // The folder holds tokens, and often lies in a checkout.
-  await writeFile(path.join(folder, '.gitignore'), '*\n', { flag: 'wx' }).catch(() => {});
+  const ignore = path.join(folder, '.gitignore');
+  if (!existsSync(ignore)) await replaceFile(ignore, '*\n');
   return () => lock.close();
-}
-
-/** A reader sees the old content or the new, never a part. */
-export async function replaceFile(file: string, text: string): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
-  const draft = `${file}.${randomBytes(4).toString('hex')}.tmp`;
-  await writeFile(draft, text, { mode: 0o600 });
-  await rename(draft, file);
 }
 
 export async function removeJobFiles(folder: string, olderThan: number): Promise<void> {

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { Context } from 'aws-lambda';
-import { dynamoLedger, randomId } from '../../lib/adapters/ledger/index.ts';
+import { ledgerIn, randomId } from '../../lib/adapters/ledger/index.ts';
 import { commandRunner } from '../../lib/adapters/runners/command/runner.ts';
 import { connectSlack } from '../../lib/adapters/slack/index.ts';
 import { DAY_MS } from '../../lib/core/capacity/capacity.ts';
@@ -18,8 +18,8 @@ import { spawnHandler } from '../handlers/spawn.ts';
 import { background } from './background.ts';
 import { checkoutForges } from './checkout-forges.ts';
 import { loadSecrets, lockFolder, removeJobFiles } from './data-folder.ts';
-import { openDatabase } from './database.ts';
 import { answerWith, listen } from './http.ts';
+import { levelStore } from './level-store.ts';
 import { localBus, localQueue } from './messaging.ts';
 import { folderTrackers } from './trackers.ts';
 
@@ -65,8 +65,8 @@ async function assemble(
   onClose(await lockFolder(folder));
   const projects = projectsOf(settings);
   const secrets = await loadSecrets(folder, projects, env);
-  const database = await openDatabase(path.join(folder, 'ledger'));
-  onClose(database.close);
+  const store = await levelStore(path.join(folder, 'ledger'), log);
+  onClose(store.close);
   const tasks = background(log);
   onClose(tasks.stop);
   const { server, url } = await listen(port);
@@ -86,7 +86,7 @@ async function assemble(
   const service: Reconciler = {
     settings,
     projects,
-    ledger: dynamoLedger(database.client, database.table, log),
+    ledger: ledgerIn(store, log),
     queue,
     bus,
     log,
@@ -111,7 +111,7 @@ async function assemble(
   const { reconcileEvery, pruneAfter, stallAfter } = settings.timing;
   tasks.every(reconcileEvery, 'reconcile', () => reconcile({}, NO_CONTEXT));
   const sweep = async () => {
-    await database.expire(Date.now());
+    await store.expire(Date.now());
     await removeJobFiles(folder, Date.now() - stallAfter - Math.max(pruneAfter, DAY_MS));
   };
   tasks.every(SWEEP_EVERY_MS, 'delete expired data', sweep, 600_000);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Trackers } from '../../lib/service/ports.ts';
 import { renderTracker } from '../../lib/tracker/index.ts';
-import { replaceFile } from './data-folder.ts';
+import { replaceFile } from './disk.ts';
 
 /** Writes the tracker to a folder, for other programs. The API renders its own copy, which costs nothing here. */
 export const folderTrackers = (folder: string): Trackers => ({

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll } from 'vitest';
-import { openDatabase } from '../../functions/local/database.ts';
 import { dynamoStore } from '../../lib/adapters/ledger/dynamo-store.ts';
+import { openDatabase } from './dynalite-server.ts';
 
 /** One dynalite for the test file. Returns a function that gives its store. */
 export function useDynalite() {

@@ -1,5 +1,5 @@
-import { openDatabase } from '../../functions/local/database.ts';
 import { dynamoStore } from '../../lib/adapters/ledger/dynamo-store.ts';
+import { openDatabase } from './dynalite-server.ts';
 
 const READS = /^(GetItem|BatchGetItem|Query|Scan)/;
 

@@ -6,7 +6,7 @@ import { isRefusal, type Refusal } from '../../../lib/core/decision.ts';
 import type { ErrorReason } from '../../../lib/protocol/answers.ts';
 import { MAX_BODY_BYTES } from '../../../lib/protocol/failure.ts';
 import type { Log } from '../../../lib/service/ports.ts';
-import { InputError, messageOf } from '../../../lib/util/errors.ts';
+import { InputError, messageOf, UnavailableError } from '../../../lib/util/errors.ts';
 import { parseJson } from '../../../lib/util/parse.ts';
 
 /** What API Gateway and function URLs send, as far as we read it. */
@@ -80,14 +80,19 @@ export function bytesOf({ body = '', isBase64Encoded }: Request): Buffer {
 export const bodyOf = <T>(request: Request, schema: z.ZodType<T>): T =>
   parseJson(schema, new TextDecoder().decode(bytesOf(request)), 'The body');
 
+function rejectionFor(error: Error | null): Rejection | undefined {
+  if (error instanceof InputError) return new Rejection(400, error.message);
+  if (error instanceof UnavailableError) return new Rejection(503, error.message, { 'retry-after': '5' });
+  return error instanceof Rejection ? error : undefined;
+}
+
 export const errorsAsJson = (log: Log): MiddlewareObj<Request, Response> => ({
   onError(call) {
     const { error, event } = call;
-    const known = error instanceof InputError ? new Rejection(400, error.message) : error;
-    if (!(known instanceof Rejection))
-      log.error('A request failed', { path: event.rawPath, cause: error?.stack ?? messageOf(error) });
+    const known = rejectionFor(error);
+    if (!known) log.error('A request failed', { path: event.rawPath, cause: error?.stack ?? messageOf(error) });
     const { status, reason, message, headers } =
-      known instanceof Rejection ? known : new Rejection(500, 'The service failed. It is safe to try again.');
+      known ?? new Rejection(500, 'The service failed. It is safe to try again.');
     call.response = respond(
       JSON.stringify({ error: { code: CODES[status], reason, message } }),
       'application/json',

@@ -10,7 +10,8 @@ import {
 } from '../../../lib/adapters/aws/deployment.ts';
 import { powertoolsLog } from '../../../lib/adapters/aws/log.ts';
 import { secretsManager } from '../../../lib/adapters/aws/secrets.ts';
-import { dynamoLedger, randomId } from '../../../lib/adapters/ledger/index.ts';
+import { dynamoStore } from '../../../lib/adapters/ledger/dynamo-store.ts';
+import { ledgerIn, randomId } from '../../../lib/adapters/ledger/index.ts';
 import { projectsOf, type Settings } from '../../../lib/protocol/settings.ts';
 import type { Service, WithSecrets, WithTrackers, WithUrl } from '../../../lib/service/context.ts';
 
@@ -66,7 +67,7 @@ export function lambdaHost(name: FunctionName): LambdaHost {
       log,
       now: Date.now,
       newId: randomId,
-      ledger: dynamoLedger(new DynamoDBClient(CLIENT_OPTIONS), variable('LEDGER_TABLE'), log),
+      ledger: ledgerIn(dynamoStore(new DynamoDBClient(CLIENT_OPTIONS), variable('LEDGER_TABLE')), log),
       secrets,
       queue: { send: async (message, delayMs) => (await queue()).send(message, delayMs) },
       bus: { publish: async (events) => (await bus()).publish(events) },

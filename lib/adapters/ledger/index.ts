@@ -1,15 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { type Evidence, openSet } from '../../core/evidence/evidence.ts';
 import { type Ledger, valuesOf } from '../../service/ledger.ts';
 import type { Log } from '../../service/ports.ts';
 import { shortHash } from '../../util/text.ts';
-import { dynamoStore } from './dynamo-store.ts';
 import { KINDS } from './kinds.ts';
 import { inDays, partsIn, REPORT_DAYS } from './parts.ts';
 import { type Backing, decoded, formatOf, rowsOf } from './rows.ts';
-import type { Range } from './store.ts';
+import type { Range, Store } from './store.ts';
 import { splittingFiles } from './upgrades/split-files.ts';
 
 /** Cleared evidence is kept only so that a late part of its run can undo the clearing. */
@@ -60,5 +58,5 @@ export function ledgerOn(backing: Backing): Ledger {
 
 export const randomId = (): string => randomBytes(8).toString('hex');
 
-export const dynamoLedger = (client: DynamoDBClient, table: string, log: Log, now = Date.now): Ledger =>
-  ledgerOn({ store: dynamoStore(client, table), log, now, newId: randomId, jitter: (ms) => sleep(Math.random() * ms) });
+export const ledgerIn = (store: Store, log: Log): Ledger =>
+  ledgerOn({ store, log, now: Date.now, newId: randomId, jitter: (ms) => sleep(Math.random() * ms) });

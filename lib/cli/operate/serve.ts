@@ -37,6 +37,8 @@ export async function serve({ config, data, port }: { config: string; data: stri
   for (const { runner } of Object.values(settings.projects)) {
     if (runner?.type === 'command' && runner.cwd) runner.cwd = path.resolve(path.dirname(config), runner.cwd);
   }
+  // A log on a full disk, or a reader of it that has gone, must not stop the service.
+  for (const output of [process.stdout, process.stderr]) output.on('error', () => {});
   const { env } = process;
   const folder = path.resolve(data);
   const host = await startHost({ settings, folder, port, env, log: consoleLog });

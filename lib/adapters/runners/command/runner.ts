@@ -49,7 +49,13 @@ export function commandRunner({ argv, cwd }: { argv: string[]; cwd?: string }, h
         const cause = cwd && !existsSync(cwd) ? `there is no folder ${cwd}` : messageOf(error);
         throw new Error(`Cannot start ${program}: ${cause}.`);
       });
-      writeFileSync(recordOf(id), `${child.pid} ${await startOf(Number(child.pid))}`);
+      try {
+        writeFileSync(recordOf(id), `${child.pid} ${await startOf(Number(child.pid))}`);
+      } catch (error) {
+        // Without its record it would be taken for dead, and go on spending beside the next one.
+        signalGroup(Number(child.pid), 'SIGKILL');
+        throw error;
+      }
       exit.then(() => {
         // What it started must not go on spending once its slot is freed.
         signalGroup(Number(child.pid), 'SIGKILL');

@@ -6,15 +6,12 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { CreateTableCommand, DescribeTableCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
-import { DeleteCommand, DynamoDBDocumentClient, paginateScan } from '@aws-sdk/lib-dynamodb';
 import dynalite from 'dynalite';
 import { TABLE_SHAPE } from '../../lib/adapters/ledger/dynamo-store.ts';
 
 export interface Database {
   client: DynamoDBClient;
   table: string;
-  /** Deletes what has outlived its `expiresAt`, as DynamoDB does by itself and dynalite does not. */
-  expire(now: number): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -39,7 +36,6 @@ async function ensureTable(client: DynamoDBClient): Promise<void> {
 
 /** Runs dynalite on `folder`, or in memory. It listens on a socket in a private folder, out of other users' reach. */
 export async function openDatabase(folder?: string): Promise<Database> {
-  // The SDK is bundled, so its notice about later releases and Node 20 does not concern users.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
   const socketFolder = await mkdtemp(path.join(tmpdir(), 'md-db-'));
   const socketPath = path.join(socketFolder, 's');
@@ -63,21 +59,6 @@ export async function openDatabase(folder?: string): Promise<Database> {
   return {
     client,
     table: TableName,
-
-    async expire(now) {
-      const db = DynamoDBDocumentClient.from(client);
-      const expired = { TableName, ExpressionAttributeValues: { ':now': now / 1000 } };
-      const scan = { ...expired, FilterExpression: 'expiresAt < :now', ProjectionExpression: 'pk, sk' };
-      for await (const { Items = [] } of paginateScan({ client: db }, scan)) {
-        for (const Key of Items) {
-          await db
-            .send(new DeleteCommand({ ...expired, Key, ConditionExpression: 'expiresAt < :now' }))
-            .catch((error: Error) => {
-              if (error.name !== 'ConditionalCheckFailedException') throw error;
-            });
-        }
-      }
-    },
 
     async close() {
       client.destroy();
