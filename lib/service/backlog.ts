@@ -1,13 +1,32 @@
 import type { Backlog } from '../core/capacity/queue.ts';
+import { Shortlist } from '../core/capacity/shortlist.ts';
+import type { Debt } from '../core/debt/debt.ts';
 import { type Work, workOf } from '../core/task/members.ts';
 import { filesOf } from '../core/task/task.ts';
 import type { Project } from '../protocol/settings.ts';
 import type { Service } from './context.ts';
-import { byKey } from './ledger.ts';
+import { byKey, pagesOf, type Row, valuesOf } from './ledger.ts';
 
-export async function readBacklog({ ledger }: Service, project: Project): Promise<Backlog> {
-  const debts = byKey(await ledger.debts(project.name).list());
-  return { debts, tasks: byKey(await ledger.tasks(project.name).list()) };
+/** `debts` are only the files with a claim, and those next in line. The totals are over all files. */
+export interface ProjectBacklog extends Backlog {
+  openFiles: number;
+  /** When the default branch last reported any file, or 0. */
+  reportedAt: number;
+}
+
+/** Reads all of a project's files. `onPage` sees every one, a page at a time. */
+export async function readBacklog(
+  { ledger }: Service,
+  project: Project,
+  onPage?: (rows: Row<Debt>[]) => unknown,
+): Promise<ProjectBacklog> {
+  const shortlist = new Shortlist();
+  for await (const rows of pagesOf(ledger.debts(project.name))) {
+    await onPage?.(rows);
+    shortlist.add(valuesOf(rows));
+  }
+  const { debts, common, openFiles, reportedAt } = shortlist;
+  return { debts, common, openFiles, reportedAt, tasks: byKey(await ledger.tasks(project.name).list()) };
 }
 
 /** One task with its files, to look at. To change it, use `saveTask`. */

@@ -28,12 +28,28 @@ export interface Update<T> {
   changed: boolean;
 }
 
+export interface Page<T> {
+  rows: Row<T>[];
+  next?: string;
+}
+
+export async function* pagesOf<T>(rows: Rows<T>): AsyncGenerator<Row<T>[]> {
+  let page: Page<T> | undefined;
+  do {
+    page = await rows.page(page?.next);
+    yield page.rows;
+  } while (page.next);
+}
+
 /** Rows of one kind. Every read is consistent, and every write is conditional. */
 export interface Rows<T> {
   get(key: string): Promise<Row<T>>;
   /** In the order of `keys`. */
   getMany(keys: string[]): Promise<Row<T>[]>;
+  /** Only for kinds of which there are few. A project may have any number of files. */
   list(): Promise<Row<T>[]>;
+  /** Up to a thousand rows or a few megabytes, in the order of their keys. Pass `next` to get the page that follows. */
+  page(after?: string): Promise<Page<T>>;
   /**
    * Loads, decides and saves, again and again until no other write came between. Pass a row to save the first load.
    * `decide` returns the value that it was given to write nothing, and undefined to delete. It may run again on its

@@ -9,11 +9,16 @@ export function memoryStore() {
     peek,
     get: async (key) => peek(key),
     getMany: async (keys) => keys.flatMap((key) => peek(key) ?? []),
-    async query(pk, { prefix = '', downFrom, upFrom = '', limit } = {}) {
+    async query(pk, { prefix = '', downFrom, upFrom = '', after = '', limit, bytes = Infinity } = {}) {
       const items = [...partition(pk).values()]
-        .filter(({ sk }) => sk.startsWith(prefix) && sk >= upFrom && (!downFrom || sk <= downFrom))
+        .filter(({ sk }) => sk.startsWith(prefix) && sk >= upFrom && sk > after && (!downFrom || sk <= downFrom))
         .sort((a, b) => (a.sk < b.sk ? -1 : 1));
-      return (downFrom ? items.reverse() : items).slice(0, limit);
+      let room = bytes;
+      return (downFrom ? items.reverse() : items).slice(0, limit).filter(({ data }) => {
+        const fits = room > 0;
+        room -= data?.length ?? 0;
+        return fits;
+      });
     },
     async put(item, expected) {
       if (Buffer.byteLength(item.data ?? '') > 399_000)

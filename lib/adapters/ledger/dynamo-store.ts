@@ -11,7 +11,7 @@ import {
 } from '@aws-sdk/lib-dynamodb';
 import pMap from 'p-map';
 import { chunksOf } from '../../util/lists.ts';
-import type { Item, Key, Range, Store } from './store.ts';
+import { bytesOf, type Item, type Key, type Range, type Store } from './store.ts';
 
 const KEYS_PER_BATCH = 100;
 const BATCH_TRIES = 8;
@@ -81,7 +81,8 @@ export function dynamoStore(client: DynamoDBClient, TableName: string): Store {
     async query(pk, range = {}) {
       const { test, values } = keyCondition(range);
       const items: Item[] = [];
-      let ExclusiveStartKey: Record<string, unknown> | undefined;
+      const { after, bytes = Number.POSITIVE_INFINITY } = range;
+      let ExclusiveStartKey: Record<string, unknown> | undefined = after ? { pk, sk: after } : undefined;
       do {
         const page = await db.send(
           new QueryCommand({
@@ -96,7 +97,7 @@ export function dynamoStore(client: DynamoDBClient, TableName: string): Store {
         );
         for (const item of page.Items ?? []) items.push(item as Item);
         ExclusiveStartKey = page.LastEvaluatedKey;
-      } while (ExclusiveStartKey && items.length !== range.limit);
+      } while (ExclusiveStartKey && items.length !== range.limit && bytesOf(items) < bytes);
       return items;
     },
 

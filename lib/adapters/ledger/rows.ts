@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import type { Row, Rows } from '../../service/ledger.ts';
 import type { Log } from '../../service/ports.ts';
 import { messageOf } from '../../util/errors.ts';
-import type { Item, Store } from './store.ts';
+import { type Item, pageOf, type Store } from './store.ts';
 
 /** How one kind of row is stored. */
 export interface Kind<T> {
@@ -82,6 +82,11 @@ export function rowsOf<T>({ store, log, newId, jitter }: Backing, pk: string, ki
     },
 
     list: async () => (await store.query(pk)).map((item) => decode(item.sk, item)),
+
+    async page(after) {
+      const { items, next } = await pageOf(store, pk, { after });
+      return { rows: items.map((item) => decode(item.sk, item)), next };
+    },
 
     async update(target, decide) {
       let row = typeof target === 'string' ? await get(target) : target;

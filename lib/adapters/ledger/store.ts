@@ -20,7 +20,23 @@ export interface Range {
   downFrom?: string;
   /** Ascends from this sort key. */
   upFrom?: string;
+  /** Ascends from the sort key that follows this one. */
+  after?: string;
   limit?: number;
+  /** Stops once the items hold this much, or up to a megabyte more. */
+  bytes?: number;
+}
+
+export const bytesOf = (items: Item[]): number => items.reduce((sum, { data }) => sum + (data?.length ?? 0), 0);
+
+const PAGE = { limit: 1000, bytes: 4_000_000 };
+
+/** As much of a partition as is safe to hold at once. `next` is set where more may follow. */
+export async function pageOf(store: Store, pk: string, range: Range): Promise<{ items: Item[]; next?: string }> {
+  const { limit } = { ...PAGE, ...range };
+  const items = await store.query(pk, { ...PAGE, ...range });
+  const isFull = items.length === limit || bytesOf(items) >= PAGE.bytes;
+  return { items, next: isFull ? items.at(-1)?.sk : undefined };
 }
 
 /** The few things that the ledger asks of DynamoDB. Writes answer false where their condition fails. */

@@ -1,6 +1,6 @@
 import { claimOf, type Debt } from '../debt/debt.ts';
 import type { Moment, Refusal } from '../decision.ts';
-import { commonCauses, plannedTasks } from '../task/grouping.ts';
+import { CommonCauses, plannedTasks } from '../task/grouping.ts';
 import { needOf, needsApproval } from '../task/job.ts';
 import { inForce, isWanted, workOf } from '../task/members.ts';
 import { causesOf, filesOf, jobOf, type Task } from '../task/task.ts';
@@ -8,10 +8,12 @@ import { type Capacity, type Need, obstacle, type Reservation } from './capacity
 import { entered } from './entries.ts';
 import { inTurn, takingTurns } from './turns.ts';
 
-/** All of a project's debts and tasks, by key. */
+/** Tasks and debts, by key. For a whole project, see `Shortlist`. */
 export interface Backlog {
   debts: Map<string, Debt>;
   tasks: Map<string, Task>;
+  /** Where `debts` are not all of the files, the causes that are common among all. */
+  common?: Set<string>;
 }
 
 /** A task that waits for a card or a slot. While it is `forming`, it may not be stored yet. */
@@ -28,9 +30,9 @@ export interface Waiting {
 const goesFirst = (task: Task): boolean => task.approval !== undefined || task.pastJobs.length > 0;
 
 /** The tasks that wait, in their order. */
-export function queueOf({ debts, tasks }: Backlog, moment: Moment): Waiting[] {
+export function queueOf(backlog: Backlog, moment: Moment): Waiting[] {
   const { project } = moment;
-  const common = commonCauses([...debts.values()]);
+  const { debts, tasks, common = new CommonCauses().add(debts.values()).found } = backlog;
   const sharedBy = (task: Task) => causesOf(task).filter((cause) => common.has(cause));
   const leaders = new Map<string, { task: Task; file: string }>();
   const lead = (task: Task, file: string | undefined) => {

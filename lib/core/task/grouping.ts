@@ -1,7 +1,7 @@
 // One cause, one fix: which files become one task.
 import { FIX_BRANCH_PREFIX } from '../../protocol/fix-branch.ts';
 import { MAX_FILES_IN_A_TASK } from '../../protocol/requests.ts';
-import { groupBy, tally } from '../../util/lists.ts';
+import { groupBy } from '../../util/lists.ts';
 import { shortHash } from '../../util/text.ts';
 import { type Debt, fileKey } from '../debt/debt.ts';
 import { type RedCheck, redChecksOf, unblockedChecks, unclaimedChecks } from '../debt/scope.ts';
@@ -13,19 +13,31 @@ import { newTask, type Task } from './task.ts';
 
 export const CAUSES_KEPT = 8;
 
-const causesIn = (reds: RedCheck[]): string[] => [
+export const causesIn = (reds: RedCheck[]): string[] => [
   ...new Set([...reds.flatMap(({ onset }) => onset?.id ?? []), ...reds.flatMap(({ causes }) => causes)]),
 ];
 
-/** The causes that tie files together: going red between the same two runs, or a message that enough of them share. */
-export function commonCauses(debts: Debt[]): Set<string> {
-  const open = debts.filter(isOpen).map(redChecksOf);
-  const messages = tally(open.flatMap((reds) => [...new Set(reds.flatMap(({ causes }) => causes))]));
-  return new Set([
-    ...open.flatMap((reds) => reds.flatMap(({ onset }) => onset?.id ?? [])),
-    ...[...messages].flatMap(([cause, files]) => (files >= FILES_IN_A_COMMON_CAUSE ? [cause] : [])),
-  ]);
+/** Finds the causes that tie files together: going red between the same two runs, or a message that enough share. */
+export class CommonCauses {
+  readonly found = new Set<string>();
+  readonly #filesByMessage = new Map<string, number>();
+
+  add(debts: Iterable<Debt>): this {
+    for (const debt of debts) {
+      const reds = isOpen(debt) ? redChecksOf(debt) : [];
+      for (const { onset } of reds) if (onset) this.found.add(onset.id);
+      for (const cause of new Set(reds.flatMap(({ causes }) => causes))) {
+        const files = (this.#filesByMessage.get(cause) ?? 0) + 1;
+        this.#filesByMessage.set(cause, files);
+        if (files >= FILES_IN_A_COMMON_CAUSE) this.found.add(cause);
+      }
+    }
+    return this;
+  }
 }
+
+export const longestWaitingFirst = (a: Debt, b: Debt): number =>
+  a.since - b.since || Number(a.path > b.path) - Number(a.path < b.path);
 
 export function branchFor(path: string, id: string): string {
   const name = path.replace(/^.*\//, '').replace(/[^A-Za-z0-9]+/g, '-');
@@ -60,7 +72,7 @@ export function taskFor(first: Debt, others: Debt[], moment: Moment): Task {
 export function plannedTasks(debts: Debt[], common: Set<string>, moment: Moment): Task[] {
   const waiting = debts
     .filter((debt) => debt.status === 'queued' && unclaimedChecks(debt, moment).length > 0)
-    .sort((a, b) => a.since - b.since || Number(a.path > b.path) - Number(a.path < b.path));
+    .sort(longestWaitingFirst);
   const tiesOf = (debt: Debt) =>
     causesIn(unblockedChecks(debt))
       .filter((cause) => common.has(cause))

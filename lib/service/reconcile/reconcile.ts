@@ -5,7 +5,6 @@ import { jobOf } from '../../core/task/task.ts';
 import { withPass } from '../../core/view/stats.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { messageOf } from '../../util/errors.ts';
-import { readBacklog } from '../backlog.ts';
 import { readCapacity } from '../capacity.ts';
 import {
   momentOf,
@@ -29,6 +28,11 @@ import { prune } from './prune.ts';
 import { alignTasks, correctCapacity, finishReports, refreshDebts } from './repair.ts';
 
 export type Reconciler = Service & WithRunners & WithSecrets & WithChat & WithTrackers & WithUrl;
+
+async function readBacklog({ ledger }: Service, project: Project): Promise<Backlog> {
+  const debts = byKey(await ledger.debts(project.name).list());
+  return { debts, tasks: byKey(await ledger.tasks(project.name).list()) };
+}
 
 /** Makes the rows agree with each other and with the time, and returns them as they then are. */
 async function repairRows(service: Reconciler, project: Project): Promise<Backlog> {
@@ -100,7 +104,7 @@ async function reconcileProject(service: Reconciler, project: Project): Promise<
     const behind = await step('update Slack', () => cardsBehind(service, project, backlog));
     await each('update Slack', behind ?? [], (id) => announce(service, project, id));
   }
-  await rebuildTracker(service, project, backlog);
+  await rebuildTracker(service, project);
 }
 
 /** The timed pass. From any state that a crash or a lost message can leave, it gets back to a right one. */
