@@ -1,7 +1,8 @@
 import { AssertionError } from 'node:assert';
+import { execa } from 'execa';
 import { expect, it } from 'vitest';
+import { LIMITS_LIFTED } from '../simulation/settings.ts';
 import { simulate, simulateUpTo } from '../simulation/simulate.ts';
-import { LIMITS_LIFTED } from '../simulation/world.ts';
 
 it('keeps every promise over 300 seeds, which between them reach every state', async () => {
   const reached = await simulateUpTo(300);
@@ -21,11 +22,20 @@ it('keeps every promise over 300 seeds, which between them reach every state', a
     'joined a fix',
     'needs-decision',
     'runner down',
+    'several projects paid',
+    'held by the total',
     'pull request fixed',
     'pull request blocked',
     'pull request superseded',
   ];
   expect([...reached]).toEqual(expect.arrayContaining(rare));
+});
+
+it.each([3, 7, 20])('`npm run simulate` takes the same steps in seed %i, for all its shortcuts', async (seed) => {
+  const steps = [];
+  await simulate(seed, { trace: (step) => steps.push(step) });
+  const { stdout } = await execa('node', ['.build/simulate.mjs', `${seed}`]);
+  expect(stdout.split('\nSeeds that reached')[0]).toBe(steps.join('\n'));
 });
 
 const CONDITIONS = ['file', 'task', 'books', 'evidence', 'newest', 'told', 'run']
@@ -36,7 +46,7 @@ async function seedsWithout(without) {
   for (let seed = 1; seed <= 3000; seed++) await simulate(seed, { without });
 }
 
-it.each([...CONDITIONS, ...Object.keys(LIMITS_LIFTED), 'ancestry'])(
+it.each([...CONDITIONS, ...Object.keys(LIMITS_LIFTED), 'ancestry', 'the project of evidence'])(
   'the simulation fails without the condition on %s',
   (without) => expect(seedsWithout(without)).rejects.toThrow(AssertionError),
 );

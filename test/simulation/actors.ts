@@ -3,15 +3,14 @@ import { admitRun } from '../../lib/service/ingest/rate-limit.ts';
 import { classifyReport, triage } from '../../lib/service/ingest/triage.ts';
 import { finishJob, startJob } from '../../lib/service/jobs/jobs.ts';
 import { reportDrop } from '../../lib/service/landing/drops.ts';
-import { notify } from '../../lib/service/notify/notify.ts';
-import { consume } from '../../lib/service/reconcile/consume.ts';
-import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
 import { act } from '../../lib/service/schedule/act.ts';
+import { takeDue } from './host.ts';
 import { FILES, repository } from './repository.ts';
 
-/** CI, workers, people and the timer. Each function starts at most one process and returns whether it did. */
-export function actors(w) {
-  const { random, clock, project, referee } = w;
+/** One project's CI, workers and people. Each function starts at most one process and returns whether it did. */
+export function actors(w, team) {
+  const { random, clock } = w;
+  const { project, referee } = team;
   let errorsToCome = random.chance(0.08) ? 6 : 0;
   const checks = random.chance(0.25) ? ['unit', 'lint'] : ['unit'];
   const repo = repository(w);
@@ -19,11 +18,6 @@ export function actors(w) {
   const breaksAtRun = random.pick([0, 1, 1]);
   const unsent = [];
   let runCount = 0;
-
-  const takeDue = (list) => {
-    const due = list.filter(({ dueAt }) => dueAt <= clock.now);
-    return due.length > 0 ? list.splice(list.indexOf(random.pick(due)), 1)[0].item : undefined;
-  };
 
   function changeCode() {
     const { broken } = repo;
@@ -73,7 +67,7 @@ export function actors(w) {
   }
 
   function sendReport() {
-    const part = takeDue(unsent);
+    const part = takeDue(w, unsent);
     if (!part) return false;
     const { run } = part;
     const asking = { askedAt: ++clock.now, tip: repo.head };
@@ -82,7 +76,7 @@ export function actors(w) {
     const report = { ...part.report, tip: repo.tip() };
     const send = async (service) =>
       (await admitRun(service, project, run.name)) === undefined && triage(service, project, { report, run: run.name });
-    w.start(`triage ${run.name}`, send, (outcome) => {
+    team.start(`triage ${run.name}`, send, (outcome) => {
       part.endedAt = clock.now;
       if (outcome?.value) part.acknowledgedAt ??= clock.now;
       if (outcome?.value && report.branch) referee.onVerdict(run, asking, outcome.value);
@@ -99,7 +93,7 @@ export function actors(w) {
     const commit = repo.described((w.without === 'the right base' && base.parent) || base);
     const report = reportSchema.parse({ v: 1, check, branch: 'all', failures, commit, tip: repo.tip() });
     const asking = { askedAt: ++clock.now, tip: repo.head };
-    w.start(
+    team.start(
       'classify',
       (service) => classifyReport(service, project, report),
       ({ value }) => referee.onVerdict({ name: 'a branch', check, commit: base, failures }, asking, value),
@@ -117,7 +111,7 @@ export function actors(w) {
       ...(coveredBy ? ['covered', 'covered'] : []),
     ]);
     const head = `f00d${run.worker}`;
-    if (outcome === 'fixed' || outcome === 'merged') w.pulls.set(branch, { state: 'open', head, base: 'ba5e' });
+    if (outcome === 'fixed' || outcome === 'merged') team.pulls.set(branch, { state: 'open', head, base: 'ba5e' });
     const repairs = files.filter((_, index) => index === 0 || random.chance(0.6));
     const doubts = random.chance(0.2) ? [{ rule: 'old-tests', message: head }] : [];
     const costUsd = outcome === 'covered' ? 0 : random.pick([undefined, 0.25, 2]);
@@ -125,7 +119,7 @@ export function actors(w) {
   }
 
   function work() {
-    const run = random.pick(w.runs.filter((one) => one.alive && !one.busy));
+    const run = random.pick(team.runs.filter((one) => one.alive && !one.busy));
     if (!run) return false;
     if (clock.faultOdds > 0 && random.chance(0.1)) {
       run.alive = false;
@@ -134,7 +128,7 @@ export function actors(w) {
     }
     run.busy = true;
     if (!run.assignment) {
-      w.start(
+      team.start(
         'take',
         (service) => startJob(service, run.job, run.worker),
         (outcome) => {
@@ -144,8 +138,8 @@ export function actors(w) {
         },
       );
     } else {
-      run.result ??= run.assignment.file ? resultOf(run.assignment, run) : w.pullRequests.resultOf(run);
-      w.start(
+      run.result ??= run.assignment.file ? resultOf(run.assignment, run) : team.pullRequests.resultOf(run);
+      team.start(
         'result',
         (service) => finishJob(service, run.job, run.result),
         (outcome) => {
@@ -173,11 +167,11 @@ export function actors(w) {
       'resume',
       'resume',
     ]);
-    const offered = [...w.cards.values()].filter((card) => card.status === 'awaiting-approval');
+    const offered = [...team.cards.values()].filter((card) => card.status === 'awaiting-approval');
     const file = random.pick(offered)?.files[0] ?? random.pick(FILES);
     const fresh = action === 'retry' && random.chance(0.3);
     referee.onAction(action, file);
-    w.start(action, (service) =>
+    team.start(action, (service) =>
       act(service, project, action === 'pause' || action === 'resume' ? { action } : { action, file, fresh }),
     );
     return true;
@@ -186,23 +180,23 @@ export function actors(w) {
   function mergeGate() {
     const [branch, pull] =
       random.pick(
-        [...w.pulls].filter(
+        [...team.pulls].filter(
           ([name, { state }]) =>
-            state === 'open' && !w.runs.some((run) => run.alive && run.assignment?.branch === name),
+            state === 'open' && !team.runs.some((run) => run.alive && run.assignment?.branch === name),
         ),
       ) ?? [];
     if (!branch || (pull.drop && random.chance(0.8))) return false;
     const fate = random.pick(['drop', 'drop', 'drop', 'drop', 'merged', 'merged', 'closed']);
     if (fate === 'drop') {
       const drop = { id: `drop-${pull.head}`, failure: random.pick(['x', 'y']), blamed: random.chance(0.8) };
-      w.pulls.set(branch, { ...pull, drop });
+      team.pulls.set(branch, { ...pull, drop });
       if (random.chance(0.5))
-        w.start('drop', (service) => reportDrop(service, project, { ...drop, branch, head: pull.head }));
+        team.start('drop', (service) => reportDrop(service, project, { ...drop, branch, head: pull.head }));
       return true;
     }
-    w.pulls.set(branch, { state: fate, commitTime: repo.seconds + 1 });
+    team.pulls.set(branch, { state: fate, commitTime: repo.seconds + 1 });
     if (fate === 'merged') {
-      const mended = w.runs.filter(({ assignment, result }) =>
+      const mended = team.runs.filter(({ assignment, result }) =>
         [assignment?.branch, result?.coveredBy].includes(branch),
       );
       for (const file of new Set(mended.flatMap(({ result }) => result?.repairs ?? []))) {
@@ -213,43 +207,5 @@ export function actors(w) {
     return true;
   }
 
-  function deliverMessage() {
-    const message = takeDue(w.messages);
-    const redeliver = (outcome) => outcome || w.messages.push({ item: message, dueAt: clock.now + 60_000 });
-    if (message) w.start(message.type, (service) => consume(service, message), redeliver);
-    return Boolean(message);
-  }
-
-  function deliverEvent() {
-    const event = takeDue(w.events);
-    if (event) w.start('notify', (service) => notify(service, event));
-    return Boolean(event);
-  }
-
-  function tick() {
-    w.start('reconcile', reconcile);
-    return true;
-  }
-
-  function outage() {
-    const system = random.pick(['github', 'slack']);
-    if (!w.down.delete(system) && random.chance(0.5)) w.down.add(system);
-    return true;
-  }
-
-  return {
-    repo,
-    queueRun,
-    askAboutOldFailures,
-    ciRun,
-    sendReport,
-    work,
-    person,
-    mergeGate,
-    deliverMessage,
-    deliverEvent,
-    tick,
-    outage,
-    unsent,
-  };
+  return { team, repo, unsent, queueRun, askAboutOldFailures, ciRun, sendReport, work, person, mergeGate };
 }

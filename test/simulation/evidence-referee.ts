@@ -29,7 +29,8 @@ export function evidenceReferee(runs, project, coverage) {
     if (isSpecial || isDisputed || debt.flakes || recounted.has(debt.file)) return;
     const agrees = (run) => has(run.failures, { ...debt, ...debt.failures[0] });
     const streak = history.findIndex((run, at) => !(isSure(run, at) && agrees(run)));
-    assert(debt.votes.length >= Math.min(3, streak < 0 ? history.length : streak), `a vote for ${debt.file} was lost`);
+    const due = Math.min(project.confirmCount, streak < 0 ? history.length : streak);
+    assert(debt.votes.length >= due, `a vote for ${debt.file} was lost`);
   }
 
   return {

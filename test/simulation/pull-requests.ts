@@ -5,28 +5,28 @@ import { act } from '../../lib/service/schedule/act.ts';
 const BRANCHES = ['vouchers', 'search'];
 
 /** People's own pull requests: what their authors and CI do, what the forge shows, and the promises about them. */
-export function pullRequests(w) {
-  const { random, clock, project } = w;
-  const { coverage } = w.referee;
+export function pullRequests(w, team) {
+  const { random, clock, coverage } = w;
+  const { project } = team;
   let count = 0;
   const newSha = () => `beef${++count}`;
   let base = newSha();
   // `requests` counts the times that someone who may has opted it in.
   const pulls = new Map(BRANCHES.map((branch) => [branch, { branch, state: 'open', head: newSha(), requests: 0 }]));
-  const paidOn = (branch) => w.runs.filter((run) => run.assignment?.branch === branch);
+  const paidOn = (branch) => team.runs.filter((run) => run.assignment?.branch === branch);
 
   const label = (by) => (pull) => {
     Object.assign(pull, { label: { by, at: ++clock.now }, requests: pull.requests + Number(by === 'writer') });
   };
   const command = (action) => (pull) => {
     if (action === 'land') pull.requests++;
-    w.start(action, (service) => act(service, project, { action, branch: pull.branch }));
+    team.start(action, (service) => act(service, project, { action, branch: pull.branch }));
   };
   function drop(pull) {
     const { branch, head } = pull;
     pull.drop = { id: `drop-${++count}`, failure: random.pick(['x', 'y']), blamed: random.chance(0.9) };
     const body = { ...pull.drop, branch, head };
-    if (random.chance(0.7)) w.start('drop', (service) => reportDrop(service, project, body));
+    if (random.chance(0.7)) team.start('drop', (service) => reportDrop(service, project, body));
   }
   const push = (pull) => Object.assign(pull, { head: newSha(), drop: undefined });
   const leave = (pull) =>
@@ -113,9 +113,9 @@ export function pullRequests(w) {
     },
 
     async atRest() {
-      const tasks = (await w.store.query('task#shop')).map(({ data }) => JSON.parse(data));
+      const tasks = (await w.store.query(`task#${project.name}`)).map(({ data }) => JSON.parse(data));
       for (const { branch, state, draft, label, summary, misuse } of pulls.values()) {
-        const { status, reason, rounds } = w.overview.pulls.find((view) => view.branch === branch) ?? {};
+        const { status, reason, rounds } = team.overview.pulls.find((view) => view.branch === branch) ?? {};
         assert(!misuse, `${misuse} was called on ${branch}, which is a person's`);
         if (state !== 'open' || draft) assert([undefined, 'resolved'].includes(status), `${branch} was not let go`);
         if (state === 'open' && !draft && label?.by === 'writer') assert(status, `the label on ${branch} does nothing`);

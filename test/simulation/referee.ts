@@ -8,11 +8,12 @@ const isSpending = (run) => run.assignment && run.alive && !run.result;
 const contentOf = (item) => item && JSON.parse(item.data);
 
 /**
- * Checks the promises at every write and every outside effect. It judges by what CI, people and workers really did,
+ * Checks the promises to one project at every write and every outside effect. It judges by what CI, people and workers really did,
  * and shares no logic with the service.
  */
-export function referee(w, project) {
-  const { budget } = project;
+export function referee(w, team, project) {
+  const { coverage } = w;
+  const { name: own, budget } = project;
   const jobs = new Map();
   const dispatched = new Set();
   const recounted = new Set();
@@ -25,12 +26,11 @@ export function referee(w, project) {
   const publishedEvents = new Set();
   const postedAt = new Map();
   const runs = [];
-  const coverage = new Set();
   const { onVerdict, checkFinalEvidence } = evidenceReferee(runs, project, coverage);
 
   const names = (part, file) => part.report.failures.filter((failure) => failure.file === file).map(({ name }) => name);
 
-  const stored = (kind, key) => contentOf(w.store.peek({ pk: `${kind}#shop`, sk: key }));
+  const stored = (kind, key) => contentOf(w.store.peek({ pk: `${kind}#${own}`, sk: key }));
   const claimsOf = ({ task, blocks }) => (task ? [...blocks, task] : blocks);
   const done = (...kinds) => actions.filter(({ action }) => kinds.includes(action));
 
@@ -48,7 +48,10 @@ export function referee(w, project) {
           add(votes, `${check} ${name}`);
       }
       const isRequested = done('start').some(({ file }) => subject.files.some((key) => paths.get(key) === file));
-      assert(Math.max(...votes.values()) >= 3 || isRequested, `${path} got a job without three runs`);
+      assert(
+        Math.max(...votes.values()) >= project.confirmCount || isRequested,
+        `${path} got a job without enough runs`,
+      );
     }
     if (project.mode === 'ask')
       assert(startedTasks.size <= done('approve', 'start').length, `${id} got a job without an approval`);
@@ -56,7 +59,8 @@ export function referee(w, project) {
 
   function onResolved(before, { path: file, blocks, checks }) {
     if (blocks.some(({ state }) => state === 'abandoned')) return;
-    if (w.runs.some((run) => run.assignment?.files.includes(file) && /nothing|flaky/.test(run.result?.outcome))) return;
+    if (team.runs.some((run) => run.assignment?.files.includes(file) && /nothing|flaky/.test(run.result?.outcome)))
+      return;
     const sawPass = (run) =>
       run.shape === 'shards'
         ? run.parts.every((part) => part.sent && names(part, file).length === 0)
@@ -113,7 +117,7 @@ export function referee(w, project) {
     for (const [day, usd] of Object.entries(before?.spentByDay ?? {}))
       assert(spentByDay[day] >= usd, 'spending was forgotten');
     for (const id of Object.keys(before?.reservations ?? {}).filter((held) => !reservations[held])) {
-      assert(!w.runs.some((run) => run.job === id && isSpending(run)), 'a running fixer lost its slot');
+      assert(!team.runs.some((run) => run.job === id && isSpending(run)), 'a running fixer lost its slot');
       if (before.reservations[id].kind === 'slot') freedSlots.add(id);
     }
     assert(!Object.keys(reservations).some((id) => freedSlots.has(id) && jobs.has(id)), 'a settled slot came back');
@@ -144,13 +148,13 @@ export function referee(w, project) {
         (result.outcome === 'handback' ? assignment.files : result.outcome === 'fixed' ? result.repairs : []).includes(
           file,
         );
-      assert(!isSteady || !w.runs.some(settled), `${file} was paid for twice`);
+      assert(!isSteady || !team.runs.some(settled), `${file} was paid for twice`);
     }
   }
 
   /** What each worker cost, or may yet cost. */
   const bills = () =>
-    w.runs
+    team.runs
       .filter((run) => run.assignment)
       .map((run) => ({
         ...jobs.get(run.job),
@@ -158,9 +162,17 @@ export function referee(w, project) {
         usd: run.result?.costUsd ?? budget.perJobUsd,
       }));
 
+  function checkTotal(day) {
+    const ofEach = w.teams.map((one) => one.referee.bills().filter((bill) => bill.day === day));
+    if (ofEach.filter((some) => some.length > 0).length > 1) coverage.add('several projects paid');
+    const spent = sum(ofEach.flat().map((bill) => bill.usd));
+    assert(spent <= (project.totalPerDayUsd ?? spent), 'the daily budget of all projects was overspent');
+  }
+
   return {
     runs,
-    coverage,
+    jobs,
+    bills,
     onVerdict,
 
     onWrite(kind, before, after) {
@@ -177,12 +189,13 @@ export function referee(w, project) {
     },
 
     onDispatch(job) {
+      assert(jobs.has(job), "a job went to another project's runner");
       assert(!dispatched.has(job), 'a job was dispatched twice');
       dispatched.add(job);
     },
 
     onTaken({ job, assignment }) {
-      const paid = w.runs.filter((run) => run.assignment);
+      const paid = team.runs.filter((run) => run.assignment);
       const spending = paid.filter(isSpending);
       assert.equal(paid.filter((run) => run.job === job).length, 1, 'two workers took one job');
       assert(spending.length <= project.maxInFlight, 'more fixers are running than the cap');
@@ -193,6 +206,7 @@ export function referee(w, project) {
             .map((bill) => bill.usd),
         );
       assert(total((bill) => bill.day === jobs.get(job).day) <= budget.perDayUsd, 'the daily budget was overspent');
+      checkTotal(jobs.get(job).day);
       // A retry, a merge or a prune gives a file a new budget.
       const allowed = budget.perFileUsd * (1 + done('retry', 'merge').length + prunes);
       for (const file of new Set(assignment.failures.map((failure) => failure.file))) {
@@ -201,7 +215,7 @@ export function referee(w, project) {
         assert(total((bill) => bill.files.includes(file)) <= allowed, `the budget of ${file} was overspent`);
       }
       checkPaidOnce(assignment);
-      if (!assignment.file) w.pullRequests.onTaken(paid.find((run) => run.job === job));
+      if (!assignment.file) team.pullRequests.onTaken(paid.find((run) => run.job === job));
     },
 
     onAction(action, file) {
@@ -217,15 +231,15 @@ export function referee(w, project) {
       postedAt.set(offer, w.clock.now);
     },
 
-    onEvents(events) {
-      for (const { id } of events) publishedEvents.add(id);
+    onEvent({ id }) {
+      publishedEvents.add(id);
     },
 
     /** With the faults over and all work done. */
     async atRest(closing) {
-      const files = (await w.store.query('file#shop')).map(contentOf);
-      const tasks = (await w.store.query('task#shop')).map(contentOf);
-      const { reservations = {}, spentByDay = {} } = contentOf(w.store.peek({ pk: 'books', sk: 'shop' })) ?? {};
+      const files = (await w.store.query(`file#${own}`)).map(contentOf);
+      const tasks = (await w.store.query(`task#${own}`)).map(contentOf);
+      const { reservations = {}, spentByDay = {} } = contentOf(w.store.peek({ pk: 'books', sk: own })) ?? {};
       const held = (kind) => Object.values(reservations).filter((one) => one.kind === kind).length;
       const offered = tasks.filter(({ state }) => state.kind === 'offered');
       for (const debt of files) {
@@ -237,23 +251,24 @@ export function referee(w, project) {
       assert.equal(held('card'), offered.length, 'the open cards are miscounted');
       assert(sum(Object.values(spentByDay)) >= sum(bills().map((bill) => bill.usd)), 'money was spent and not booked');
       assert(sum(Object.values(spentByDay)) <= jobs.size * budget.perJobUsd, 'a job was settled twice');
-      assert.deepEqual(await w.store.query('unfinished#shop'), [], 'a report was left unfinished');
+      assert.deepEqual(await w.store.query(`unfinished#${own}`), [], 'a report was left unfinished');
       assert.deepEqual(
         [...owedEvents].filter((id) => !publishedEvents.has(id)),
         [],
         'an event was lost',
       );
 
-      for (const { file, status, seen, reason } of w.overview.files) {
+      for (const { file, status, seen, reason } of team.overview.files) {
         assert(
-          status !== 'fixing' && (status !== 'watching' || seen < 3 || /pruneAfter/.test(reason)),
+          status !== 'fixing' && (status !== 'watching' || seen < project.confirmCount || /pruneAfter/.test(reason)),
           `${file} is stuck in ${status}`,
         );
+        if (/totalPerDayUsd/.test(reason)) coverage.add('held by the total');
         if (status === 'queued')
           assert.match(reason, /paused|budget|open fixes|maxOpenCards|one cause|cannot start/, `${file}: ${reason}`);
       }
       for (const { id } of offered) {
-        const cards = [...w.cards.values()];
+        const cards = [...team.cards.values()];
         assert(
           cards.some((card) => card.task === id && card.status === 'awaiting-approval'),
           `${id} has no card`,

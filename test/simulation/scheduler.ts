@@ -1,4 +1,5 @@
-import { setImmediate as idle } from 'node:timers/promises';
+/** Node runs a tick only once no promise has anything left to do, and does so without a turn of the event loop. */
+const idle = () => new Promise((resolve) => queueMicrotask(() => process.nextTick(resolve)));
 
 /** Mulberry32: small, fast, and the same on every machine. */
 export function seeded(seed) {

@@ -1,22 +1,20 @@
 import assert from 'node:assert/strict';
 import { actors } from './actors.ts';
+import { host } from './host.ts';
 import { pullRequests } from './pull-requests.ts';
 import { world } from './world.ts';
 
 const MOVES = 70;
+/** How busy each project after the first is, beside the first. */
+const NEIGHBOURS_SHARE = 0.25;
 const MINUTE = 60_000;
 
-/** Plays one seed: a storm of work and faults, then calm. Throws at the first broken promise. */
-export async function simulate(seed, options) {
-  const w = world(seed, options);
-  const { random, clock } = w;
-  const cast = actors(w);
-  if (seed % 3 === 0) w.pullRequests = pullRequests(w);
-  const { ciRun, sendReport, work, person, mergeGate, deliverMessage, deliverEvent, tick, outage } = cast;
-  const steps = async (most) => {
-    for (let count = 0; count < most && (await clock.step()); count++);
-  };
+async function steps({ clock }, most = Number.POSITIVE_INFINITY) {
+  for (let count = 0; count < most && (await clock.step()); count++);
+}
 
+async function storm(w, casts, { deliverMessage, deliverEvent, tick, outage }) {
+  const { random, clock } = w;
   clock.faultOdds = random.pick([0, 0.005, 0.02, 0.05]);
   w.faulty = clock.faultOdds > 0;
   const burst = random.pick([4, 15, 60]);
@@ -26,17 +24,22 @@ export async function simulate(seed, options) {
     return tick();
   };
   const weights = [
-    [ciRun, 4],
-    [sendReport, 14],
     [deliverMessage, 12],
-    [work, 9],
     [deliverEvent, 4],
-    [person, 2],
-    [mergeGate, 6],
     [tick, 0.4],
     [wait, 0.8],
     [outage, w.faulty ? 0.5 : 0],
-    [w.pullRequests?.author, w.pullRequests ? 8 : 0],
+    ...casts.flatMap(({ ciRun, sendReport, work, person, mergeGate, team }, index) => {
+      const share = index === 0 ? 1 : NEIGHBOURS_SHARE;
+      return [
+        [ciRun, 4 * share],
+        [sendReport, 14],
+        [work, 9],
+        [person, 2 * share],
+        [mergeGate, 6 * share],
+        [team.pullRequests?.author, team.pullRequests ? 8 : 0],
+      ];
+    }),
   ];
   const total = weights.reduce((sum, [, weight]) => sum + weight, 0);
   const anyMove = () => {
@@ -46,41 +49,62 @@ export async function simulate(seed, options) {
       return left < 0;
     })?.[0]();
   };
-  for (let move = 0; move < MOVES; move++) {
+  for (let move = 0; move < MOVES * (1 + NEIGHBOURS_SHARE * (casts.length - 1)); move++) {
     while (!anyMove());
-    await steps(random.below(2 * burst));
+    await steps(w, random.below(2 * burst));
   }
 
   clock.faultOdds = 0;
   w.down.clear();
-  await steps(Number.POSITIVE_INFINITY);
+  await steps(w);
   w.troubles.length = 0;
+}
+
+/** Reports that race may be put in the wrong order. One run of the head must mend that, whatever comes late after it. */
+async function closingRun(w, { repo, unsent, sendReport, queueRun, askAboutOldFailures }) {
   const sendAll = async () => {
-    for (; cast.unsent.length > 0; clock.now += MINUTE) while (sendReport()) await steps(Number.POSITIVE_INFINITY);
+    for (; unsent.length > 0; w.clock.now += MINUTE) while (sendReport()) await steps(w);
   };
   await sendAll();
-
-  // Reports that race may be put in the wrong order. One run of the head must mend that, whatever comes late after it.
-  const { hasAncestry, head } = cast.repo;
-  const closing = hasAncestry && head ? cast.queueRun(head, 'whole') : undefined;
+  const { hasAncestry, head } = repo;
+  const closing = hasAncestry && head ? queueRun(head, 'whole') : undefined;
   await sendAll();
-  for (const base of cast.repo.lastFew()) cast.askAboutOldFailures(base, closing?.check);
-  await steps(Number.POSITIVE_INFINITY);
-  if (closing && head.parent) cast.queueRun(head.parent, 'whole', closing.check);
+  for (const base of repo.lastFew()) askAboutOldFailures(base, closing?.check);
+  await steps(w);
+  if (closing && head.parent) queueRun(head.parent, 'whole', closing.check);
+  return closing;
+}
 
-  const isBusy = () => cast.unsent.length + w.messages.length > 0 || w.runs.some((run) => run.alive);
+async function comeToRest(w, casts, { deliverMessage, tick }) {
+  const isBusy = ({ unsent, team }) => unsent.length > 0 || team.runs.some((run) => run.alive);
+  const anyMove = () =>
+    casts.some((cast) => cast.sendReport()) || deliverMessage() || casts.some((cast) => cast.work());
   for (let quiet = 0, passes = 0; quiet < 2; passes++) {
     assert(passes < 60, 'the service never comes to rest');
-    while (sendReport() || deliverMessage() || work()) await steps(Number.POSITIVE_INFINITY);
-    clock.now += 11 * MINUTE;
+    while (anyMove()) await steps(w);
+    w.clock.now += 11 * MINUTE;
     tick();
-    await steps(Number.POSITIVE_INFINITY);
-    quiet = isBusy() ? 0 : quiet + 1;
+    await steps(w);
+    quiet = w.messages.length > 0 || casts.some(isBusy) ? 0 : quiet + 1;
   }
   assert.deepEqual(w.troubles, [], 'the service logged errors with no fault to cause them');
-  await w.referee.atRest(closing);
-  await w.pullRequests?.atRest();
-  return w.referee.coverage;
+}
+
+/** Plays one seed: a storm of work and faults, then calm. Throws at the first broken promise. */
+export async function simulate(seed, options) {
+  const w = world(seed, options);
+  const casts = w.teams.map((team) => actors(w, team));
+  if (seed % 3 === 0) w.teams[0].pullRequests = pullRequests(w, w.teams[0]);
+
+  await storm(w, casts, host(w));
+  const closingRuns = new Map();
+  for (const cast of casts) closingRuns.set(cast.team, await closingRun(w, cast));
+  await comeToRest(w, casts, host(w));
+  for (const [team, closing] of closingRuns) {
+    await team.referee.atRest(closing);
+    await team.pullRequests?.atRest();
+  }
+  return w.coverage;
 }
 
 /** Plays the seeds from 1, and returns every state that any of them reached. */

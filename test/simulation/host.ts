@@ -1,0 +1,42 @@
+import { notify } from '../../lib/service/notify/notify.ts';
+import { consume } from '../../lib/service/reconcile/consume.ts';
+import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
+
+/** Takes one of the items whose time has come, at random. */
+export function takeDue({ random, clock }, list) {
+  const due = list.filter(({ dueAt }) => dueAt <= clock.now);
+  return due.length > 0 ? list.splice(list.indexOf(random.pick(due)), 1)[0].item : undefined;
+}
+
+/** The queue, the bus and the timer, which all projects share. Each function returns whether it did anything. */
+export function host(w) {
+  const { random, clock } = w;
+  const teamFor = ({ project, job }) =>
+    project ? w.teamOf(project) : w.teams.find(({ referee }) => referee.jobs.has(job));
+
+  return {
+    deliverMessage() {
+      const message = takeDue(w, w.messages);
+      const redeliver = (outcome) => outcome || w.messages.push({ item: message, dueAt: clock.now + 60_000 });
+      if (message) teamFor(message).start(message.type, (service) => consume(service, message), redeliver);
+      return Boolean(message);
+    },
+
+    deliverEvent() {
+      const event = takeDue(w, w.events);
+      if (event) teamFor(event).start('notify', (service) => notify(service, event));
+      return Boolean(event);
+    },
+
+    tick() {
+      w.start('reconcile', reconcile);
+      return true;
+    },
+
+    outage() {
+      const system = random.pick(['github', 'slack']);
+      if (!w.down.delete(system) && random.chance(0.5)) w.down.add(system);
+      return true;
+    },
+  };
+}
