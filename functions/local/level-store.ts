@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Item, Key, Range, Store } from '../../lib/adapters/ledger/store.ts';
+import { bytesOf, type Item, type Key, type Range, type Store } from '../../lib/adapters/ledger/store.ts';
 import type { Log } from '../../lib/service/ports.ts';
 import { DurableLevel } from './durable-level.ts';
 
@@ -39,14 +39,27 @@ const storedOf = (item: Item): Stored =>
 const itemOf = (stored: Stored): Item =>
   Object.fromEntries(Object.entries(stored).map(([name, attribute]) => [name, plain(attribute)])) as unknown as Item;
 
-function boundsOf(pk: string, { prefix = '', downFrom, upFrom, limit }: Range) {
+function boundsOf(pk: string, { prefix = '', downFrom, upFrom, after, limit }: Range) {
   const start = partitionOf(pk) + hex(prefix);
   return {
-    gte: upFrom ? keyOf({ pk, sk: upFrom }) : start,
+    ...(after ? { gt: keyOf({ pk, sk: after }) } : { gte: upFrom ? keyOf({ pk, sk: upFrom }) : start }),
     lte: downFrom ? keyOf({ pk, sk: downFrom }) : start + END,
     reverse: Boolean(downFrom),
     limit,
+    highWaterMarkBytes: 256 * 1024,
   };
+}
+
+async function itemsOf(values: AsyncIterable<Stored>, mostBytes = Number.POSITIVE_INFINITY): Promise<Item[]> {
+  const items: Item[] = [];
+  let bytes = 0;
+  for await (const stored of values) {
+    const item = itemOf(stored);
+    items.push(item);
+    bytes += bytesOf([item]);
+    if (bytes >= mostBytes) break;
+  }
+  return items;
 }
 
 const EXPIRED_AT_ONCE = 500;
@@ -63,7 +76,7 @@ export async function levelStore(folder: string, log: Log): Promise<LevelStore> 
   return {
     get: async (key) => (await getMany([key]))[0],
     getMany,
-    query: async (pk, range = {}) => (await level.read((db) => db.values(boundsOf(pk, range)).all())).map(itemOf),
+    query: (pk, range = {}) => level.read((db) => itemsOf(db.values(boundsOf(pk, range)), range.bytes)),
 
     put: (item, expected) =>
       level.write(keyOf(item), (stored) => [expected, item.version].includes(stored?.version?.S) && storedOf(item)),

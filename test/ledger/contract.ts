@@ -83,6 +83,8 @@ export function ledgerContract(storeOf) {
     expect(await store.query(name)).toHaveLength(120);
     expect(await store.getMany([...keys, { pk: name, sk: 'absent' }])).toHaveLength(120);
     expect(await store.getMany([])).toEqual([]);
+    expect((await store.query(name, { after: 'k1', limit: 2 })).map(({ sk }) => sk)).toEqual(['k10', 'k100']);
+    expect((await store.query(name, { bytes: 20_000 })).length).toBeLessThan(120);
   });
 
   it('marks a row that it cannot read, and replaces it', async () => {
