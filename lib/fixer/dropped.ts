@@ -1,15 +1,12 @@
 import path from 'node:path';
 import type { Baseline } from '../proof/baseline.ts';
 import type { Round } from './job.ts';
-import { fields } from './workspace/repository.ts';
 
 const MAX_SUSPECTS = 10;
 
 /** The tracked files that the drop's text names, by a path that may be absolute or relative to a check's folder. */
 export async function namedInDrop({ job, start, workspace: { repository, settings } }: Round): Promise<string[]> {
-  const tracked = new Set(
-    fields(await repository.git(['ls-tree', '-r', '-z', '--name-only', '--full-tree', start.commit])),
-  );
+  const tracked = new Set(await repository.files(start.commit));
   const folders = [...new Set(['.', ...Object.values(settings.checks).map(({ cwd }) => cwd)])];
   const words = new Set(`${job.drop?.failure ?? ''} ${job.drop?.log ?? ''}`.split(/[\s:()'"`,]+/));
   return [...words].flatMap((word) => {

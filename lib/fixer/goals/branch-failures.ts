@@ -10,7 +10,6 @@ import { groupBy } from '../../util/lists.ts';
 import { mayHoldTests } from '../../util/test-files.ts';
 import { namedInDrop, suspectsOf } from '../dropped.ts';
 import type { Round } from '../job.ts';
-import { fields } from '../workspace/repository.ts';
 
 /** The checks on the default branch alone. */
 export interface OnBase {
@@ -22,7 +21,7 @@ export interface OnBase {
 export async function runOnBase(round: Round): Promise<OnBase> {
   const { start, workspace } = round;
   const log = new RunLog(workspace, start.base);
-  const tracked = fields(await workspace.repository.git(['ls-tree', '-r', '-z', '--name-only', start.base]));
+  const tracked = await workspace.repository.files(start.base);
   const suspects = await suspectsOf(round);
   // Some runners do nothing without a file, and call that success. Only a run on one shows it.
   const sample = tracked.find(mayHoldTests);

@@ -12,7 +12,7 @@ import { readSettings } from '../../util/settings-file.ts';
 import { subjectOf } from '../goals/debt.ts';
 import { ASSIGNMENT, HANDOVER, type Handover, handoverSchema } from '../handover.ts';
 import { isPullRequest } from '../job.ts';
-import { withGitConfig } from '../workspace/repository.ts';
+import { withGitConfig } from '../workspace/git-settings.ts';
 import { workConfined } from './confine.ts';
 import type { Host } from './host.ts';
 import { jobClient, required, signIn } from './job-client.ts';

@@ -9,19 +9,7 @@ import { GitError, type GitOptions, git, gitBytes, gitMaybe } from '../../util/g
 import { fetchHeads, shaOf } from '../../util/git-remote.ts';
 import { parseSettings } from '../../util/settings-file.ts';
 import { shortSha } from '../../util/text.ts';
-
-/** Hooks would run with the fixer's credentials. The rest would tie a worktree's index to the checkout. */
-const OVERRIDES = {
-  'core.hooksPath': '/dev/null',
-  'core.fsmonitor': 'false',
-  'core.sparseCheckout': 'false',
-  'core.splitIndex': 'false',
-  'core.ignoreStat': 'false',
-  'core.checkStat': 'default',
-  'core.trustctime': 'true',
-  'submodule.recurse': 'false',
-  'maintenance.auto': 'false',
-};
+import { withFixerSettings } from './git-settings.ts';
 
 /** A remote that hangs must not hold a slot. */
 const GIT_TIMEOUT_MS = 15 * 60_000;
@@ -29,18 +17,9 @@ const GIT_TIMEOUT_MS = 15 * 60_000;
 /** How `push --porcelain` marks a branch that origin turned down. Trying again would change nothing. */
 const TURNED_DOWN = /^!\t/m;
 
-export const FALLBACK_IDENTITY = { name: 'master-debt', email: 'master-debt@noreply.invalid' };
-
-/** Adds git settings to an environment, where no process list shows them. */
-export function withGitConfig(env: NodeJS.ProcessEnv, config: Record<string, string>): NodeJS.ProcessEnv {
-  const added = { ...env };
-  let count = Number(env.GIT_CONFIG_COUNT ?? 0);
-  for (const [key, value] of Object.entries(config)) {
-    added[`GIT_CONFIG_KEY_${count}`] = key;
-    added[`GIT_CONFIG_VALUE_${count++}`] = value;
-  }
-  return { ...added, GIT_CONFIG_COUNT: String(count) };
-}
+/** Enough for the names of 100,000 files. A search through history would hold many such lists. */
+const MAX_ANSWER_BYTES = 8 * 2 ** 20;
+const BY_SHA = /^[0-9a-f]{40,64}\b/;
 
 export const fields = (output: string): string[] => output.split('\0').filter(Boolean);
 
@@ -61,6 +40,7 @@ export class Repository implements ports.Repository {
   /** How long a call to origin is tried again where the connection fails. */
   patienceMs = 2500;
   private readonly env: NodeJS.ProcessEnv;
+  private readonly answers = new Map<string, Buffer>();
 
   private constructor(dir: string, gitDir: string, commonDir: string, env: NodeJS.ProcessEnv) {
     this.dir = dir;
@@ -70,21 +50,12 @@ export class Repository implements ports.Repository {
   }
 
   static async open(cwd: string, env: NodeJS.ProcessEnv): Promise<Repository> {
-    const paths = await git(
-      cwd,
-      ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir', '--show-cdup'],
-      { env },
-    );
+    const [paths, settings] = await Promise.all([
+      git(cwd, ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir', '--show-cdup'], { env }),
+      withFixerSettings(cwd, env),
+    ]);
     const [gitDir = '', commonDir = '', up = ''] = paths.split('\n');
-    const strict = withGitConfig(env, { 'user.useConfigOnly': 'true' });
-    const known = await gitMaybe(cwd, ['var', 'GIT_AUTHOR_IDENT'], { env: strict });
-    const identity = { 'user.name': FALLBACK_IDENTITY.name, 'user.email': FALLBACK_IDENTITY.email };
-    return new Repository(
-      path.resolve(cwd, up),
-      gitDir,
-      commonDir,
-      withGitConfig(env, { ...OVERRIDES, ...(!known && identity) }),
-    );
+    return new Repository(path.resolve(cwd, up), gitDir, commonDir, settings);
   }
 
   bytes(args: string[], { env, input, cwd = this.dir }: GitOptions & { cwd?: string } = {}): Promise<Buffer> {
@@ -93,6 +64,15 @@ export class Repository implements ports.Repository {
 
   async git(args: string[], options?: GitOptions & { cwd?: string }): Promise<string> {
     return (await this.bytes(args, options)).toString().trimEnd();
+  }
+
+  /** Asks git about `objects`. What a SHA names never changes, so such a question is asked only once. */
+  private async ask(args: string[], ...objects: string[]): Promise<Buffer> {
+    const question = [...args, ...objects];
+    const key = question.join('\0');
+    const answer = this.answers.get(key) ?? (await this.bytes(question));
+    if (answer.length <= MAX_ANSWER_BYTES && objects.every((object) => BY_SHA.test(object))) this.answers.set(key, answer);
+    return answer;
   }
 
   /** The head of each branch on origin, with its history fetched. */
@@ -137,7 +117,11 @@ export class Repository implements ports.Repository {
   }
 
   read(commit: string, file: string): Promise<string | undefined> {
-    return this.bytes(['cat-file', 'blob', `${commit}:${file}`]).then(String, () => undefined);
+    return this.ask(['cat-file', 'blob'], `${commit}:${file}`).then(String, () => undefined);
+  }
+
+  async files(commit: string): Promise<string[]> {
+    return fields(String(await this.ask(['ls-tree', '-r', '-z', '--name-only', '--full-tree'], commit)));
   }
 
   async settingsAt(commit: string): Promise<RepoSettings> {
@@ -150,15 +134,20 @@ export class Repository implements ports.Repository {
   }
 
   async contains(commit: string, ancestor: string): Promise<boolean> {
+    if (commit === ancestor) return true;
     return (await gitMaybe(this.dir, ['merge-base', '--is-ancestor', ancestor, commit], { env: this.env })) === '';
   }
 
+  /** `filter` holds the letters of `git diff --name-status`. */
   async changedFiles(from: string, to: string, filter = 'AMDT'): Promise<string[]> {
-    return fields(await this.git(['diff-tree', '-r', '-z', '--name-only', `--diff-filter=${filter}`, from, to]));
+    if (from === to) return [];
+    const listed = String(await this.ask(['diff-tree', '-r', '-z', '--name-status'], from, to));
+    const changes = [...listed.matchAll(/(\w)\0([^\0]+)\0/g)];
+    return changes.flatMap(([, status = '', file = '']) => (filter.includes(status) ? file : []));
   }
 
   patch(from: string, to: string): Promise<Buffer> {
-    return this.bytes(['diff-tree', '-r', '--patch', '--binary', '--full-index', from, to]);
+    return this.ask(['diff-tree', '-r', '--patch', '--binary', '--full-index'], from, to);
   }
 
   /** The tree that `fill` leaves in an index of its own. */
@@ -200,8 +189,8 @@ export class Repository implements ports.Repository {
     });
   }
 
-  treeOf(commit: string): Promise<string> {
-    return this.git(['rev-parse', `${commit}^{tree}`]);
+  async treeOf(commit: string): Promise<string> {
+    return String(await this.ask(['rev-parse'], `${commit}^{tree}`)).trimEnd();
   }
 
   commit(tree: string, parents: string[], message: string): Promise<string> {

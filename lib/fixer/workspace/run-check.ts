@@ -7,6 +7,7 @@ import type { CheckRun, Fault, Test } from '../../proof/checks/check-run.ts';
 import { commandOf, type Target } from '../../proof/checks/targets.ts';
 import type { Failure } from '../../protocol/failure.ts';
 import { readRemains } from '../../report/check/remains.ts';
+import { Tree } from '../../report/locate/tree.ts';
 import type { Finding } from '../../report/read.ts';
 import { redactor } from '../../util/secrets.ts';
 import { clip, withoutColour } from '../../util/text.ts';
@@ -38,7 +39,7 @@ async function read(target: Target, report: string, ended: Ended, { worktree, en
   const isWritten = statSync(report, { throwIfNoEntry: false })?.size;
   const reading = await readRemains(
     { name, argv: target.argv, report: isWritten ? report : undefined, outputs: [output] },
-    { repository: worktree.dir, root: target.check.cwd, tracked: await worktree.tracked(), cases: true, exitCode, env },
+    { repository: worktree.dir, root: target.check.cwd, tracked: worktree.tracked, cases: true, exitCode, env },
   );
   await Promise.all([output, report].map((file) => rm(file, { force: true, recursive: true })));
   const reported = reading.format !== name;
@@ -47,13 +48,13 @@ async function read(target: Target, report: string, ended: Ended, { worktree, en
 }
 
 /** The lines of a trace that point into the repository. */
-function framesIn(trace: string, fileNames: Set<string>): string[] {
+function framesIn(trace: string, tree: Tree): string[] {
   const frames = trace
     .split('\n')
     .map((line) => clip(line.trim(), 300))
     .filter((line) => {
       const file = FILE_AND_LINE.exec(line)?.[1];
-      return file && !FOREIGN.test(file) && !FOREIGN.test(line) && fileNames.has(path.posix.basename(file));
+      return file && !FOREIGN.test(file) && !FOREIGN.test(line) && tree.endingIn([path.posix.basename(file)]).length;
     });
   return [...new Set([...frames.slice(0, FRAMES_AT_EACH_END), ...frames.slice(-FRAMES_AT_EACH_END)])];
 }
@@ -66,7 +67,7 @@ const isSame = (fault: Fault, known: Failure, target: Target): boolean =>
   (fault.kind === 'test' || maskedMessage(fault.message) === maskedMessage(known.message));
 
 export async function runCheck(target: Target, place: Place): Promise<CheckRun> {
-  const { dir, outer } = place.worktree;
+  const { dir, outer, tracked } = place.worktree;
   // A new name each time, so that no report can be left over or planted.
   const report = path.join(outer, `report-${randomUUID()}`);
   const ended = await place.run(commandOf(target, { report })).catch((error) => {
@@ -88,12 +89,10 @@ export async function runCheck(target: Target, place: Place): Promise<CheckRun> 
     const wholeFile = !name || path.posix.join(target.check.cwd, name) === (test.file ?? target.file);
     return { file: test.file, name, wholeFile };
   };
-  const tracked = reading.traces?.size ? await place.worktree.tracked() : [];
-  const fileNames = new Set(tracked.map((file) => path.posix.basename(file)));
   const redact = redactor(place.env).message;
   const faultOf = (failure: Finding): Fault => {
     const { kind, message, line } = failure;
-    const frames = framesIn(local(withoutColour(reading.traces?.get(failure) ?? '')), fileNames).map(redact);
+    const frames = framesIn(local(withoutColour(reading.traces?.get(failure) ?? '')), Tree.of(tracked)).map(redact);
     return { ...testOf(failure), kind, line, message: local(message), frames };
   };
   const faults = reading.failures.map(faultOf);

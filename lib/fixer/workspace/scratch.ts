@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { mkdtemp, realpath } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 /**
  * Reads the id of each process group as it starts. Its input closes when the fixer is done or dead, even by SIGKILL,
@@ -20,7 +19,7 @@ fi
 rm -rf "$1" || { sleep 1; chmod -R u+rwx "$1"; rm -rf "$1"; }
 `;
 
-/** Deleting a large checkout can take longer than the job did. Nothing has to wait for the janitor to finish that. */
+/** How long the janitor may keep this process from ending. To delete a large checkout, it goes on alone. */
 const SWEEP_WAIT_MS = 500;
 
 /** A private folder, and a watch over the command that runs in it. Both end with the fixer. */
@@ -54,7 +53,6 @@ export async function withScratch<T>(signal: AbortSignal, use: (scratch: Scratch
     stdio: ['pipe', 'ignore', 'ignore'],
     env: { PATH: process.env.PATH },
   });
-  const swept = once(janitor, 'exit');
   // A command that ends after a cancellation finds the pipe closed.
   janitor.stdin.on('error', () => {});
   const cancelled = once(signal, 'abort').then(() => Promise.reject(signal.reason));
@@ -65,7 +63,6 @@ export async function withScratch<T>(signal: AbortSignal, use: (scratch: Scratch
     ]);
   } finally {
     janitor.stdin.end();
-    await Promise.race([swept, sleep(SWEEP_WAIT_MS, undefined, { ref: false })]);
-    janitor.unref();
+    setTimeout(() => janitor.unref(), SWEEP_WAIT_MS).unref();
   }
 }

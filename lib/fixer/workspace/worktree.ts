@@ -1,31 +1,32 @@
 import { existsSync } from 'node:fs';
-import { copyFile, lstat, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import pMap from 'p-map';
 import { sha1 } from '../../util/text.ts';
-import { FALLBACK_IDENTITY, fields, nulEnded, type Repository } from './repository.ts';
+import { Decoy } from './decoy.ts';
+import { FALLBACK_IDENTITY } from './git-settings.ts';
+import { fields, nulEnded, type Repository } from './repository.ts';
 import type { Scratch } from './scratch.ts';
 
 const remove = (file: string): Promise<void> => rm(file, { recursive: true, force: true });
 
-/**
- * The files of one commit, in a folder of the fixer's own. The `.git` in it is a decoy with history and no remote, for the agent and
- * the repository's tools. The fixer reads the files through the checkout, so no commit, hook or setting made in the
- * decoy has any effect.
- */
+/** The files of one commit, in a folder of the fixer's own. Git reads them by way of the checkout's `.git`. */
 export class Worktree {
   readonly dir: string;
   /** Holds `dir`, and what must stay out of it. */
   readonly outer: string;
   private readonly repository: Repository;
+  private readonly decoy: Decoy;
+  /** The commit's files. */
+  tracked: string[] = [];
   private checkedOutAt = 0;
   private hasSubmodules = false;
-  private files?: Promise<string[]>;
 
   private constructor(repository: Repository, outer: string) {
     this.repository = repository;
     this.outer = outer;
     this.dir = path.join(outer, path.basename(repository.dir) || 'repository');
+    this.decoy = new Decoy(repository, this.dir);
   }
 
   static async create(repository: Repository, scratch: Scratch, commit: string): Promise<Worktree> {
@@ -43,7 +44,7 @@ export class Worktree {
     if (this.hasSubmodules) return false;
     try {
       const beside = (await readdir(this.outer)).map((name) => path.join(this.outer, name));
-      await Promise.all([...beside.filter((entry) => entry !== this.dir), path.join(this.dir, '.git')].map(remove));
+      await Promise.all([...beside.filter((entry) => entry !== this.dir), this.decoy.dir].map(remove));
       await this.git(['clean', '-ffdxq']);
     } catch {
       return false;
@@ -53,11 +54,14 @@ export class Worktree {
   }
 
   private async fill(commit: string): Promise<void> {
-    await this.git(['read-tree', '--reset', '-u', commit]);
-    await this.addDecoy(commit);
+    [this.tracked] = await Promise.all([
+      this.repository.files(commit),
+      this.git(['read-tree', '--reset', '-u', commit]),
+    ]);
+    await this.decoy.write(commit, this.index);
+    await writeFile(this.gitConfig, `[user]\nname = ${FALLBACK_IDENTITY.name}\nemail = ${FALLBACK_IDENTITY.email}\n`);
     this.hasSubmodules = existsSync(path.join(this.dir, '.gitmodules'));
     this.checkedOutAt = (await lstat(this.gitConfig)).ctimeMs;
-    this.files = undefined;
   }
 
   /** Takes the place of the user's own git settings, which may name credentials. */
@@ -74,36 +78,8 @@ export class Worktree {
     return this.repository.git(args, { cwd: this.dir, env, input });
   }
 
-  private async addDecoy(commit: string): Promise<void> {
-    const { repository, dir } = this;
-    const inside = (name: string) => path.join(dir, '.git', name);
-    const format = commit.length > 40 ? 'sha256' : 'sha1';
-    const [tags] = await Promise.all([
-      // Builds take their version from tags.
-      repository.git(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/tags']),
-      repository.git(['init', '--template=', `--object-format=${format}`, '--initial-branch=fix', dir], {
-        env: { GIT_DEFAULT_REF_FORMAT: 'files' },
-      }),
-    ]);
-    await Promise.all([
-      writeFile(inside('objects/info/alternates'), `${repository.commonDir}/objects\n`),
-      writeFile(inside('packed-refs'), tags && `${tags}\n`),
-      writeFile(inside('refs/heads/fix'), `${commit}\n`),
-      copyFile(this.index, inside('index')),
-      mkdir(inside('hooks')),
-      // Only a shallow clone has this file.
-      copyFile(path.join(repository.commonDir, 'shallow'), inside('shallow')).catch(() => {}),
-      writeFile(this.gitConfig, `[user]\nname = ${FALLBACK_IDENTITY.name}\nemail = ${FALLBACK_IDENTITY.email}\n`),
-    ]);
-  }
-
   private async list(...options: string[]): Promise<string[]> {
     return fields(await this.git(['ls-files', '-z', ...options]));
-  }
-
-  tracked(): Promise<string[]> {
-    this.files ??= this.list();
-    return this.files;
   }
 
   /** Tracked files that were changed or deleted. */
