@@ -9,6 +9,15 @@ import { onTestFinished } from 'vitest';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BIN = path.join(ROOT, 'dist/master-debt.js');
 
+/** Spares the tests' own calls to git the sample hooks, and a second process after each commit or fetch. */
+const LEAN_GIT = {
+  GIT_TEMPLATE_DIR: '',
+  GIT_DEFAULT_REF_FORMAT: 'files',
+  GIT_CONFIG_COUNT: '1',
+  GIT_CONFIG_KEY_0: 'maintenance.auto',
+  GIT_CONFIG_VALUE_0: 'false',
+};
+
 /** A scratch folder and a bare environment for one test: no keys, no CI variables, none of the developer's git settings. */
 export function sandbox() {
   const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'master-debt-test-')));
@@ -39,7 +48,8 @@ export function sandbox() {
   /** A git repository with `files` committed on main. In `write`, null deletes a file. */
   const repo = (files = {}) => {
     const root = fs.mkdtempSync(path.join(dir, 'repo-'));
-    const git = (...args) => execFileSync('git', args, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' }).trim();
+    const git = (...args) =>
+      execFileSync('git', args, { cwd: root, env: { ...env, ...LEAN_GIT }, encoding: 'utf8', stdio: 'pipe' }).trim();
     const write = (changes) => {
       for (const [name, content] of Object.entries(changes)) {
         const file = path.join(root, name);
@@ -58,8 +68,9 @@ export function sandbox() {
     const addOrigin = () => {
       const origin = `${root}-origin.git`;
       git('clone', '--bare', '.', origin);
-      git('remote', 'add', 'origin', origin);
-      git('fetch', 'origin');
+      fs.mkdirSync(path.join(origin, 'hooks'));
+      fs.writeFileSync(path.join(origin, 'config'), '[receive]\nautogc = false\n', { flag: 'a' });
+      git('remote', 'add', '--fetch', 'origin', origin);
       return origin;
     };
     /** A person's commit on a branch of origin. */
@@ -71,6 +82,7 @@ export function sandbox() {
       return sha;
     };
     git('init', '-b', 'main');
+    for (const folder of ['hooks', 'info']) fs.mkdirSync(path.join(root, '.git', folder));
     commit(files, 'Start');
     return { dir: root, git, write, commit, addOrigin, pushTo };
   };

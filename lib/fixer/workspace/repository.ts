@@ -71,7 +71,8 @@ export class Repository implements ports.Repository {
     const question = [...args, ...objects];
     const key = question.join('\0');
     const answer = this.answers.get(key) ?? (await this.bytes(question));
-    if (answer.length <= MAX_ANSWER_BYTES && objects.every((object) => BY_SHA.test(object))) this.answers.set(key, answer);
+    if (answer.length <= MAX_ANSWER_BYTES && objects.every((object) => BY_SHA.test(object)))
+      this.answers.set(key, answer);
     return answer;
   }
 

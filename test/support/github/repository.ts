@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 
 export const GIT_ENV = {
   PATH: process.env.PATH,
@@ -11,6 +13,21 @@ export const GIT_ENV = {
 
 /** GitHub's times have no milliseconds. */
 export const timestamp = (ms = Date.now()) => new Date(ms).toISOString().replace(/\.\d+/, '');
+
+/** Each branch's head, from git's files: every request needs them, and a process for each would double the tests' time. */
+function tipsIn(origin) {
+  const read = (...names) => fs.readFileSync(path.join(origin, ...names), 'utf8');
+  const packed = fs.existsSync(path.join(origin, 'packed-refs')) ? read('packed-refs') : '';
+  const tips = new Map([...packed.matchAll(/^(\w+) refs\/heads\/(.+)/gm)].map(([, sha, name]) => [name, sha]));
+  for (const name of fs.readdirSync(path.join(origin, 'refs/heads'), { recursive: true })) {
+    try {
+      tips.set(name, read('refs/heads', name).trim());
+    } catch {
+      // It is a folder, or a push has just removed it.
+    }
+  }
+  return tips;
+}
 
 /** The state of one repository: a real bare git repository, and what GitHub keeps beside it. */
 export function createRepository(origin) {
@@ -25,18 +42,14 @@ export function createRepository(origin) {
   const checks = [];
   const runs = [];
 
-  const tip = (branch) => git('rev-parse', '--verify', `refs/heads/${branch}`);
+  const tip = (branch) => tipsIn(origin).get(branch);
   const mergedTree = (onto, head) => git('merge-tree', '--write-tree', onto, head);
   const pull = (number) => pulls.find((candidate) => candidate.number === number);
 
   /** An open pull request follows its branch, and closes when that is deleted. */
   function sync() {
-    const all = pulls.filter(({ state }) => state === 'open');
-    const listed = all.length
-      ? (git('for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads') ?? '')
-      : '';
-    const tips = new Map(listed.split('\n').map((line) => line.split(' ')));
-    for (const open of all) {
+    const tips = pulls.length ? tipsIn(origin) : undefined;
+    for (const open of pulls.filter(({ state }) => state === 'open')) {
       const head = tips.get(open.branch);
       if (!head) open.state = 'closed';
       if (!head || open.lagging) continue;
