@@ -15,7 +15,11 @@ const common = {
   mainFields: ['module', 'main'],
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
+  // Names are kept, for stack traces.
   minifySyntax: true,
+  minifyWhitespace: true,
+  // Node prints the whole line of an uncaught error.
+  lineLimit: 500,
   logLevel: 'warning',
   plugins: [notePackages],
 };
@@ -47,8 +51,6 @@ await build({
   target: 'node24',
   // Clients that few invocations need are imported on first use.
   splitting: true,
-  // Names are kept, for the stack traces in the logs.
-  minifyWhitespace: true,
 });
 
 await build({
@@ -56,6 +58,7 @@ await build({
   entryPoints: { cdk: 'cdk/index.ts', 'cdk-app': 'cdk/app.ts' },
   outdir: 'dist',
   target: 'node20',
+  minifyWhitespace: false,
   external: ['aws-cdk-lib', 'constructs', 'zod'],
 });
 

@@ -28,6 +28,8 @@ export default defineConfig({
           exclude: ['test/heavy/**', '**/fixtures/**'],
           // Files share a worker and its modules, so a test must undo what it changes in the process.
           isolate: false,
+          // Optimising WebAssembly takes longer than it saves here, and its memory slows each start of a process.
+          execArgv: ['--liftoff-only'],
           restoreMocks: true,
           unstubEnvs: true,
           testTimeout: 60_000,

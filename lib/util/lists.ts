@@ -17,3 +17,13 @@ export function tally(words: Iterable<string>): Map<string, number> {
   for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
   return counts;
 }
+
+/** The first items, as many as fit in `bytes` of JSON. */
+export function withinBytes<T>(items: T[], bytes: number): T[] {
+  let left = bytes;
+  const overflow = items.findIndex((item) => {
+    left -= Buffer.byteLength(JSON.stringify(item)) + 1;
+    return left < 0;
+  });
+  return overflow < 0 ? items : items.slice(0, overflow);
+}

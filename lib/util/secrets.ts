@@ -17,9 +17,12 @@ const TOKEN_SHAPES = [
   /eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*/,
 ];
 
-/** In each, the first group is kept and the rest is the secret. */
+// In each pattern from here on, the first group is kept and the rest is the secret.
+const TOKEN = new RegExp(`()(?<![A-Za-z0-9-])(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g');
+
+/** Each of SHAPES needs one of these. Most texts have none, and one search then takes the place of many. */
+const SHAPE_HINT = /@|key|slack|authorization|bearer|token|secret|password|sig(?:nature)?=|pwd=/i;
 const SHAPES = [
-  new RegExp(`()(?<![A-Za-z0-9-])(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g'),
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[\s\S]*?(?=-----END|$)/g,
   // A password may hold a slash, but digits up to one are a port.
   /(:\/\/[^\s/:@[]{0,200}:)(?:[^\s/]{1,500}|(?!\d*\/)[^\s@"']{1,500})(?=@)/g,
@@ -56,6 +59,8 @@ const ARGUMENTS = [
   String.raw`(\b(?:mysql\w*|mariadb)\b[^\n]{0,300}?[ "']-p)${VALUE}`,
   String.raw`(\b(?:(?:sshpass|login|mongo\w*)\b[^\n]{0,300}?[ "']-p|redis-cli\b[^\n]{0,300}?[ "']-a|sqlcmd\b[^\n]{0,300}?[ "']-P)${NEXT_WORD})${VALUE}`,
 ];
+/** Each of LABELLED needs one of these. */
+const LABEL_HINT = /pass|pwd|_pw|_pat|_salt|_dsn|auth|key|token|secret|credential|identified|cookie|-user|\B-[uap]/i;
 /** Known only by what stands before them. */
 const LABELLED = [
   new RegExp(
@@ -116,10 +121,12 @@ function hide(found: string, kept: string): string {
   return secret.startsWith(MARK, quote.length) ? found : kept + quote + MARK + quote;
 }
 
-const hiding = (secrets: string[], shapes: RegExp[]) => (text: string) => {
+const hiding = (secrets: string[], labelled: RegExp[]) => (text: string) => {
   let safe = text;
   for (const secret of secrets) safe = safe.replaceAll(secret, MARK);
-  for (const shape of shapes) safe = safe.replace(shape, hide);
+  safe = safe.replace(TOKEN, hide);
+  for (const shape of SHAPE_HINT.test(safe) ? SHAPES : []) safe = safe.replace(shape, hide);
+  for (const shape of LABEL_HINT.test(safe) ? labelled : []) safe = safe.replace(shape, hide);
   return safe;
 };
 
@@ -129,8 +136,8 @@ export function redactor(env: NodeJS.ProcessEnv): Record<'name' | 'message', (te
   // With POSTGRES_PASSWORD=postgres, "connects to postgres" must stay the name that the fixer looks for.
   const notWords = secrets.filter((secret) => !/^[a-z]{1,10}$/.test(secret));
   return {
-    name: hiding(notWords, [...SHAPES, ...LABELLED_IN_NAMES]),
-    message: hiding(secrets, [...SHAPES, ...LABELLED]),
+    name: hiding(notWords, LABELLED_IN_NAMES),
+    message: hiding(secrets, LABELLED),
   };
 }
 

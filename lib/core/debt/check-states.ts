@@ -1,7 +1,8 @@
+import { withinBytes } from '../../util/lists.ts';
 import { clip, firstLine, shortHash } from '../../util/text.ts';
 import { isSame, type Moment } from '../decision.ts';
 import { type CheckState, hasGoneQuiet } from '../evidence/evidence.ts';
-import { SET_BYTES, withinBytes } from '../evidence/failure-set.ts';
+import { SET_BYTES } from '../evidence/failure-set.ts';
 import type { RunRef } from '../evidence/records.ts';
 import type { Debt } from './debt.ts';
 

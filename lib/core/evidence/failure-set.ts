@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Failure, KINDS } from '../../protocol/failure.ts';
+import { withinBytes } from '../../util/lists.ts';
 import { clip, shortHash, withoutColour } from '../../util/text.ts';
 import { causeOf } from './cause.ts';
 import { hashAmong } from './format-one.ts';
@@ -28,15 +29,6 @@ export const failureSetSchema = z.object({
   causes: z.array(z.string()),
 });
 export type FailureSet = z.output<typeof failureSetSchema>;
-
-export function withinBytes<T>(items: T[], bytes: number): T[] {
-  let left = bytes;
-  const overflow = items.findIndex((item) => {
-    left -= Buffer.byteLength(JSON.stringify(item)) + 1;
-    return left < 0;
-  });
-  return overflow < 0 ? items : items.slice(0, overflow);
-}
 
 export const storedName = (test: Pick<Failure, 'name'>): string | undefined =>
   clip(nameOf(test), NAME_CHARACTERS) || undefined;

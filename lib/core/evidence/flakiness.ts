@@ -1,9 +1,10 @@
 // What follows from a test being flaky: it is listed, and its failures are no debt unless they go on too long for luck.
 import type { Failure } from '../../protocol/failure.ts';
 import type { Project } from '../../protocol/settings.ts';
+import { withinBytes } from '../../util/lists.ts';
 import { clip } from '../../util/text.ts';
 import { type Evidence, isVerdict, wholeSetOf } from './evidence.ts';
-import { nameSet, storedName, withinBytes } from './failure-set.ts';
+import { nameSet, storedName } from './failure-set.ts';
 import { type Flake, type Track, testOf } from './flake.ts';
 import { isFollowed, type Tracks, tracksAfter } from './tracks.ts';
 import { hashOf } from './whose-fault.ts';

@@ -1,8 +1,8 @@
 import type { Assignment } from '../../protocol/answers.ts';
 import type { Project } from '../../protocol/settings.ts';
+import { withinBytes } from '../../util/lists.ts';
 import { plural } from '../../util/text.ts';
 import { redChecksOf } from '../debt/scope.ts';
-import { withinBytes } from '../evidence/failure-set.ts';
 import { failuresFor, type Work } from '../task/members.ts';
 import type { Job } from '../task/state.ts';
 import { asFailure } from './file-view.ts';

@@ -1,15 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import path from 'node:path';
 import picomatch from 'picomatch';
 import { MAX_OWNERS } from '../../protocol/failure.ts';
 import { groupBy, tally } from '../../util/lists.ts';
-import type { CheckReport } from './checks.ts';
-
-/** GitHub reads the first of these that exists. */
-const PLACES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
-
-/** GitHub ignores a larger file. */
-const MAX_BYTES = 3 * 1024 * 1024;
 
 /** A user, a team or an e-mail address. */
 const OWNER = /^[\w.+-]{0,64}@[\w./-]{1,140}$/;
@@ -56,16 +47,4 @@ export function parseCodeowners(text: string): (file: string) => string[] {
       .flatMap((name) => byName.get(name) ?? [])
       .sort((a, b) => b.line - a.line)
       .find(({ matches }) => matches(file))?.owners ?? [];
-}
-
-/** Gives each failure its file's owners, where the repository has a CODEOWNERS file. */
-export async function withOwners(repository: string, reports: CheckReport[]): Promise<CheckReport[]> {
-  const found = await Promise.all(PLACES.map((place) => readFile(path.join(repository, place)).catch(() => undefined)));
-  const bytes = found.find(Boolean);
-  if (!bytes || bytes.length > MAX_BYTES) return reports;
-  const ownersOf = parseCodeowners(new TextDecoder().decode(bytes));
-  return reports.map((report) => ({
-    ...report,
-    failures: report.failures.map((failure) => ({ ...failure, owners: ownersOf(failure.file) })),
-  }));
 }

@@ -1,8 +1,8 @@
 import { InputError, messageOf } from '../../util/errors.ts';
 import type { CheckReport } from './checks.ts';
 import { classifyReports, type Outcome } from './classify-reports.ts';
-import { withOwners } from './codeowners.ts';
 import type { Run } from './delivery.ts';
+import { withOwners } from './owners.ts';
 import type { RunOptions } from './run.ts';
 import { asText, summarise } from './summary.ts';
 

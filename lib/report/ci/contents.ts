@@ -1,6 +1,6 @@
-import { withinBytes } from '../../core/evidence/failure-set.ts';
 import { checkPath, MAX_RENAMES } from '../../protocol/failure.ts';
 import type { Rename } from '../../protocol/requests.ts';
+import { withinBytes } from '../../util/lists.ts';
 import type { CheckReport } from './checks.ts';
 import type { Shard } from './job.ts';
 

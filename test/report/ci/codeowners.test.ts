@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { parseCodeowners, withOwners } from '../../../lib/report/ci/codeowners.ts';
+import { parseCodeowners } from '../../../lib/report/ci/codeowners.ts';
+import { withOwners } from '../../../lib/report/ci/owners.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 test.each([
