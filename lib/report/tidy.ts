@@ -35,13 +35,16 @@ export function tidier(repository: string, env: NodeJS.ProcessEnv): Tidier {
       .replace(/\r\n?/g, '\n')
       .replace(/[^\P{Cc}\n\t]/gu, '')
       .replace(inCheckout, '');
-  const copy = (text: string) => copyOf(text) || undefined;
+  // JSON can hold half of a surrogate pair, which is not valid text.
+  const copy = (text: string) => copyOf(text).toWellFormed() || undefined;
   return {
     name: (text = '') =>
       copy(clip(redact.name(plain(text.slice(0, MAX_NAME_LENGTH + MARGIN))).trim(), MAX_NAME_LENGTH)),
     log(text) {
       const safe = redact.message(plain(text)).trim();
-      return copyOf(safe.length > MAX_LOG_LENGTH ? safe.slice(-MAX_LOG_LENGTH).replace(/^.*\n/, '') : safe);
+      return copyOf(
+        safe.length > MAX_LOG_LENGTH ? safe.slice(-MAX_LOG_LENGTH).replace(/^.*\n/, '') : safe,
+      ).toWellFormed();
     },
     message(text = '') {
       const safe = redact.message(plain(withErrorEarly(text.trimStart()).slice(0, MAX_MESSAGE_LENGTH + MARGIN)));

@@ -23,7 +23,7 @@ export const defuse = (text: string): string =>
     .replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, '')
     .replace(TRIGGER, `$&${INVISIBLE_BREAK}`);
 
-const oneLine = (text: string): string => defuse(text).replace(/\s+/g, ' ').trim();
+export const oneLine = (text: string): string => defuse(text).replace(/\s+/g, ' ').trim();
 
 export function fenceFor(text: string, least: number): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);

@@ -168,7 +168,11 @@ test('a job after a crash proves the branch that it finds, and pays for no agent
 });
 
 test.each([
-  ['a missing program', { checks: { unit: { run: ['no-such-tool'] } } }, 'Cannot run no-such-tool: it was not found'],
+  [
+    'a missing program',
+    { checks: { unit: { run: ['no-such-tool'] } } },
+    'Cannot run no-such-tool: it or its folder was not found',
+  ],
   ['a program that the shell misses', { checks: { unit: { run: sh('no-such-tool') } } }, 'exited with code 127'],
   ['a setup that fails', { setup: sh('echo no network; exit 3') }, /exited with code 3.\nno network/],
   [

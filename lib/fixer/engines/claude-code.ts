@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { tailOf } from '../workspace/command.ts';
 import {
   type Attempt,
   type Call,
@@ -9,6 +8,7 @@ import {
   outOfTurns,
   overBudget,
   type Tokens,
+  withNoResult,
 } from './engine.ts';
 
 export interface Provider {
@@ -137,12 +137,7 @@ export const claudeCode = (provider: Provider): Engine => ({
     const ownFigure = provider.pricedByProgram ? (result?.total_cost_usd ?? 0) : 0;
     const costUsd = Math.max(earlierUsd + price(...answer), price(result?.usage ?? {}), ownFigure);
     if (ended.stopped) return { answer: '', costUsd, stopped: ended.failed };
-    if (!result)
-      return {
-        answer: '',
-        costUsd,
-        fault: `claude ${ended.failed ?? 'ended'} with no result. ${tailOf(ended.stderr)}`,
-      };
+    if (!result) return { answer: '', costUsd, fault: withNoResult('claude', ended) };
     return { answer: result.result ?? '', costUsd, stopped: ended.failed, ...verdictOn(result, call) };
   },
 });

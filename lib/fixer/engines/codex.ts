@@ -2,8 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { tailOf } from '../workspace/command.ts';
-import { costOf, type Engine, eventIn, outOfTurns, overBudget } from './engine.ts';
+import { costOf, type Engine, eventIn, outOfTurns, overBudget, withNoResult } from './engine.ts';
 
 const MODEL = 'gpt-5.5';
 const PRICES = { input: 5, cacheRead: 0.5, cacheWrite: 0, output: 30 };
@@ -81,10 +80,6 @@ export const codex: Engine = {
     const tally = tallyIn(call.home);
     const costUsd = tally && tally.totalUsd + tally.lastUsd;
     if (ended.stopped) return { answer, costUsd, stopped: ended.failed };
-    return {
-      answer,
-      costUsd,
-      fault: fault ?? `codex ${ended.failed ?? 'ended'} with no result. ${tailOf(ended.stderr)}`,
-    };
+    return { answer, costUsd, fault: fault ?? withNoResult('codex', ended) };
   },
 };

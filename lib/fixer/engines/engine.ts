@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import { dollars } from '../../util/text.ts';
-import type { Command, Ended } from '../workspace/command.ts';
+import { type Command, type Ended, tailOf } from '../workspace/command.ts';
 
 /** One call of an engine. */
 export interface Call {
@@ -38,6 +38,9 @@ export interface Engine {
 export const overBudget = (call: Call): string => `used up its budget of ${dollars(call.budgetUsd)}`;
 
 export const outOfTurns = (call: Call): string => `used up its ${call.maxTurns} turns`;
+
+export const withNoResult = (program: string, { failed = 'ended', stderr }: Ended): string =>
+  `${program} ${failed} with no result. ${tailOf(stderr)}`;
 
 /** Counts of tokens, or dollars per million of them. */
 export interface Tokens {

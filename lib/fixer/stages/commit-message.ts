@@ -2,10 +2,10 @@ import { culpritInWords } from '../../proof/culprit.ts';
 import type { Assignment } from '../../protocol/answers.ts';
 import { jobTrailer, verdictTrailer } from '../../protocol/fix-branch.ts';
 import type { JobResult } from '../../protocol/requests.ts';
-import { defuse } from '../../util/markdown.ts';
+import { oneLine } from '../../util/markdown.ts';
 
 /** On one line, and after a word of ours, nobody's text can pass for a trailer or a command. */
-const line = (lead: string, text: string): string => lead + defuse(text).replace(/\s+/g, ' ').trim();
+const line = (lead: string, text: string): string => lead + oneLine(text);
 
 export const mergeSubject = (job: Assignment): string => `Merge ${job.defaultBranch} into ${job.branch}`;
 

@@ -1,29 +1,16 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import type { Readable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
 import ms from 'ms';
-import { InputError, messageOf } from '../../util/errors.ts';
-import { signalGroup } from '../../util/processes.ts';
+import { type GroupCommand, runInGroup } from '../../util/process-group.ts';
 import { withoutColour } from '../../util/text.ts';
 import type { Scratch } from './scratch.ts';
 
-const GRACE_MS = 2000;
 const MAX_OUTPUT_MB = 128;
 const TAIL_BYTES = 3000;
 
-export interface Command {
-  argv: string[];
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  timeoutMs: number;
-  input?: string;
+export interface Command extends GroupCommand {
   /** Gets each line of standard output as it comes, and may return a reason to end the command. */
   onLine?: (line: string) => string | undefined;
 }
-
-export class CannotRun extends InputError {}
 
 export interface Ended {
   /** How it went wrong, such as "exited with code 1". Missing where it succeeded. */
@@ -41,65 +28,37 @@ export const tailOf = (...outputs: Buffer[]): string =>
     .filter(Boolean)
     .join('\n');
 
-/** Runs a command in a process group of its own, and ends whatever it leaves running there. */
+/** Runs a command under the watch of `scratch`, and keeps its output. */
 export async function runCommand(scratch: Scratch, command: Command): Promise<Ended> {
   scratch.signal.throwIfAborted();
-  const { argv, cwd, env, timeoutMs, input, onLine } = command;
-  const [program = '', ...args] = argv;
-  const child = spawn(program, args, { cwd, env: { ...env, PWD: cwd }, detached: true });
-  const group = child.pid;
-  if (!group) {
-    const [error] = await once(child, 'error');
-    throw new CannotRun(`Cannot run ${program}: ${error.code === 'ENOENT' ? 'it was not found' : messageOf(error)}.`);
-  }
-  scratch.watch(group);
-
-  let stoppedFor: string | undefined;
-  let timer = setTimeout(
-    () => stop(`took longer than ${ms(timeoutMs, { long: true })}`),
-    Math.min(timeoutMs, 2 ** 31 - 1),
-  );
-  const stop = (reason?: string) => {
-    if (!reason || stoppedFor) return;
-    stoppedFor = reason;
-    // Once it has exited, only its last lines are still being read.
-    if (child.exitCode !== null || child.signalCode) return;
-    signalGroup(group, 'SIGTERM');
-    clearTimeout(timer);
-    timer = setTimeout(() => signalGroup(group, 'SIGKILL'), GRACE_MS);
-  };
+  const { timeoutMs, onLine } = command;
+  const chunks = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   let size = 0;
-  const collect = (stream: Readable) => {
-    const chunks: Buffer[] = [];
-    stream.on('data', (chunk: Buffer) => {
-      size += chunk.length;
-      if (size <= MAX_OUTPUT_MB * 2 ** 20) chunks.push(chunk);
-      else stop(`printed more than ${MAX_OUTPUT_MB} MB`);
-    });
-    return chunks;
-  };
-  const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
-  if (onLine) createInterface(child.stdout).on('line', (line) => stop(onLine(line)));
-  // A command need not read its input.
-  child.stdin.on('error', () => {}).end(input);
-
-  const closed = once(child, 'close');
-  await once(child, 'exit');
-  clearTimeout(timer);
-  signalGroup(group, 'SIGKILL');
+  let brokenLimit: string | undefined;
+  const { code, signal, timedOut } = await runInGroup(command, (group) => {
+    scratch.watch(group.id);
+    const stop = (reason?: string) => {
+      brokenLimit ??= reason;
+      if (reason) group.stop();
+    };
+    for (const name of ['stdout', 'stderr'] as const)
+      group[name].on('data', (chunk: Buffer) => {
+        size += chunk.length;
+        if (size <= MAX_OUTPUT_MB * 2 ** 20) chunks[name].push(chunk);
+        else stop(`printed more than ${MAX_OUTPUT_MB} MB`);
+      });
+    if (onLine) createInterface(group.stdout).on('line', (line) => stop(onLine(line)));
+  });
   scratch.watch();
-  // A daemon that left the group may hold the pipes open for ever.
-  await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
-  for (const stream of [child.stdout, child.stderr]) stream.destroy();
   scratch.signal.throwIfAborted();
 
-  const { exitCode, signalCode } = child;
-  const ending = signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`;
+  const stoppedFor = timedOut ? `took longer than ${ms(timeoutMs, { long: true })}` : brokenLimit;
+  const ending = signal ? `was ended by ${signal}` : `exited with code ${code}`;
   return {
-    failed: stoppedFor ?? (exitCode === 0 ? undefined : ending),
-    exitCode: exitCode ?? undefined,
+    failed: stoppedFor ?? (code === 0 ? undefined : ending),
+    exitCode: code ?? undefined,
     stopped: stoppedFor !== undefined,
-    stdout: Buffer.concat(stdout),
-    stderr: Buffer.concat(stderr),
+    stdout: Buffer.concat(chunks.stdout),
+    stderr: Buffer.concat(chunks.stderr),
   };
 }

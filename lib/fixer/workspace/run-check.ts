@@ -9,9 +9,10 @@ import type { Failure } from '../../protocol/failure.ts';
 import { readRemains } from '../../report/check/remains.ts';
 import { Tree } from '../../report/locate/tree.ts';
 import type { Finding } from '../../report/read.ts';
+import { CannotRun } from '../../util/process-group.ts';
 import { redactor } from '../../util/secrets.ts';
 import { clip, withoutColour } from '../../util/text.ts';
-import { CannotRun, type Ended, tailOf } from './command.ts';
+import { type Ended, tailOf } from './command.ts';
 import type { Worktree } from './worktree.ts';
 
 interface Place {

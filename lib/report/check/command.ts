@@ -1,27 +1,16 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { appendFileSync, closeSync, openSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import type { Readable, Writable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../util/errors.ts';
-import { signalGroup } from '../../util/processes.ts';
+import type { Writable } from 'node:stream';
+import { CannotRun, type GroupCommand, runInGroup } from '../../util/process-group.ts';
 import { Tail } from '../ci/tail.ts';
 
-const GRACE_MS = 2000;
 /** As a shell and `timeout` have them. */
 const [TIMED_OUT, NOT_FOUND, SIGNALLED] = [124, 127, 128];
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const STREAMS = ['stdout', 'stderr'] as const;
 
-export interface Command {
-  argv: string[];
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  timeoutMs: number;
-  /** Where each stream is shown, and the file that keeps it. */
-  stdout: { show: Writable; file: string };
-  stderr: { show: Writable; file: string };
-}
+/** Where each stream is shown, and the file that keeps it. */
+type Outputs = Record<(typeof STREAMS)[number], { show: Writable; file: string }>;
 
 export interface Ended {
   exitCode: number;
@@ -32,61 +21,35 @@ export interface Ended {
   interrupted?: NodeJS.Signals;
 }
 
-/** Runs a command in a process group of its own, shows its output as it comes, and ends whatever it leaves running. */
-export async function runShown({
-  argv: [program = '', ...args],
-  cwd,
-  env,
-  timeoutMs,
-  ...outputs
-}: Command): Promise<Ended> {
-  const child = spawn(program, args, {
-    cwd,
-    env: { ...env, PWD: cwd },
-    detached: true,
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
+/** Runs a command, and shows its output as it comes. */
+export async function runShown(command: GroupCommand & Outputs): Promise<Ended> {
   const tail = new Tail();
-  const copy = (stream: Readable, { show, file }: Command['stdout']) => {
-    const handle = openSync(file, 'w');
-    stream.on('close', () => closeSync(handle)).pipe(show, { end: false });
-    stream.on('data', (chunk: Buffer) => {
-      tail.add(chunk);
-      appendFileSync(handle, chunk);
+  let interrupted: NodeJS.Signals | undefined;
+  let stop: () => void;
+  const interrupt = (signal: NodeJS.Signals) => {
+    interrupted = signal;
+    stop();
+  };
+  for (const name of STREAMS) writeFileSync(command[name].file, '');
+  try {
+    const { code, signal, timedOut } = await runInGroup(command, (group) => {
+      stop = group.stop;
+      for (const each of INTERRUPTS) process.on(each, interrupt);
+      for (const name of STREAMS) {
+        group[name].pipe(command[name].show, { end: false });
+        group[name].on('data', (chunk: Buffer) => {
+          tail.add(chunk);
+          appendFileSync(command[name].file, chunk);
+        });
+      }
     });
-  };
-  copy(child.stdout, outputs.stdout);
-  copy(child.stderr, outputs.stderr);
-  const group = child.pid;
-  if (!group) {
-    const [error] = await once(child, 'error');
-    const reason = `Cannot run ${program}: ${error.code === 'ENOENT' ? 'it or its folder was not found' : messageOf(error)}.`;
-    outputs.stderr.show.write(`${reason}\n`);
-    return { exitCode: NOT_FOUND, tail: reason };
+    const exitCode = timedOut ? TIMED_OUT : signal ? SIGNALLED + constants.signals[signal] : Number(code);
+    return { exitCode, tail: tail.text, timedOut, interrupted };
+  } catch (error) {
+    if (!(error instanceof CannotRun)) throw error;
+    command.stderr.show.write(`${error.message}\n`);
+    return { exitCode: NOT_FOUND, tail: error.message };
+  } finally {
+    for (const each of INTERRUPTS) process.off(each, interrupt);
   }
-
-  let cause: Pick<Ended, 'timedOut' | 'interrupted'> = {};
-  let timer = setTimeout(() => stop({ timedOut: true }), Math.min(timeoutMs, 2 ** 31 - 1));
-  const stop = (why: typeof cause) => {
-    cause = why;
-    signalGroup(group, 'SIGTERM');
-    clearTimeout(timer);
-    timer = setTimeout(() => signalGroup(group, 'SIGKILL'), GRACE_MS);
-  };
-  const interrupt = (interrupted: NodeJS.Signals) => stop({ interrupted });
-  for (const signal of INTERRUPTS) process.on(signal, interrupt);
-
-  const closed = once(child, 'close');
-  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
-  clearTimeout(timer);
-  for (const each of INTERRUPTS) process.off(each, interrupt);
-  signalGroup(group, 'SIGKILL');
-  // A daemon that left the group may hold the pipes open for ever.
-  await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
-  for (const stream of [child.stdout, child.stderr]) stream.destroy();
-  return {
-    ...cause,
-    exitCode: cause.timedOut ? TIMED_OUT : (code ?? SIGNALLED + constants.signals[signal]),
-    tail: tail.text,
-  };
 }

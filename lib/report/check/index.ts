@@ -9,7 +9,7 @@ import {
 } from '../../protocol/repo-settings.ts';
 import { InputError } from '../../util/errors.ts';
 import { readSettings } from '../../util/settings-file.ts';
-import { shellWord } from '../../util/shell.ts';
+import { fillIn, shellWord } from '../../util/shell.ts';
 import { span } from '../../util/text.ts';
 import { type CheckReport, checksOf } from '../ci/checks.ts';
 import { conclude } from '../ci/conclude.ts';
@@ -49,7 +49,7 @@ async function runCheck(
   const folder = await mkdtemp(path.join(os.tmpdir(), 'master-debt-check-'));
   const [report = '', stdout = '', stderr = ''] = ['report', 'stdout', 'stderr'].map((file) => path.join(folder, file));
   const { MASTER_DEBT_TOKEN: _, ...env } = place.env;
-  const argv = command.map((word) => word.replaceAll('{report}', () => report));
+  const argv = fillIn(command, { report });
   try {
     console.error(`==> ${name}: ${argv.map(shellWord).join(' ')}`);
     const { exitCode, tail, timedOut, interrupted } = await runShown({

@@ -1,6 +1,7 @@
 import { testFileHash } from '../../core/evidence/outline.ts';
 import type { Gaps } from '../../protocol/answers.ts';
 import { mayHoldTests } from '../../util/test-files.ts';
+import { someOf } from '../../util/text.ts';
 import type { CheckReport } from './checks.ts';
 
 const MAX_FILES_NAMED = 5;
@@ -10,10 +11,7 @@ export function hiddenBreak({ failures, outline }: CheckReport, gaps: Gaps, trac
   const { missingTestFiles, usualExitCode = Infinity } = gaps;
   const missing = new Set(missingTestFiles);
   const vanished = missing.size ? tracked.filter((file) => mayHoldTests(file) && missing.has(testFileHash(file))) : [];
-  if (vanished.length) {
-    const more = vanished.length > MAX_FILES_NAMED ? ` and ${vanished.length - MAX_FILES_NAMED} more` : '';
-    return `${vanished.slice(0, MAX_FILES_NAMED).join(', ')}${more} ran on the default branch, but not here`;
-  }
+  if (vanished.length) return `${someOf(vanished, MAX_FILES_NAMED)} ran on the default branch, but not here`;
   // Where a code counts failures or has a bit for each kind, the same failures or fewer never raise it.
   const exitCode = outline?.exitCode ?? 0;
   if (exitCode > usualExitCode && (exitCode === 1 || exitCode !== failures.length))

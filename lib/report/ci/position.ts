@@ -1,5 +1,6 @@
 import type { Commit } from '../../protocol/requests.ts';
 import { gitMaybe } from '../../util/git.ts';
+import { shaOf } from '../../util/git-remote.ts';
 import type { Job } from './job.ts';
 
 /** Where the checkout stands in relation to the default branch. */
@@ -37,10 +38,7 @@ export async function tipOf(repository: string, branch: string | undefined): Pro
   const ref = `refs/heads/${branch}`;
   const env = { ...process.env, GCM_INTERACTIVE: 'never', SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'force' };
   const listed = await gitMaybe(repository, ['ls-remote', 'origin', ref], { env, timeoutMs: ORIGIN_PATIENCE_MS });
-  return listed
-    ?.split('\n')
-    .map((line) => line.split('\t'))
-    .find(([, name]) => name === ref)?.[0];
+  return shaOf(ref, listed ?? '');
 }
 
 export async function positionOf(repository: string, job: Job): Promise<Position> {

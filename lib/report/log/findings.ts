@@ -45,11 +45,14 @@ export class Findings {
     return this.#found.length;
   }
 
-  line(whole: string, folder: string | undefined): void {
+  /** Returns whether the line is a finding. */
+  line(whole: string, folder: string | undefined): boolean {
     const text = whole.slice(0, MAX_LINE_LENGTH);
+    const isFinding = text !== '' && this.#readFinding(text, folder);
     if (!text) this.#open = undefined;
-    else if (!this.#readFinding(text, folder)) this.#readOther(text, folder);
+    else if (!isFinding) this.#readOther(text, folder);
     if (/^\S/.test(text)) this.#heading = text;
+    return isFinding;
   }
 
   /** Beside a report only what is surely a finding counts, since the rest may be the report's echo or a test's output. */
@@ -80,7 +83,7 @@ export class Findings {
     for (const row of ROWS) {
       const own = row.pattern.exec(text)?.groups;
       if (!own) continue;
-      const groups = { ...row.heading?.exec(this.#heading)?.groups, ...own };
+      const groups = row.heading ? { ...row.heading.exec(this.#heading)?.groups, ...own } : own;
       if (row.tracked && !this.#sink.isTracked(groups.file ?? '', folder)) continue;
       // rustc points at further places under a note, which is no heading.
       if (row.heading && /^(?:note|help):|^\d+ +\|/.test(this.#heading)) return true;

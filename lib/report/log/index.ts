@@ -55,8 +55,7 @@ class Task {
   }
 
   #read(text: string): void {
-    if (this.#reader?.line(text)) return;
-    this.findings.line(text, this.#folder);
+    if (this.#reader?.line(text) || this.findings.line(text, this.#folder)) return;
     this.failed ||= TASK_FAILED.test(text);
     this.#folder = folderAfter(text, this.#folder, this.#packages);
   }

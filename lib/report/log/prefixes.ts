@@ -14,7 +14,7 @@ const PACKAGE_PREFIXES = [
   // pnpm: "packages/web types: "
   /^([^\s:]{1,200}) [\w:.-]{1,100}[:$](?: |$)/,
   // Turborepo: "@shop/web:types: ". Nx and Lerna: "web: "
-  /^([^\s:]{1,200})(?::[\w:.-]{1,100})?:(?: |$)/,
+  /^([^\s:(]{1,200})(?::[\w:.-]{1,100})?:(?: |$)/,
   // Docker Compose: "web-1  | ". moon: "web:types | "
   /^([\w.-]{1,100}?)(?:-\d+|:[\w-]{1,100})? {1,40}\|(?: |$)/,
 ];

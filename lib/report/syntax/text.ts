@@ -54,7 +54,7 @@ export class Text {
 }
 
 /** A slice of a string keeps the whole piece of the report in memory. A copy does not. */
-export const copyOf = (text: string): string => Buffer.from(text).toString();
+export const copyOf = (text: string): string => ` ${text}`.slice(1);
 
 /** What npm, pnpm and Yarn print around the output of a script. */
 export const SCRIPT_BANNER = /^(?:> |\$ |yarn run v|Done in \d|\s*$)/;
