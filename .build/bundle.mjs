@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { copyGrammars } from './grammars.mjs';
@@ -42,16 +42,23 @@ await build({
   plugins: [...common.plugins, copyGrammars],
 });
 
-await build({
-  ...common,
-  entryPoints: ['functions/lambda/*.ts'],
-  outdir: 'dist/lambda',
-  // Lambda has no package.json to say that these are modules.
-  outExtension: { '.js': '.mjs' },
-  target: 'node24',
-  // Clients that few invocations need are imported on first use.
-  splitting: true,
-});
+const buildLambdas = (files, chunkNames) =>
+  build({
+    ...common,
+    entryPoints: files.map((file) => `functions/lambda/${file}`),
+    outdir: 'dist/lambda',
+    // Lambda has no package.json to say that these are modules.
+    outExtension: { '.js': '.mjs' },
+    target: 'node24',
+    // Clients that few invocations need are imported on first use.
+    splitting: true,
+    chunkNames,
+  });
+
+// Shared code is cut into many small files, and each slows a cold start. CI waits for the api's, so it shares none.
+await buildLambdas(['api.ts'], 'api-[name]-[hash]');
+const others = (await readdir('functions/lambda')).filter((file) => file.endsWith('.ts') && file !== 'api.ts');
+await buildLambdas(others, '[name]-[hash]');
 
 await build({
   ...common,

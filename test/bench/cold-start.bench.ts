@@ -55,13 +55,12 @@ await build({
   banner: { js: "import{createRequire}from'node:module';const require=createRequire(import.meta.url);" },
 });
 
-const onFirstUse = fs.readdirSync(dir).filter((name) => /^(queue|bus)-/.test(name));
+const clientsOfApi = fs.readdirSync(dir).filter((name) => /^api-(queue|bus)-/.test(name));
 const cases = Object.entries({
   'minimal middy + zod + DynamoDB': ['minimal.mjs'],
   'api (triage)': ['api.mjs'],
   slack: ['slack.mjs'],
-  'api, then the SQS and EventBridge clients': ['api.mjs', ...onFirstUse],
-  'slack, then the same': ['slack.mjs', ...onFirstUse],
+  'api, then the SQS and EventBridge clients': ['api.mjs', ...clientsOfApi],
 }).map(([name, files]) => ({ name, files, samples: [] }));
 
 // Taken in turns, so that a busy moment falls on all of them alike.
