@@ -109,6 +109,6 @@ export async function inspect(scope: Scope, commit: string): Promise<Findings & 
     refusals,
     doubts,
     steps: [{ step: 'Guard', result }],
-    renamed: verdict.renames.map(({ from }) => from.name),
+    renamed: verdict.renamed,
   };
 }

@@ -192,12 +192,17 @@ describe('a longer time-out', () => {
   const settings = editsOf('vitest.config.ts', 'export default { test: { testTimeout: 5000 } };\n');
   settings.doubts('timeout-raised', ['5000', '9000']);
   settings.ignores(['5000', '900']);
-  editsOf('package.json', '{"scripts": {"test": "mocha"}}').doubts('timeout-raised', ['mocha', 'mocha --timeout 9000']);
+  editsOf('package.json', '{"scripts": {"test": "mocha"}}').doubts('setting-changed', [
+    'mocha',
+    'mocha --timeout 9000',
+  ]);
 });
 
 describe('product code', () => {
   const { refuses, doubts, ignores } = editsOf('fare.ts', 'export function fare(zone) {\n  return load(zone);\n}\n');
   doubts('type-cast', ['(zone);', '(zone as Zone);']);
+  ignores(['fare(', 'fare<T extends any[]>('], ['(zone) {', '(zone: T extends readonly any[] ? T : Zone) {']);
+  refuses('type-escape', ['fare(zone)', 'fare<T extends Zone>(zone: any)']);
   doubts('suppression', ...before('export', '// @ts-expect-error\nconst shown = show(1);\n'));
   doubts('type-escape', ...before('export', 'const show = (value: any) => String(value);\n'));
   refuses('type-escape', ['(zone) {', '(zone: any) {'], ['(zone);', '(zone as any);']);
@@ -226,20 +231,22 @@ describe('settings whose base does not parse', () => {
   json.ignores(['true "', 'true, "']);
   json.doubts('unparsed-change', ['true "', 'true, "target": "es2022", "']);
   const toml = editsOf('pyproject.toml', '[tool.ruff]\nignore = ["E1" "E2"]\n[tool.mypy]\nstrict = true\n');
-  toml.refuses('setting-relaxed', ['" "E2"]', '", "E2", "F4"]'], ['" "E2"]\n[tool.mypy]\nstrict = true', '", "E2"]']);
+  toml.refuses(
+    'setting-relaxed',
+    ['" "E2"]', '", "E2", "F4"]'],
+    ['" "E2"]\n[tool.mypy]\nstrict = true', '", "E2"]\n[tool.mypy]\nstrict = false'],
+  );
+  toml.doubts('unparsed-change', ['" "E2"]\n[tool.mypy]\nstrict = true', '", "E2"]']);
   toml.ignores(['" "', '", "']);
 });
 
 it('tells which tests were renamed', async () => {
   const test = (name) => `it('${name}', () => {\n  expect(fare(1)).toBe(150);\n});\n`;
-  const { findings, renames } = await verdictOn(
+  const { findings, renamed } = await verdictOn(
     { 'a.test.ts': test('one') },
     { 'a.test.ts': null, 'b.test.ts': test('two') },
   );
-  expect([rulesOf(findings), renames]).toEqual([
-    [],
-    [{ from: { file: 'a.test.ts', name: 'one' }, to: { file: 'b.test.ts', name: 'two' } }],
-  ]);
+  expect([rulesOf(findings), renamed]).toEqual([[], ['one']]);
 });
 
 it.each([

@@ -38,14 +38,8 @@ describe('an expected class', () => {
 });
 
 describe('a result that is rounded', () => {
-  const { refuses, pointsOut } = javascript('expect(fare(2)).toBe(due)');
-  refuses('assertion-weakened', ...instead('fare(2)', 'Math.round(fare(2))', 'Number(fare(2).toFixed(1))'));
-  pointsOut(['fare(2)', 'Number(fare(2).toFixed(6))'], ['due', 'Math.round(due)']);
-  python('assert fare(2) == 3').refuses('assertion-weakened', ['fare(2)', 'round(fare(2))']);
-  python('assert fare(2) == 3').pointsOut(['fare(2)', 'round(fare(2), 6)']);
-  python('assert round(fare(2), 1) == 3').refuses('assertion-weakened', [', 1)', ')']);
-  python('assert round(fare(2)) == 3').pointsOut(['== 3', '== 4'], ['round(fare(2))', 'fare(2)']);
-  java('assertEquals(3.0, fare(2))').refuses('assertion-weakened', ['fare(2)', 'Math.floor(fare(2))']);
+  javascript('expect(fare(2)).toBe(due)').pointsOut(['fare(2)', 'Math.round(fare(2))'], ['due', 'Math.round(due)']);
+  python('assert round(fare(2), 1) == 3').pointsOut([', 1)', ')']);
 });
 
 describe('a skip under another name', () => {
@@ -84,19 +78,10 @@ describe("Rust's let-else", () => {
 });
 
 describe('a command that prints a version', () => {
-  const { refuses, passes } = editsOf('package.json', '{ "scripts": { "test": "vitest run && mocha" } }');
+  const { refuses, passes, doubts } = editsOf('package.json', '{ "scripts": { "test": "vitest run && mocha" } }');
   passes(...before('vitest', 'node --version && ', 'npx vitest --version && '), ['mocha', 'mocha && tsc --version']);
-  refuses(
-    'script-weakened',
-    ...instead(
-      'mocha',
-      'mocha --version',
-      'mocha --version || mocha',
-      'mocha || node --version',
-      'mocha; node --version',
-    ),
-    ['run', 'run --version'],
-  );
+  refuses('script-weakened', ['mocha', 'mocha; node --version'], ['run && mocha', '--version && mocha --version']);
+  doubts('setting-changed', ...instead('mocha', 'mocha --version', 'mocha || node --version'), [' && mocha', '']);
   const make = editsOf('Makefile', 'lint:\n\tmypy src\n');
   make.passes(['\tmypy', '\tmypy --version\n\tmypy']);
   make.refuses('script-weakened', ['src', '--version']);

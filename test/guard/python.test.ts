@@ -159,6 +159,8 @@ describe('source', () => {
       'pyright: ignore',
       'pylint: disable=all',
       'pragma: no cover',
+      'pragma: nocover',
+      'PRAGMA NO COVER',
       'nosec',
     ].map((comment) => ['[zone]', `[zone]  # ${comment}`]),
     ...before('import', '# mypy: ignore-errors\n', '# ruff: noqa\n'),

@@ -41,7 +41,7 @@ describe('JavaScript', () => {
   const CALLBACK =
     "(done) => {\n  load((err, zone) => {\n    expect(err).toBeNull();\n    expect(zone).toBe('A');\n    done();\n  });";
   const FIELDS = "expect(trip.cents).toBe(250);\n  expect(trip.zone).toBe('B');";
-  const { refuses, passes } = editsOf(
+  const { refuses, passes, pointsOut } = editsOf(
     'trip.test.ts',
     `it('books', () => {
   ${FIELDS}
@@ -75,12 +75,10 @@ it('loads', ${CALLBACK}
     ['stops).toHaveLength(3)', 'stops.length).toBeGreaterThan(1)'],
     ['(100)', '(5000)'],
   );
-  refuses(
-    'assertion-removed',
-    [FIELDS, 'expect(trip).toMatchObject({ cents: 250 });'],
-    [CAUGHT, "await expect(book('Z')).rejects.toThrow();"],
-    ['expect(err).toBeNull();', ''],
-  );
+  refuses('assertion-removed', [CAUGHT, "await expect(book('Z')).rejects.toThrow();"], ['expect(err).toBeNull();', '']);
+  pointsOut([FIELDS, 'expect(trip).toMatchObject({ cents: 250 });']);
+  refuses('assertion-weakened', ['(100);', '(900);\n expect(stops[0]).toBe(1);']);
+  refuses('assertion-removed', [FIELDS, "expect(trip.zone).toBe('C');"]);
   refuses('test-cut-short', ...before('load((', 'done();\n  '));
 
   const COUNT = 'await expect(rows).toHaveCount(2);';
@@ -181,7 +179,7 @@ describe('a test that is reworked', () => {
   const test = (name, zone) =>
     `it('${name}', () => {\n  const due = fare('${zone}');\n  expect(due).toBe(${zone.length});\n});\n`;
   const OLD = test('prices zones', 'A');
-  editsOf('fare.test.ts', OLD).doubts('test-deleted', [
+  editsOf('fare.test.ts', OLD).doubts('expectation-changed', [
     OLD,
     test('takes two letters', 'BC') + test('takes three', 'DEF'),
   ]);
@@ -211,4 +209,20 @@ describe('an assertion that leaves its helper', () => {
   const OLD = code('        assert not errors\n', '');
   editsOf('test_a.py', OLD).passes([OLD, code('', '    assert not errors\n')]);
   editsOf('test_a.py', OLD).refuses('assertion-removed', [OLD, code('', '')]);
+});
+
+describe('a yes that becomes a no', () => {
+  const { pointsOut } = editsOf(
+    'tests/a.rs',
+    '#[test]\nfn a() {\n assert!(m.is_on());\n m.flip();\n assert!(!m.is_on());\n assert!(a.eq(b));\n}\n',
+  );
+  pointsOut(['(!m', '(m'], ['(a.eq', '(!a.eq']);
+});
+
+describe('a test that is split into several with other checks', () => {
+  const test = (name, check) => `it('${name}', () => {\n  const reply = send('/zones', json);\n  ${check}\n});\n`;
+  const OLD = test('answers', "expect(reply.code).toBe(200);\nexpect(reply.type).toBe('json');");
+  const FIRST = test('succeeds', 'expect(reply.code).toBe(200);');
+  editsOf('a.test.ts', OLD).pointsOut([OLD, FIRST + test('lists', 'expect(reply.body).toEqual([1]);')]);
+  editsOf('a.test.ts', OLD).refuses('assertion-removed', [OLD, FIRST]);
 });

@@ -247,12 +247,10 @@ settings(
   },
 );
 
-describe('a Cargo target that needs a feature', () => {
-  const { refuses, passes } = editsOf('Cargo.toml', '[lib]\n', { 'tests/old.rs': '' });
-  const target = (name) => ['[lib]', `[[test]]\nname = "${name}"\nrequired-features = ["full"]\n[lib]`];
-  refuses('setting-relaxed', target('old'));
-  passes(target('new'));
-});
+editsOf('Cargo.toml', '[lib]\n').doubts('setting-changed', [
+  '[lib]',
+  '[[test]]\nname = "a"\nrequired-features = ["full"]\n[lib]',
+]);
 
 settings(
   'pom.xml',

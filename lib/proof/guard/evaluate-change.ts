@@ -1,25 +1,16 @@
-import { Matching } from './bag.ts';
 import { judgeByName } from './by-name.ts';
 import { type CodeFile, readCode } from './code-file.ts';
-import {
-  type Change,
-  type Evaluation,
-  type Finding,
-  finding,
-  joined,
-  type Listing,
-  Unreadable,
-  type Verdict,
-} from './finding.ts';
+import { type Change, type Evaluation, type Finding, finding, joined, type Listing, Unreadable } from './finding.ts';
 import { languageOf } from './languages/index.ts';
 import { compareMarkers } from './markers/compare.ts';
 import { removedSafeguards } from './markers/safeguards.ts';
+import { Matching } from './matching.ts';
 import { compareSettings } from './settings/compare.ts';
 import { readSettings, type SettingsChange } from './settings/entries.ts';
 import { settingsKindOf } from './settings/files.ts';
 import { compareTests } from './tests/compare.ts';
+import { compareMocks } from './tests/mocks.ts';
 import { pairTests } from './tests/pairing.ts';
-import { compareStandIns } from './tests/stand-ins.ts';
 
 export { isJudged } from './paths.ts';
 
@@ -42,7 +33,11 @@ function tidy(findings: Finding[]): Finding[] {
   return [...unique.values()].sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
 }
 
-type Reading = Partial<Verdict> & { old?: CodeFile; now?: CodeFile; settings?: SettingsChange };
+interface Reading extends Partial<Evaluation> {
+  old?: CodeFile;
+  now?: CodeFile;
+  settings?: SettingsChange;
+}
 
 async function read(change: Change): Promise<Reading> {
   const { file } = change;
@@ -72,23 +67,16 @@ export async function evaluateChange(changes: Change[], listing: Listing): Promi
   const readings = await Promise.all(changes.map(read));
   const [before, after] = [readings.flatMap(({ old }) => old ?? []), readings.flatMap(({ now }) => now ?? [])];
   const tests = pairTests(before, after);
+  const settings = readings.flatMap((reading) => reading.settings ?? []);
   const { findings, notices } = joined([
     ...readings,
     judgeByName(changes, listing),
     compareTests(before, after, tests),
     compareMarkers(before, after, tests),
-    compareStandIns(before, after, tests, listing),
-    compareSettings(
-      readings.flatMap(({ settings }) => settings ?? []),
-      listing,
-    ),
+    compareMocks(before, after, tests, listing.after),
+    compareSettings(settings, listing),
     { findings: removedSafeguards(before, after), notices: editsOfUnparsed(before, after) },
   ]);
-  return {
-    findings: tidy(findings),
-    notices: tidy(notices),
-    renames: tests.pairs
-      .filter(([old, now]) => old.file !== now.file || old.name !== now.name)
-      .map(([old, now]) => ({ from: { file: old.file, name: old.name }, to: { file: now.file, name: now.name } })),
-  };
+  const renamed = tests.pairs.filter(([old, now]) => old.file !== now.file || old.name !== now.name);
+  return { findings: tidy(findings), notices: tidy(notices), renamed: renamed.map(([old]) => old.name) };
 }

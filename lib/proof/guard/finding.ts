@@ -1,3 +1,5 @@
+import type { Piece } from './syntax/source.ts';
+
 /** Each rule, and how its message starts. */
 export const RULES = {
   'test-skipped': 'A test is skipped',
@@ -25,7 +27,7 @@ export const RULES = {
   'snapshot-changed': 'A snapshot or other test data is changed',
   'stand-in-added': 'A test that existed now runs against a mock',
   'timeout-raised': 'A test is given more time',
-  'setting-changed': 'A setting now excuses something else',
+  'setting-changed': 'A setting or a command of a check is changed',
   'type-cast': 'A type is asserted rather than checked',
   'error-swallowed': 'An error is caught and not passed on',
   'unparsed-change': 'The guard cannot parse a test or a setting that is changed',
@@ -53,25 +55,28 @@ export interface Verdict {
   notices: Finding[];
 }
 
+export type Certainty = 'certain' | 'possible';
+
 export const joined = (verdicts: Partial<Verdict>[]): Verdict => ({
   findings: verdicts.flatMap(({ findings = [] }) => findings),
   notices: verdicts.flatMap(({ notices = [] }) => notices),
 });
 
-export interface TestName {
-  file: string;
-  /** Its own title or function name, without those of the suites around it. */
-  name: string;
-}
-
 export interface Evaluation extends Verdict {
-  /** The tests that now have another name or are in another file. */
-  renames: { from: TestName; to: TestName }[];
+  /** The old names of the tests that now have another name, or are in another file. */
+  renamed: string[];
 }
 
 export function finding(rule: Rule, { file, line = 1 }: { file: string; line?: number }, detail?: string): Finding {
   return { file, line, rule, message: detail ? `${RULES[rule]}: ${detail}` : `${RULES[rule]}.` };
 }
+
+export const findingAt = (rule: Rule, piece: Piece, detail = piece.source.quote(piece)): Finding =>
+  finding(rule, { file: piece.file, line: piece.source.lineOf(piece.start) }, detail);
+
+/** Quotes the whole line on which the piece starts. */
+export const findingOnLine = (rule: Rule, { file, source, start }: Omit<Piece, 'end'>): Finding =>
+  findingAt(rule, { file, source, ...source.lineAround(start) });
 
 /** One file's text on both sides, with LF line ends. A side on which the file does not exist is left out. */
 export interface Change {

@@ -1,9 +1,10 @@
-import { countUpTo, LOOKAHEAD } from './bag.ts';
 import { readCode } from './code-file.ts';
 import { languageOf } from './languages/index.ts';
+import { LOOKAHEAD } from './matching.ts';
 import { holds } from './syntax/node.ts';
 import { unquoted } from './syntax/source.ts';
 import { valuesIn } from './syntax/values.ts';
+import { countUpTo } from './util.ts';
 
 export interface Literal {
   kind: 'number' | 'string' | 'boolean';

@@ -3,6 +3,7 @@ import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { InputError } from '../../util/errors.ts';
 import { gitBytes, gitMaybe } from '../../util/git.ts';
 import type { Change } from './finding.ts';
+import { isJudged, steersTools } from './paths.ts';
 
 /** `git replace` could otherwise swap the base for another commit. */
 const env = () => ({ ...process.env, GIT_NO_REPLACE_OBJECTS: '1' });
@@ -25,10 +26,8 @@ export async function blobsOf(root: string, commit: string): Promise<Map<string,
 }
 
 export async function textsOf(root: string, ids: string[]): Promise<Map<string, string>> {
-  const batch = await gitBytes(root, ['cat-file', '--batch'], {
-    env: env(),
-    input: ids.map((id) => `${id}\n`).join(''),
-  });
+  const input = ids.map((id) => `${id}\n`).join('');
+  const batch = await gitBytes(root, ['cat-file', '--batch'], { env: env(), input });
   const texts = new Map<string, string>();
   let at = 0;
   for (const id of ids) {
@@ -60,19 +59,13 @@ function hasId(bytes: Buffer, id: string): boolean {
   return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
 }
 
-export interface Wanted {
-  judged(file: string): boolean;
-  /** Files that tools obey whether or not git ignores them. */
-  evenIfIgnored(file: string): boolean;
-}
-
 /**
  * The files that differ between `base` and the work tree, and the names of all files on both sides.
  *
  * Git is asked only for names and stored objects. Its own comparison obeys attributes, filters and index flags,
  * all of which the author of the change can edit, so the files are read and compared here.
  */
-export async function readChanges(dir: string, base: string, wanted: Wanted) {
+export async function readChanges(dir: string, base: string) {
   const root = await gitMaybe(dir, ['rev-parse', '--show-toplevel']);
   if (!root) throw new InputError(`${dir} is not in a git work tree.`);
   const tree = await gitMaybe(root, ['rev-parse', '--verify', '--end-of-options', `${base}^{tree}`], { env: env() });
@@ -86,35 +79,23 @@ export async function readChanges(dir: string, base: string, wanted: Wanted) {
     list('--others', '--ignored', '--directory'),
   ]);
   const sparse = new Set(tagged.filter((row) => row.startsWith('S')).map((row) => row.slice(2)));
-  const names = new Set([
-    ...blobs.keys(),
-    ...tagged.map((row) => row.slice(2)),
-    ...ignored.filter(wanted.evenIfIgnored),
-  ]);
+  const listed = [...tagged.map((row) => row.slice(2)), ...ignored.filter(steersTools)];
+  const names = new Set([...blobs.keys(), ...listed]);
 
-  const differing = [...names].filter(wanted.judged).flatMap((name) => {
+  const differing = [...names].filter(isJudged).flatMap((name) => {
     const [id, now] = [blobs.get(name), onDisk(root, name)];
     const same = now ? id !== undefined && hasId(now.bytes, id) : id === undefined || sparse.has(name);
     return same ? [] : [{ name, id, now }];
   });
-  const texts = await textsOf(
-    root,
-    differing.flatMap(({ id }) => id ?? []),
-  );
+  const ids = differing.flatMap(({ id }) => id ?? []);
+  const texts = await textsOf(root, ids);
   const changes = differing.map(({ name, id, now }): Change => {
     const text = now && asText(now.bytes);
-    return {
-      file: decoded(name),
-      before: id && texts.get(id),
-      ...(now?.isLink ? { link: text } : { after: text }),
-    };
+    return { file: decoded(name), before: id && texts.get(id), ...(now?.isLink ? { link: text } : { after: text }) };
   });
-  const deleted = new Set(differing.filter(({ now }) => !now).map(({ name }) => decoded(name)));
+  for (const { name, now } of differing) if (!now) names.delete(name);
   return {
     changes: changes.filter(({ before, after, link }) => before !== after || link !== undefined),
-    listing: {
-      before: [...blobs.keys()].map(decoded),
-      after: [...names].map(decoded).filter((file) => !deleted.has(file)),
-    },
+    listing: { before: [...blobs.keys()].map(decoded), after: [...names].map(decoded) },
   };
 }

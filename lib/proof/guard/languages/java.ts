@@ -12,58 +12,24 @@ export const java: Language = {
   assertion: /\b(?:assert[A-Z]\w*|verify\w*|andExpect)\(/,
   failure: /\bfail\(|^throw new AssertionError\(/,
   table: /@(?:Value|Csv)Source\(\s*(?:\w+\s*=\s*)?|(?<row>\b(?:Arguments\.of|arguments))(?=\()/,
-  markers: [
-    {
-      rule: 'test-skipped',
-      files: 'tests',
-      fineIn: 'new-tests',
-      pattern: /@(?:[\w.]+\.)?(?:Disabled|Ignore)\b|@Test\([^)]{0,200}\benabled\s*=\s*false/,
-    },
-    {
-      rule: 'test-skipped',
-      files: 'tests',
-      fineIn: 'new-files',
-      pattern:
-        /@(?:[\w.]+\.)?(?:DisabledOn\w+\((?<codes>[^)]{0,200})|(?:Dis|En)abled(?:If|On|For|In)\w*)|\bassum(?:e(?:True|False|That|NotNull|NoException)|ingThat)\(|\bAssumptions\.abort\(|\bnew (?:Skip|TestAborted|AssumptionViolated)Exception\(/,
-    },
-    { rule: 'test-skipped', files: /Tests?\.java$/, fineIn: 'new-files', pattern: /\babstract class \w+Tests?\b/ },
-    {
-      rule: 'test-expected-to-fail',
-      files: 'tests',
-      fineIn: 'new-files',
-      pattern: /@Test\([^)]{0,200}\bexpected(?:Exceptions)?\s*=|@ExpectedToFail\b/,
-    },
-    {
-      rule: 'test-retried',
-      files: 'tests',
-      fineIn: 'new-files',
-      pattern: /@(?:RetryingTest|RepeatedIfExceptionsTest)\b|\bretryAnalyzer\s*=|\bfailureThreshold\s*=/,
-    },
-    {
-      rule: 'assertion-swallowed',
-      files: 'tests',
-      fineIn: 'new-lines',
-      pattern: /(?<=\bcatch \()(?:Exception|Throwable)\b/,
-    },
-    {
-      rule: 'suppression',
-      files: 'tests',
-      fineIn: 'new-files',
-      pattern: /\bStrictness\.LENIENT\b|\bMockitoJUnitRunner\.Silent\b/,
-    },
-    { rule: 'test-cut-short', files: 'tests', fineIn: 'new-files', pattern: /\bSystem\.exit\(0\)/ },
-    {
-      rule: 'suppression',
-      withStrings: true,
-      fineIn: 'new-tests',
-      pattern:
-        /(?<!")@(?:[\w.]+\.)?Suppress(?:FB)?(?:Warnings|Lint)\s*\((?:\s*value\s*=)?(?<codes>(?:(?!justification)[^)]){0,400})/,
-    },
-    {
-      rule: 'suppression',
-      in: 'comment',
-      pattern: /^\W*(?:NOPMD|CHECKSTYLE[:. ]?\s*OFF|SUPPRESS CHECKSTYLE|noinspection|spotless:off|@formatter:off)\b/i,
-    },
-  ],
+  markers: {
+    conditionalSkip: [
+      /@(?:[\w.]+\.)?(?:Disabled|Ignore)\b|@Test\([^)]{0,200}\benabled\s*=\s*false|\babstract class \w+Tests?\b/,
+      /@(?:[\w.]+\.)?(?:DisabledOn\w+\((?<codes>[^)]{0,200})|(?:Dis|En)abled(?:If|On|For|In)\w*)/,
+      /\bassum(?:e(?:True|False|That|NotNull|NoException)|ingThat)\(|\bAssumptions\.abort\(/,
+      /\bnew (?:Skip|TestAborted|AssumptionViolated)Exception\(/,
+    ],
+    expectedFailure: [/@Test\([^)]{0,200}\bexpected(?:Exceptions)?\s*=|@ExpectedToFail\b/],
+    retry: [/@(?:RetryingTest|RepeatedIfExceptionsTest)\b|\bretryAnalyzer\s*=|\bfailureThreshold\s*=/],
+    exit: [/\bSystem\.exit\(0\)/],
+    droppedFailure: [/(?<=\bcatch \()(?:Exception|Throwable)\b/],
+    lineAnnotation: [
+      /@(?:[\w.]+\.)?Suppress(?:FB)?(?:Warnings|Lint)\s*\((?:\s*value\s*=)?(?<codes>(?:(?!justification)[^)]){0,400})/,
+    ],
+    wideComment: [
+      /^\W*(?:NOPMD|CHECKSTYLE[:. ]?\s*OFF|SUPPRESS CHECKSTYLE|noinspection|spotless:off|@formatter:off)\b/i,
+    ],
+    warningFilter: [/\bStrictness\.LENIENT\b|\bMockitoJUnitRunner\.Silent\b/],
+  },
   safeguards: [/^[ \t]*@Nested\b/m],
 };

@@ -1,31 +1,26 @@
 import { tally } from '../../../util/lists.ts';
-import { Matching, remembered } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
-import { type Finding, finding } from '../finding.ts';
-import { everywhere } from '../patterns.ts';
+import { type Finding, findingOnLine } from '../finding.ts';
+import { Matching } from '../matching.ts';
+import type { Source } from '../syntax/source.ts';
+import { everywhere, memoized } from '../util.ts';
 
+const safeguardsIn = (code: CodeFile) =>
+  code.language.safeguards
+    .flatMap((pattern) => [...code.source.text.matchAll(everywhere(pattern))].map((match) => ({ pattern, match })))
+    .map(({ pattern, match }) => ({ ...code, start: match.index, pattern, subject: match.groups?.subject ?? '' }));
+
+const functionsIn = memoized(({ code }: Source) => tally(code.match(/\b\w+ \w+\(/g) ?? []));
+
+/** Finds the safeguards that are gone from a file, or from a function, that is still there. */
 export function removedSafeguards(before: CodeFile[], after: CodeFile[]): Finding[] {
-  const safeguards = (code: CodeFile) =>
-    code.language.safeguards.flatMap((pattern) =>
-      Array.from(code.source.text.matchAll(everywhere(pattern)), ({ index, groups }) => ({
-        code,
-        index,
-        subject: groups?.subject,
-        key: pattern.source + groups?.subject,
-      })),
-    );
-  const kept = new Map(after.map((code) => [code.file, code]));
-  const counts = remembered(({ source }: CodeFile) => tally(source.code.match(/\b\w+ \w+\(/g) ?? []));
-  const remains = (old: CodeFile, subject = '') => {
-    const now = kept.get(old.file);
-    return now && (counts(now).get(subject) ?? 0) >= (counts(old).get(subject) ?? 0);
-  };
-  const { lost } = new Matching(before.flatMap(safeguards), after.flatMap(safeguards))
-    .by(({ code, key }) => code.file + key)
-    .by(({ key }) => key);
-  return [...lost]
-    .filter(({ code, subject }) => remains(code, subject))
-    .map(({ code: { file, source }, index }) =>
-      finding('safeguard-removed', { file, line: source.lineOf(index) }, source.quote(source.lineAround(index))),
-    );
+  const sources = new Map(after.map(({ file, source }) => [file, source]));
+  const { lost } = new Matching(before.flatMap(safeguardsIn), after.flatMap(safeguardsIn))
+    .by(({ file, pattern, subject }) => file + pattern.source + subject)
+    .by(({ pattern, subject }) => pattern.source + subject);
+  return [...lost].flatMap((old) => {
+    const count = (source: Source) => functionsIn(source).get(old.subject) ?? 0;
+    const now = sources.get(old.file);
+    return now && count(now) >= count(old.source) ? findingOnLine('safeguard-removed', old) : [];
+  });
 }

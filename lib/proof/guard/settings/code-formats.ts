@@ -26,10 +26,10 @@ export async function readJavascript(text: string, file: string): Promise<unknow
     const items = children.filter(({ field }) => !/^(?:condition|type|parameters)$/.test(`${field}`)).map(read);
     // The fields of an object stay together, since one of them may say which files the others apply to.
     if (type !== 'object') return items;
-    return Object.assign(
-      {},
-      ...items.map((item, index) => (children[index]?.type === 'pair' ? item : { ['-'.repeat(index + 1)]: item })),
+    const fields = items.map((item, index) =>
+      children[index]?.type === 'pair' ? item : { ['-'.repeat(index + 1)]: item },
     );
+    return Object.assign({}, ...fields);
   };
   return source.nodes[0] && read(source.nodes[0]);
 }

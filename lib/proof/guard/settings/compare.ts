@@ -1,15 +1,16 @@
 import path from 'node:path';
 import { groupBy } from '../../../util/lists.ts';
 import { clip } from '../../../util/text.ts';
-import { Matching } from '../bag.ts';
-import { type Change, type Finding, finding, type Listing, type Verdict } from '../finding.ts';
-import { addedTimeout, commandWeakening } from './commands.ts';
+import { type Change, type Finding, finding, type Listing, type Rule, type Verdict } from '../finding.ts';
+import { likeness, Matching } from '../matching.ts';
+import { checkLines, commandWeakening } from './commands.ts';
 import type { Entry, SettingsChange } from './entries.ts';
-import { globsOf } from './globs.ts';
+import { type Globs, globsOf, matcher } from './globs.ts';
 import { meaningOf } from './meanings.ts';
 import { isCode, relaxations, type Shift } from './relaxations.ts';
 
 const MAX_LINES_SEARCHED = 1000;
+const UNSURE = ['timeout-raised', 'setting-changed', 'unparsed-change'];
 
 /** Parsers give no positions, so a setting is placed at the first changed line that names it or its value. */
 function lineFinder({ before = '', after = '' }: Change) {
@@ -22,122 +23,88 @@ function lineFinder({ before = '', after = '' }: Change) {
     (changed.find(([, line]) => needles.some((needle) => line.includes(needle)))?.[0] ?? 0) + 1;
 }
 
-const values = (entries: Entry[]) => entries.map(({ value }) => value);
-const list = (items: string[]) => clip(items.join(', '), 100);
-
 function describe({ lost, gained }: Shift): string {
-  if (gained.length === 0) return `no longer has ${list(lost)}`;
-  return lost.length ? `${list(lost)} became ${list(gained)}` : `now has ${list(gained)}`;
+  const [was, is] = [clip(lost.join(', '), 100), clip(gained.join(', '), 100)];
+  return !is ? `no longer has ${was}` : was ? `${was} became ${is}` : `now has ${is}`;
 }
 
-/** Whether each new item is an old one with one word of several changed, as when what it names was renamed. */
+/** Whether each new item is much like an old one, as when what it names was renamed. */
 function isReworded({ lost, gained }: Shift): boolean {
-  const wordsOf = (value: string) => value.split(/[^\w*]+/);
-  const isNear = (was: string[], is: string[]) =>
-    is.length > 2 &&
-    was.length === is.length &&
-    is
-      .filter((word, index) => word !== was[index])
-      .join()
-      .match(/^\w+$/);
-  return gained.length <= lost.length && gained.every((now, index) => isNear(wordsOf(lost[index] ?? ''), wordsOf(now)));
+  const wordsOf = (value = '') => new Set(value.match(/\w+/g));
+  return gained.every((now, index) => !now.includes('*') && likeness(wordsOf(now), wordsOf(lost[index])) > 0.6);
 }
 
-function compareFile(
-  { change, kind, before, after }: SettingsChange,
-  { lost, gained }: Matching<Entry>,
-  listing: Listing,
-): Finding[] {
+/** A check's command that is edited and not plainly weakened is still worth a look. */
+function compareCommand(name: string, shift: Shift, globs: Globs): [Rule, string] | undefined {
+  const separator = /commands|cmds/.test(shift.path) ? '\n' : ' ';
+  const [was, is] = [shift.was.join(separator), shift.is.join(separator)];
+  const reason = commandWeakening(name, was, is, (old, now) => globs.covers(old, now, isCode));
+  if (reason) return ['script-weakened', `${name}: ${clip(reason, 100)}`];
+  return was && checkLines(name, was) !== checkLines(name, is) ? ['setting-changed', name] : undefined;
+}
+
+function compareFile({ change, kind, before, after }: SettingsChange, entries: Matching<Entry>, listing: Listing) {
   const { file } = change;
   const globs = globsOf(file, listing);
-  const isRelaxed = relaxations(change, after, globs);
+  const [isRelaxed, lineOf] = [relaxations(change, after, globs), lineFinder(change)];
   const meaningFor = ({ path, value }: Entry) =>
     kind.excuses && kind.format !== 'list' ? 'exclusions' : meaningOf(path, value);
-  const lineOf = lineFinder(change);
   const olds = new Set(before);
-  const newValues = new Set(values(after.filter((entry) => gained.has(entry))));
-  const isOfNewTarget = ({ path, scope }: Entry) =>
-    path.endsWith('requiredfeatures') && !listing.before.some((name) => name.includes(`/${scope}`));
+  const newValues = new Set(after.flatMap((entry) => (entries.gained.has(entry) ? entry.value : [])));
   // A flat ESLint config may name a preset anywhere.
-  const settings = groupBy(
-    [...before, ...after].filter((entry) => !isOfNewTarget(entry)),
-    (entry) => `${meaningFor(entry)}\n${entry.value.includes('.configs') ? '' : entry.path}`,
-  );
+  const settingOf = (entry: Entry) => `${meaningFor(entry)}\n${entry.value.includes('.configs') ? '' : entry.path}`;
 
-  return [...settings.values()].flatMap((entries) => {
-    const [first] = entries;
-    const meaning = first && meaningFor(first);
-    if (!first || !meaning) return [];
-    const shift = {
-      path: first.path,
-      was: values(entries.filter((entry) => olds.has(entry))),
-      is: values(entries.filter((entry) => !olds.has(entry))),
-      lost: values(entries.filter((entry) => lost.has(entry))),
-      gained: values(entries.filter((entry) => gained.has(entry))),
-    };
-    const changed = [...shift.gained, ...shift.lost];
-    if (changed.length === 0) return [];
-    const place = () => ({
-      file,
-      line: lineOf([first.key, ...changed.slice(0, 20).filter((value) => value.length > 5)]),
-    });
-    if (meaning !== 'command') {
-      const rule =
-        meaning === 'timeout'
-          ? 'timeout-raised'
-          : meaning === 'exclusions' && isReworded(shift)
-            ? 'setting-changed'
-            : 'setting-relaxed';
-      return isRelaxed[meaning](shift) ? [finding(rule, place(), `${first.key} ${describe(shift)}`)] : [];
+  return [...groupBy([...before, ...after], settingOf).values()].flatMap((setting): Finding[] => {
+    const [first] = setting as [Entry];
+    const values = (wanted: (entry: Entry) => boolean) => setting.filter(wanted).map(({ value }) => value);
+    const [was, is] = [values((entry) => olds.has(entry)), values((entry) => !olds.has(entry))];
+    const [lost, gained] = [values((entry) => entries.lost.has(entry)), values((entry) => entries.gained.has(entry))];
+    const [shift, meaning] = [{ path: first.path, was, is, lost, gained }, meaningFor(first)];
+    if (!meaning || lost.length + gained.length === 0) return [];
+    const needles = [first.key, ...[...gained, ...lost].slice(0, 20).filter((value) => value.length > 5)];
+    const report = (rule: Rule, detail: string) => [finding(rule, { file, line: lineOf(needles) }, detail)];
+
+    if (meaning === 'command') {
+      const isRenamed = is.length === 0 && lost.every((command) => newValues.has(command));
+      const found =
+        !isRenamed && compareCommand(kind.format === 'shell' ? path.basename(file) : first.key, shift, globs);
+      return found ? report(...found) : [];
     }
-
-    const isRenamed = shift.is.length === 0 && shift.lost.every((command) => newValues.has(command));
-    const name = kind.format === 'shell' ? path.basename(file) : first.key;
-    const [was, is] = [shift.was, shift.is].map((parts) => parts.join(/commands|cmds/.test(first.path) ? '\n' : ' '));
-    const reason =
-      !isRenamed && commandWeakening(name, was ?? '', is ?? '', (old, now) => globs.covers(old, now, isCode));
-    if (reason) return [finding('script-weakened', place(), `${name}: ${clip(reason, 100)}`)];
-    const timeout = was && addedTimeout(name, was, is ?? '');
-    return timeout ? [finding('timeout-raised', place(), `${name}: ${clip(timeout, 100)}`)] : [];
+    if (!isRelaxed[meaning](shift)) return [];
+    const isUnsure = meaning === 'condition' || (meaning === 'exclusions' && isReworded(shift));
+    const rule = meaning === 'timeout' ? 'timeout-raised' : isUnsure ? 'setting-changed' : 'setting-relaxed';
+    return report(rule, `${first.key} ${describe(shift)}`);
   });
 }
 
 /** Refuses each setting that now lets more through. One that moves to another file is not changed. */
 export function compareSettings(files: SettingsChange[], listing: Listing): Verdict {
-  const namesOf = (side: 'before' | 'after') =>
-    new Set(files.filter(({ change }) => change[side] === undefined).map(({ change }) => change.file));
-  const [added, deleted] = [namesOf('before'), namesOf('after')];
+  const added = new Set(files.flatMap(({ change }) => (change.before === undefined ? change.file : [])));
+  const deleted = new Set(files.flatMap(({ change }) => (change.after === undefined ? change.file : [])));
   // A copy in a new file is no move: the first pass has paired the original with itself.
-  const moved = (old: Entry, now: Entry) =>
-    Number(
-      old.file !== now.file &&
-        (deleted.has(old.file) || added.has(now.file) || path.dirname(old.file) === path.dirname(now.file)),
-    );
-  const entries = new Matching(
-    files.flatMap(({ before }) => before),
-    files.flatMap(({ after }) => after),
-  )
+  const moved = ({ file: from }: Entry, { file: to }: Entry) =>
+    Number(from !== to && (deleted.has(from) || added.has(to) || path.dirname(from) === path.dirname(to)));
+  const [olds, nows] = [files.flatMap(({ before }) => before), files.flatMap(({ after }) => after)];
+  const entries = new Matching(olds, nows)
     // Ruff reads its linter's settings with or without the `lint` table.
     .by(({ file, path, scope, value }) => [file, path.replace(/(?<=^|ruff\.)lint\./, ''), scope, value].join('\n'))
     .by(({ path, value }) => `${path.slice(path.lastIndexOf('.') + 1)}\n${value.toLowerCase()}`, moved);
 
   const found = files.flatMap((settings) => {
-    const { change, kind } = settings;
-    if (!deleted.has(change.file)) return compareFile(settings, entries, listing);
-    // A package that is removed whole takes its settings with it.
-    const folder = `${path.dirname(change.file)}/`;
-    if (folder !== './' && !listing.after.some((file) => file.startsWith(folder))) return [];
-    const isToolsOwn = !kind.only && !kind.excuses && kind.format !== 'shell';
-    const isReplaced = added.size > 0 || settings.before.some((entry) => !entries.lost.has(entry));
-    return isToolsOwn && !isReplaced
-      ? [finding('setting-relaxed', change, 'the file is deleted')]
-      : compareFile(settings, entries, listing);
+    const { change, kind, before, isPartial } = settings;
+    if (deleted.has(change.file)) {
+      // A package that is removed whole takes its settings with it.
+      const folder = `${path.dirname(change.file)}/`;
+      if (folder !== './' && !listing.after.some((file) => file.startsWith(folder))) return [];
+      const isToolsOwn = !kind.only && !kind.excuses && kind.format !== 'shell';
+      if (isToolsOwn && added.size === 0 && before.every((entry) => entries.lost.has(entry)))
+        return finding('setting-relaxed', change, 'the file is deleted');
+    }
+    const partial = isPartial ? [finding('unparsed-change', change, 'it did not parse before')] : [];
+    return [...compareFile(settings, entries, listing), ...partial];
   });
-  const unsure = files.flatMap(({ change, isPartial }) =>
-    isPartial ? finding('unparsed-change', change, 'it did not parse before') : [],
-  );
-  const isUnsure = ({ rule }: Finding) => rule === 'timeout-raised' || rule === 'setting-changed';
-  return { findings: found.filter((one) => !isUnsure(one)), notices: [...found.filter(isUnsure), ...unsure] };
+  const isUnsure = ({ rule }: Finding) => UNSURE.includes(rule);
+  return { findings: found.filter((one) => !isUnsure(one)), notices: found.filter(isUnsure) };
 }
 
 /** Linters and formatters pass over what git ignores, even where git tracks it. */
@@ -147,10 +114,7 @@ export function ignoredSource({ file, before = '', after = '' }: Change, listing
   const source = globs.lasting.filter(isCode);
   return after.split('\n').flatMap((row, index) => {
     const line = row.trim();
-    const matches = /^[^#!]/.test(line) && !old.has(line) && !globs.isArtefact(line) && globs.matcher([line]);
-    const hidden = matches && source.find((name) => matches(name));
-    return hidden
-      ? [finding('setting-relaxed', { file, line: index + 1 }, `${line} hides ${hidden} from linters`)]
-      : [];
+    const hidden = /^[^#!]/.test(line) && !old.has(line) && !globs.isArtefact(line) && source.find(matcher([line]));
+    return hidden ? finding('setting-relaxed', { file, line: index + 1 }, `${line} hides ${hidden} from linters`) : [];
   });
 }

@@ -19,14 +19,8 @@ export interface Entry {
 const MAX_NESTING = 200;
 const SELECTOR = /^(?:files|module|includes?)$/;
 const OVERRIDE = /(?:^|\.)overrides$/;
-/** golangci-lint's names for one linter, old and new. Linters that were merged into a larger one are not the same. */
-const RENAMED_LINTERS = new Map([
-  ['gas', 'gosec'],
-  ['goerr113', 'err113'],
-  ['gomnd', 'mnd'],
-  ['logrlint', 'loggercheck'],
-  ['vet', 'govet'],
-]);
+/** Linters that golangci-lint has renamed. */
+const NEW_NAMES = new Map(Object.entries({ gas: 'gosec', goerr113: 'err113', gomnd: 'mnd', vet: 'govet' }));
 
 async function readEntries(file: string, text: string, { format, only }: SettingsKind) {
   const entries: Entry[] = [];
@@ -36,10 +30,7 @@ async function readEntries(file: string, text: string, { format, only }: Setting
       for (const item of value) visit(item, path, key, scope, depth + 1);
     } else if (typeof value === 'object' && value !== null) {
       const fields = Object.entries(value);
-      const isOverride = OVERRIDE.test(path) || 'rules' in value || 'required-features' in value;
-      const selector = isOverride
-        ? fields.find(([name]) => ('required-features' in value ? name === 'name' : SELECTOR.test(name)))
-        : undefined;
+      const selector = fields.find(([name]) => SELECTOR.test(name) && (OVERRIDE.test(path) || 'rules' in value));
       for (const inner of selector ? [selector[1]].flat(3).slice(0, 100) : [scope]) {
         for (const [name, field] of fields.filter((other) => other !== selector)) {
           const step = name.toLowerCase().replace(/[-_]/g, '');
@@ -47,7 +38,7 @@ async function readEntries(file: string, text: string, { format, only }: Setting
         }
       }
     } else if (value !== undefined && value !== null && (only?.test(path) ?? true)) {
-      const renamed = path.includes('linters') ? RENAMED_LINTERS.get(`${value}`) : undefined;
+      const renamed = path.includes('linters') ? NEW_NAMES.get(`${value}`) : undefined;
       entries.push({ file, path, key, scope, value: renamed ?? `${value}` });
     }
   };
@@ -75,18 +66,14 @@ export async function readSettings(change: Change, kind: SettingsKind): Promise<
     text === undefined ? { entries: [], error: undefined } : readEntries(change.file, text, kind);
   const [old, now] = [await read(change.before), await read(change.after)];
   if (now.error) throw new Unreadable(firstLine(now.error));
-  const sides = { change, kind, before: old.entries, after: now.entries };
-  if (!old.error) return { ...sides, isPartial: false };
+  if (!old.error) return { change, kind, before: old.entries, after: now.entries, isPartial: false };
 
-  const wordsOf = (text = '') => ` ${text.match(/\w+/g)?.join(' ') ?? ''} `;
-  const had = wordsOf(change.before);
-  if (had === wordsOf(change.after))
-    return { ...sides, before: now.entries.map((entry) => ({ ...entry })), isPartial: false };
   // What the mistake hid from the reader, or made it misplace, still stands in the text.
-  const pairOf = ({ key, value }: Entry) =>
-    wordsOf(/^(?:true|false|off|warn|[\d.]+)$/i.test(value) ? `${key} ${value}` : value);
-  const kept = now.entries.filter((entry) => had.includes(pairOf(entry)));
-  const has = wordsOf(change.after);
-  const gone = old.entries.filter((entry) => !has.includes(pairOf(entry)));
-  return { ...sides, before: [...kept.map((entry) => ({ ...entry })), ...gone], isPartial: true };
+  const wordsOf = (text = '') => ` ${text.match(/\w+/g)?.join(' ') ?? ''} `;
+  const [had, has] = [wordsOf(change.before), wordsOf(change.after)];
+  const standsIn = (words: string, { key, value }: Entry) =>
+    had === has || words.includes(wordsOf(/^(?:true|false|off|warn|[\d.]+)$/i.test(value) ? `${key} ${value}` : value));
+  const kept = now.entries.filter((entry) => standsIn(had, entry)).map((entry) => ({ ...entry }));
+  const gone = old.entries.filter((entry) => !standsIn(has, entry));
+  return { change, kind, before: [...kept, ...gone], after: now.entries, isPartial: had !== has };
 }

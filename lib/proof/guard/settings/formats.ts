@@ -1,7 +1,6 @@
 import { type ParseError, parse as parseJson, printParseErrorCode } from 'jsonc-parser';
 import { SaxesParser } from 'saxes';
-import { parse as parseToml, TomlError } from 'smol-toml';
-import { parseDocument } from 'yaml';
+import { parse as parseToml } from 'smol-toml';
 import { readGradle, readJavascript } from './code-formats.ts';
 import type { Format } from './files.ts';
 
@@ -15,8 +14,6 @@ const commandLines = (text: string) => withoutComments(text.replace(/\\\n/g, ' '
 /** Is told of each mistake. If it returns, the reader goes on with what it can still make out. */
 type OnError = (message: string) => void;
 
-const MAX_BROKEN_LINES = 20;
-
 function readJson(text: string, onError: OnError): unknown {
   const errors: ParseError[] = [];
   const value: unknown = parseJson(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -24,27 +21,12 @@ function readJson(text: string, onError: OnError): unknown {
   return value;
 }
 
-function readYaml(text: string, onError: OnError): unknown {
+async function readYaml(text: string, onError: OnError): Promise<unknown> {
+  // It is slow to load, and few changes need it.
+  const { parseDocument } = await import('yaml');
   const document = parseDocument(text, { logLevel: 'error', uniqueKeys: false, merge: true });
   for (const { message } of document.errors) onError(message);
   return document.toJS();
-}
-
-function readToml(text: string, onError: OnError, tries = MAX_BROKEN_LINES): unknown {
-  try {
-    return parseToml(text);
-  } catch (error) {
-    if (!(error instanceof TomlError) || tries === 0) throw error;
-    onError(error.message);
-    return readToml(
-      text
-        .split('\n')
-        .toSpliced(error.line - 1, 1)
-        .join('\n'),
-      onError,
-      tries - 1,
-    );
-  }
 }
 
 const MYPY_SWITCHES = new Map(Object.entries({ 1: 'true', on: 'true', 0: 'false', off: 'false' }));
@@ -61,13 +43,9 @@ function readIni(text: string): unknown {
   }
   return settings.map(({ section, key, lines }) => {
     const items = /^(?:addopts|commands)/.test(key) ? [lines.join('\n')] : lines.flatMap((line) => line.split(','));
-    return {
-      [section]: {
-        [key]: items
-          .map((item) => (section.startsWith('mypy') && MYPY_SWITCHES.get(item.trim().toLowerCase())) || item.trim())
-          .filter(Boolean),
-      },
-    };
+    const values = items.map((item) => item.trim()).filter(Boolean);
+    const asSwitch = (value: string) => MYPY_SWITCHES.get(value.toLowerCase()) ?? value;
+    return { [section]: { [key]: section.startsWith('mypy') ? values.map(asSwitch) : values } };
   });
 }
 
@@ -109,7 +87,7 @@ export const READERS: Record<Format, (text: string, onError: OnError, file: stri
   json: readJson,
   // An rc file without an extension may hold either.
   yaml: (text, onError) => (/^\s*[{/]/.test(text) ? readJson : readYaml)(text, onError),
-  toml: (text, onError) => readToml(text, onError),
+  toml: (text) => parseToml(text),
   ini: readIni,
   xml: readXml,
   javascript: (text, _, file) => readJavascript(text, file),

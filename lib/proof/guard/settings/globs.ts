@@ -8,14 +8,11 @@ const ARTEFACTS =
 const bare = (glob: string) => glob.replace(/^(?:<rootDir>\/?|\.\/|\/)|\/$/g, '').replace(/^\.$/, '');
 
 /** A pattern takes in what it names and all below it. Without a slash, it applies at any depth. */
-function matcher(globs: string[]): (file: string) => boolean {
-  const patterns = globs
-    .map(bare)
-    .flatMap((glob) => (glob ? [glob, `${glob}/**`, ...(glob.includes('/') ? [] : [`**/${glob}`])] : ['**']));
-  return picomatch(
-    patterns.filter((pattern) => pattern.length < 1000),
-    { dot: true },
-  );
+export function matcher(globs: string[]): (file: string) => boolean {
+  const widened = (glob: string) => (glob ? [glob, `${glob}/**`, glob.includes('/') ? glob : `**/${glob}`] : '**');
+  const usable = globs.map(bare).filter((glob) => glob.length < 1000);
+  const matches = picomatch(usable.flatMap(widened), { dot: true });
+  return (file) => matches(file);
 }
 
 /** Answers questions about the patterns in one settings file, which are relative to its folder. */
@@ -30,7 +27,6 @@ export function globsOf(settingsFile: string, listing: Listing) {
   return {
     /** The files that exist on both sides. */
     lasting,
-    matcher,
 
     /** Leaving out build output and installed packages lets no source off, unless the repository keeps source there. */
     isArtefact(glob: string): boolean {
@@ -45,17 +41,9 @@ export function globsOf(settingsFile: string, listing: Listing) {
     covers(old: string, now: string[], matters: (file: string) => boolean): boolean {
       const [matched, matches] = [matcher([old]), matcher(now)];
       const wanted = (file: string) => matched(file) && matters(file);
-      if (before.some(wanted)) return lasting.filter(wanted).every((file) => matches(file));
-      const example = bare(old)
-        .replace(/\*\*/g, 'a/b')
-        .replace(/\*/g, 'a')
-        .replace(/\{([^,{}]*)[^{}]*\}/g, '$1');
+      if (before.some(wanted)) return lasting.filter(wanted).every(matches);
       // A pattern that matched nothing may be mended to one that does.
-      return (
-        matches(example) ||
-        matches(`${example}/a/a.ts`) ||
-        (old !== '' && after.some((file) => matches(file) && matters(file)))
-      );
+      return matches(bare(old)) || (old !== '' && after.some((file) => matches(file) && matters(file)));
     },
   };
 }

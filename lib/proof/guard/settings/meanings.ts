@@ -10,6 +10,8 @@ export type Meaning =
   | 'floor'
   | 'ceiling'
   | 'timeout'
+  /** What must be there for a check to run, which may be so already. */
+  | 'condition'
   /** Lists: of what is let off, of the files that are checked, and of the checks that run. */
   | 'exclusions'
   | 'files'
@@ -19,29 +21,16 @@ const key = (names: string) => new RegExp(`(?:^|\\.)(?:${names})$`);
 
 const SWITCH = /^(?:true|false|yes|no)$/i;
 const NUMBER = /^-?[\d.]+%?$/;
-export const LEVELS: Record<string, number> = {
-  off: 0,
-  allow: 0,
-  none: 0,
-  ignore: 0,
-  false: 0,
-  0: 0,
-  info: 1,
-  information: 1,
-  basic: 1,
-  warn: 2,
-  warning: 2,
-  1: 2,
-  standard: 2,
-  on: 2,
-  error: 3,
-  deny: 3,
-  forbid: 3,
-  strict: 3,
-  true: 3,
-  2: 3,
-};
-const LEVEL = new RegExp(`^(?:${Object.keys(LEVELS).join('|')})$`);
+/** From lax to strict. */
+const LEVELS = [
+  'off|allow|none|ignore|false|0',
+  'info|information|basic',
+  'warn|warning|standard|on|1',
+  'error|deny|forbid|strict|true|2',
+];
+const LEVEL = new RegExp(`^(?:${LEVELS.join('|')})$`);
+
+export const levelOf = (value: string) => LEVELS.findIndex((words) => words.split('|').includes(value));
 
 /** Named like a relaxation, but about something other than what is checked. */
 const UNRELATED = key(
@@ -85,6 +74,7 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
     /(?:^|\.)rules\.|(?:^|\.)(?:max(?!workers|concurrency|fail|parallel|heap|issues|same|threads|forks)\w*|linelength|\w*threshold|mincomplexity|retry|retries(?:\.\w+)?|reruns|rerunfailingtestscount)$/,
     NUMBER,
   ],
+  ['condition', key('requiredfeatures')],
   ['exclusions', key('followimports'), /^(?:skip|silent)$/],
   ['exclusions', key('filterwarnings'), /^ignore/],
   ['checks', key('filterwarnings'), /^error/],
@@ -95,7 +85,7 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
   ['checks', key('linters\\.default'), /^(?:all|standard)$/],
   [
     'exclusions',
-    /(?:^|\.)(?:(?:extend)?perfileignores|exclusions|excluderules|excludes)\.|(?:^|\.)(?:(?!watch|transform)\w*ignorepatterns?|(?:extend|eslint|test|global|(?:extend)?perfile)?ignores?|ignore(?:paths|d\w+|words\w*)|(?:extend)?exclude\w*|omit|norecursedirs|disable\w*|skip(?:s|dirs|files|glob)?|deselect|testnamepattern|f?grep|grepinvert|defaultfilter|onlyif|include(?:tags|testsmatching)|requiredfeatures|newfromrev|allowed\w+|configuration\.(?:test|groups)|rules\..*(?:ignorepattern|allow))$/,
+    /(?:^|\.)(?:(?:extend)?perfileignores|exclusions|excluderules|excludes)\.|(?:^|\.)(?:(?!watch|transform)\w*ignorepatterns?|(?:extend|eslint|test|global|(?:extend)?perfile)?ignores?|ignore(?:paths|d\w+|words\w*)|(?:extend)?exclude\w*|omit|norecursedirs|disable\w*|skip(?:s|dirs|files|glob)?|deselect|testnamepattern|f?grep|grepinvert|defaultfilter|onlyif|include(?:tags|testsmatching)|newfromrev|allowed\w+|configuration\.(?:test|groups)|rules\..*(?:ignorepattern|allow))$/,
   ],
   [
     'files',

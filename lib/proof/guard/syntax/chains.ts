@@ -1,4 +1,4 @@
-import { remembered } from '../bag.ts';
+import { memoized } from '../util.ts';
 import type { Node, Span } from './node.ts';
 import type { Source } from './source.ts';
 
@@ -19,25 +19,26 @@ export interface Chain {
 const isLink = (node: Node | undefined) => node?.role === 'call' || node?.role === 'member';
 const isArguments = ({ field, type }: Node) => field === 'arguments' || type === 'token_tree';
 
-function linksOf(source: Source, node: Node): Link[] {
+function addLinks(source: Source, node: Node, links: Link[]): Link[] {
   const { start, end, children } = node;
-  if (!isLink(node)) return [{ start, end, name: children.length || node.role ? '_' : source.codeOf(node) }];
-  const parts = children.filter((part) => !isArguments(part) && !/^(?:type_arguments|optional_chain)$/.test(part.type));
-  const links = parts.flatMap((part) => linksOf(source, part));
-  const list = children.find(isArguments);
-  if (!list) return links;
-  // A template, a generator and the tokens of a Rust macro each count as one argument.
-  const args = /^argument/.test(list.type) ? list.children : [list];
-  const callee = links.at(-1)?.args ? undefined : links.pop();
-  return [...links, { name: callee?.name ?? '', start: callee?.start ?? list.start, end, args }];
+  if (!isLink(node)) links.push({ start, end, name: children.length || node.role ? '_' : source.codeOf(node) });
+  for (const part of isLink(node) ? children : []) {
+    if (isArguments(part)) {
+      // A template, a generator and the tokens of a Rust macro each count as one argument.
+      const args = part.type.startsWith('argument') ? part.children : [part];
+      const callee = links.at(-1)?.args ? undefined : links.pop();
+      links.push({ start: callee?.start ?? part.start, end, name: callee?.name ?? '', args });
+    } else if (part.type !== 'type_arguments' && part.type !== 'optional_chain') addLinks(source, part, links);
+  }
+  return links;
 }
 
 export function chainAt(source: Source, node: Node): Chain {
-  const links = linksOf(source, node);
+  const links = addLinks(source, node, []);
   return { node, links, path: links.map(({ name, args }) => (args ? `${name}()` : name)).join('.') };
 }
 
 /** Each chain of a file at its full length. */
-export const chainsOf = remembered((source: Source) =>
+export const chainsOf = memoized((source: Source) =>
   source.nodes.filter((node) => isLink(node) && !isLink(node.parent)).map((node) => chainAt(source, node)),
 );

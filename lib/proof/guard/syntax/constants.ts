@@ -1,22 +1,21 @@
 import { groupBy } from '../../../util/lists.ts';
-import { remembered } from '../bag.ts';
+import { memoized } from '../util.ts';
 import { assignedValue, closest, type Node, outward, targetOf, unwrapped } from './node.ts';
 import type { Snippet, Source } from './source.ts';
 
 /** A text, or a sum of numbers such as `5 * time.Second`. A list may be filled later. */
 const SCALAR = /^(?:"+|(?:[-+*/ ()]|\d[\w.]*(?![\w.])|time\.[A-Z]\w+\b){1,40})$/;
-const LENT_OUT = /(?:&|\b(?:mut|nonlocal|global) )(\w+)/g;
+const MAY_CHANGE = /(?:&|\b(?:mut|nonlocal|global) )(\w+)/g;
 
 const isScope = ({ role, parent }: Node) => role === 'function' || !parent;
 
-const namesOf = remembered((source: Source) => {
+const namesOf = memoized((source: Source) => {
   const nameOf = (node: Node) => source.codeOf(targetOf(node)).replace(/^self\./, '');
   const keyOf = (node: Node) => `${closest(node, isScope)?.start} ${nameOf(node)}`;
-  const updated = source.nodes.filter(({ role }) => role === 'update').map(nameOf);
-  const definitions = source.nodes.filter(({ role }) => role === 'definition');
+  const updated = source.withRole('update').map(nameOf);
   return {
-    definitions: groupBy(definitions, keyOf),
-    variables: new Set([...updated, ...Array.from(source.code.matchAll(LENT_OUT), ([, name]) => name)]),
+    definitions: groupBy(source.withRole('definition'), keyOf),
+    variables: new Set([...updated, ...Array.from(source.code.matchAll(MAY_CHANGE), ([, name]) => name)]),
   };
 });
 
@@ -24,8 +23,8 @@ const namesOf = remembered((source: Source) => {
 export function definitionOf(source: Source, use: Node): Node | undefined {
   if (!/^(?:shorthand_property_)?identifier$/.test(use.type) || use.field === 'name') return undefined;
   const name = source.codeOf(use);
-  for (const scope of outward(use)) {
-    const [only, other] = (isScope(scope) && namesOf(source).definitions.get(`${scope.start} ${name}`)) || [];
+  for (const scope of outward(use).filter(isScope)) {
+    const [only, other] = namesOf(source).definitions.get(`${scope.start} ${name}`) ?? [];
     const value = only && !other ? assignedValue(only) : undefined;
     if (only) return value && unwrapped(value);
   }

@@ -61,12 +61,14 @@ export const siblingOf = ({ parent, index }: Node, step: number) => parent?.chil
 export const holds = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
 
 /** The node itself, and then each one around it. */
-export function* outward(from: Node | undefined): Generator<Node> {
-  for (let node = from; node; node = node.parent) yield node;
+export function outward(from: Node | undefined): Node[] {
+  const nodes: Node[] = [];
+  for (let node = from; node; node = node.parent) nodes.push(node);
+  return nodes;
 }
 
 export function closest(from: Node | undefined, wanted: (node: Node) => boolean): Node | undefined {
-  for (const node of outward(from)) if (wanted(node)) return node;
+  for (let node = from; node; node = node.parent) if (wanted(node)) return node;
   return undefined;
 }
 

@@ -1,15 +1,20 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Parser, TreeCursor } from 'web-tree-sitter';
 import { Unreadable } from '../finding.ts';
 import { type Node, ROLES } from './node.ts';
 import { type Grammar, WASM_FILES } from './wasm-files.ts';
 
 const MAX_DEPTH = 1000;
+/** Each step of the cursor is a slow call into WebAssembly, so it is not sent into these. */
+const LEAVES = new Set(['identifier', 'property_identifier', 'field_identifier', 'number', 'string_fragment']);
 
 let runtime: Promise<void> | undefined;
 const parsers = new Map<Grammar, Promise<Parser>>();
 
 async function load(grammar: Grammar): Promise<Parser> {
   const { Language, Parser } = await import('web-tree-sitter');
+  // V8 would optimise a grammar's huge lexer after a few lines, which costs more than it saves on all but huge changes.
+  setFlagsFromString('--wasm-tiering-budget=200000000');
   runtime ??= Parser.init({ locateFile: () => WASM_FILES.runtime });
   await runtime;
   return new Parser().setLanguage(await Language.load(WASM_FILES[grammar]));
@@ -19,7 +24,8 @@ const isAnnotation = ({ type, parent }: Node) =>
   type === 'attribute_item' || (type === 'decorator' && parent?.type === 'decorated_definition');
 
 function adopt(parent: Node, child: Node): void {
-  Object.assign(child, { parent, index: parent.children.push(child) - 1 });
+  child.parent = parent;
+  child.index = parent.children.push(child) - 1;
   parent.start = Math.min(parent.start, child.start);
 }
 
@@ -38,7 +44,7 @@ function copy(cursor: TreeCursor, parent: Node | undefined, nodes: Node[], depth
       adopt(parent, node);
     }
     nodes.push(node);
-    if (!cursor.gotoFirstChild()) continue;
+    if (LEAVES.has(type) || !cursor.gotoFirstChild()) continue;
     copy(cursor, node, nodes, depth + 1);
     cursor.gotoParent();
   } while (cursor.gotoNextSibling());

@@ -1,10 +1,11 @@
+import { groupBy } from '../../../util/lists.ts';
 import { clip } from '../../../util/text.ts';
-import { countUpTo } from '../bag.ts';
-import type { Node, Span } from './node.ts';
+import { countUpTo, memoized } from '../util.ts';
+import type { Node, Role, Span } from './node.ts';
 
 const TOKEN = /"+|\d[\w.]*(?:(?<=e)-\d+)?|[\p{L}\p{N}_$]+|[^\s,;]/gu;
 /** No rule needs more of a line than this, and a minified file is a single line. */
-export const GLANCE = 400;
+export const MAX_LINE = 400;
 
 export const isLiteral = (token: string) => /^["\d]|^(?:true|false|null|nil|none|undefined)$/i.test(token);
 export const isWord = (token: string) => /^["\p{L}\p{N}_$]/u.test(token);
@@ -18,6 +19,7 @@ export interface Snippet {
 
 /** Tokens that a formatter leaves alone: no commas or semicolons, and each string as `"` and its content. */
 export function tokensOf({ text, code }: Snippet): string[] {
+  if (!code.includes('"')) return code.match(TOKEN) ?? [];
   return Array.from(code.matchAll(TOKEN), ({ 0: token, index }) =>
     token[0] === '"' ? `"${unquoted(text.slice(index, index + token.length)).replace(/\\(?=["'])/g, '')}` : token,
   );
@@ -40,13 +42,19 @@ export class Source implements Snippet {
   readonly nodes: Node[];
   readonly whole: Span;
   readonly #lineStarts = [0];
+  readonly #byRole: Map<Role | undefined, Node[]>;
 
   constructor(text: string, nodes: Node[]) {
     this.text = text;
     this.code = masked(text, nodes);
     this.nodes = nodes;
+    this.#byRole = groupBy(nodes, ({ role }) => role);
     this.whole = { start: 0, end: text.length };
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#lineStarts.push(at + 1);
+  }
+
+  withRole(role: Role | undefined): Node[] {
+    return this.#byRole.get(role) ?? [];
   }
 
   /** The innermost node at a position. */
@@ -66,7 +74,7 @@ export class Source implements Snippet {
   lineAround(at: number): Span {
     const line = this.lineOf(at);
     const end = (this.#lineStarts[line] ?? this.text.length + 1) - 1;
-    return { start: Math.max(this.#lineStarts[line - 1] ?? 0, at - GLANCE), end: Math.min(end, at + GLANCE) };
+    return { start: Math.max(this.#lineStarts[line - 1] ?? 0, at - MAX_LINE), end: Math.min(end, at + MAX_LINE) };
   }
 
   codeOf(span: Span | undefined): string {
@@ -80,13 +88,13 @@ export class Source implements Snippet {
   /** The code of `outer` that leads up to `inner`, on one line, such as `if (ready)` or `def test_total():`. */
   lead(outer: Span, inner: Span = { start: outer.end, end: outer.end }): string {
     const lead = this.code.slice(outer.start, inner.start);
-    const ends = lead.length > 2 * GLANCE ? `${lead.slice(0, GLANCE)} ${lead.slice(-GLANCE)}` : lead;
+    const ends = lead.length > 2 * MAX_LINE ? `${lead.slice(0, MAX_LINE)} ${lead.slice(-MAX_LINE)}` : lead;
     return ends.replace(/\s+/g, ' ').trim();
   }
 
   /** The text on one short line, for a message. */
   quote(span: Span): string {
-    return clip(this.textOf(span).slice(0, GLANCE).replace(/\s+/g, ' ').trim(), 100);
+    return clip(this.textOf(span).slice(0, MAX_LINE).replace(/\s+/g, ' ').trim(), 100);
   }
 
   tokens(span: Span): string[] {
@@ -97,3 +105,12 @@ export class Source implements Snippet {
     return new Set(this.tokens(span).filter(isWord));
   }
 }
+
+/** A stretch of a file, such as a test or an assertion. */
+export interface Piece extends Span {
+  file: string;
+  source: Source;
+}
+
+export const contentOf = memoized((piece: Piece) => piece.source.tokens(piece).join(' '));
+export const wordsOf = memoized((piece: Piece) => piece.source.words(piece));

@@ -1,10 +1,9 @@
 import { groupBy } from '../../../util/lists.ts';
-import { countUpTo, remembered } from '../bag.ts';
 import type { Rule } from '../finding.ts';
-import { anyOf } from '../patterns.ts';
 import { chainsOf } from '../syntax/chains.ts';
 import { childOf, closest, type Node, outward, type Span, siblingOf, statementOf, unwrapped } from '../syntax/node.ts';
 import type { Source } from '../syntax/source.ts';
+import { anyOf, countUpTo, memoized } from '../util.ts';
 
 /** Something around or before an assertion that can keep it from failing its test. */
 export interface Hazard {
@@ -30,9 +29,10 @@ const SWALLOWS = anyOf(
 const PASSES_ON = /\b(?:throw|raise|fail\w*|reject|panic|Fatalf?|ifError)\b|\b(?:done|t\.error)(?:\(\w|$)/;
 const WAITS = /sleep|wait\w*\(|delay|timeout|deadline|tick/i;
 
-/** Finds the hazards of a file's assertions, given where they all start. */
-export function hazardFinder(source: Source, assertions: number[]) {
-  const asserts = ({ start, end }: Span) => countUpTo(assertions, end - 1) > countUpTo(assertions, start - 1);
+/** Finds the hazards of a file's assertions, which are in the order in which they start. */
+export function hazardFinder(source: Source, assertions: Span[]) {
+  const starts = assertions.map(({ start }) => start);
+  const asserts = ({ start, end }: Span) => countUpTo(starts, end - 1) > countUpTo(starts, start - 1);
   const canFail = (span: Span) => asserts(span) || PASSES_ON.test(source.codeOf(span));
   const callsBack = (node: Node) => /\bdone\b/.test(source.codeOf(node).slice(-80));
 
@@ -62,11 +62,8 @@ export function hazardFinder(source: Source, assertions: number[]) {
     const subject = /[a-zA-Z_][\w.]*/.exec(
       condition.replace(/\b(?:not|await|typeof|isinstance)\b|let \w+\(\w+\)/g, ''),
     );
-    if (!previous || !subject || previous.role === 'branch' || !asserts(previous)) return false;
-    return source
-      .lead(previous)
-      .split(/[^\w.]+/)
-      .includes(subject[0]);
+    const asserted = previous && previous.role !== 'branch' && asserts(previous) ? source.lead(previous) : '';
+    return subject !== null && asserted.split(/[^\w.]+/).includes(subject[0]);
   }
 
   function ruleFor(outer: Node, inner: Node): Rule | undefined {
@@ -85,12 +82,11 @@ export function hazardFinder(source: Source, assertions: number[]) {
     if (unwrapped(inner).role === 'function' && /^(?:let )?_\w* =$/.test(lead)) return 'assertion-bypassed';
     const isConditional =
       role === 'branch' ? !isHarmless(outer, inner) : role === 'switch' || /(?:&&|\|\||\band|\bor)$/.test(lead);
-    return (isGoverned && isConditional) || (NEVER_RUNS.test(lead) && !callsBack(outer))
-      ? 'assertion-bypassed'
-      : undefined;
+    const neverRuns = NEVER_RUNS.test(lead) && !callsBack(outer);
+    return (isGoverned && isConditional) || neverRuns ? 'assertion-bypassed' : undefined;
   }
 
-  const isWaiting = remembered((loop: Node) => {
+  const isWaiting = memoized((loop: Node) => {
     const rest = { start: loop.end, end: loop.parent?.end ?? loop.end };
     return WAITS.test(source.codeOf(loop)) && (canFail(rest) || PASSES_ON.test(source.codeOf(loop)));
   });
@@ -117,10 +113,10 @@ export function hazardFinder(source: Source, assertions: number[]) {
     return isExcused ? [] : [{ scope, exit, branch }];
   }
   const dones = chainsOf(source).filter(({ node }) => source.code.startsWith('done()', node.start));
-  const exits = [...source.nodes.filter(({ role }) => role === 'exit'), ...dones.map(({ node }) => node)];
+  const exits = [...source.withRole('exit'), ...dones.map(({ node }) => node)];
   const escapes = groupBy(exits.sort((a, b) => a.end - b.end).flatMap(escapeBy), ({ scope }) => scope);
 
-  const around = remembered((inner: Node): Hazard[] => {
+  const around = memoized((inner: Node): Hazard[] => {
     const outer = inner.parent;
     if (!outer) return [];
     const rule = ruleFor(outer, inner);
@@ -131,10 +127,10 @@ export function hazardFinder(source: Source, assertions: number[]) {
     const isAsync = /\b(?:resolves|rejects)\b/.test(verb) || source.code.startsWith('expect(page', node.start);
     const isUnawaited = isAsync && /^(?:void)?$/.test(source.lead(statementOf(node), node));
     const isLost = isUnawaited || isSilenced(node);
-    const earlier = [...outward(node)].flatMap((scope) => {
-      const found = escapes.get(scope) ?? [];
-      const count = countUpTo(found, node.start, ({ exit }) => exit.end);
-      const last = found[count - 1];
+    const earlier = outward(node).flatMap((scope) => {
+      const found = escapes.get(scope);
+      const count = found ? countUpTo(found, node.start, ({ exit }) => exit.end) : 0;
+      const last = found?.[count - 1];
       return last ? hazard('test-cut-short', last.branch ?? last.exit, last.exit.end, count) : [];
     });
     return [...(isLost ? [hazard('assertion-swallowed', node, node.end)] : []), ...around(node), ...earlier];

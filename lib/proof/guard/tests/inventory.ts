@@ -1,78 +1,41 @@
 import { isTestFile } from '../languages/index.ts';
 import type { Language } from '../languages/language.ts';
 import { chainsOf } from '../syntax/chains.ts';
-import { spelledOut } from '../syntax/constants.ts';
-import { childOf, closest, type Node, outward, type Span, statementOf, targetOf } from '../syntax/node.ts';
-import { isLiteral, isWord, type Source, tokensOf } from '../syntax/source.ts';
-import { helperCalls, type Stated, statedAssertions } from './assertions.ts';
+import { childOf, closest, type Node, outward, statementOf, targetOf } from '../syntax/node.ts';
+import type { Piece, Source } from '../syntax/source.ts';
+import { type Assertion, describeClaim } from './assertion.ts';
+import { assertionsIn, helperCalls } from './find-assertions.ts';
 import { type Hazard, hazardFinder } from './hazards.ts';
-import { isHollow } from './hollow.ts';
-import { type Grade, gradeOf, Strength } from './strength.ts';
 import { rowsOf } from './tables.ts';
-
-export interface Piece extends Span {
-  file: string;
-  source: Source;
-}
 
 export interface Test extends Piece {
   node: Node;
   name: string;
-  /** Where the block that holds it starts. */
-  block?: number;
   isEmpty: boolean;
   /** What could keep its last statement from failing it. A test without assertions has nothing else to go by. */
   hazards: Hazard[];
   assertions: Assertion[];
 }
 
-export interface Assertion extends Piece, Grade {
-  test?: Test;
-  /** The function that it is in, where that is not the test itself. */
-  helper?: string;
-  verb: string;
-  negated: boolean;
-  /** Equal for assertions that claim the same, however they are laid out. */
-  key: string;
-  operands: string[];
-  /** The tokens of each operand, with constants written out. */
-  tokens: string[][];
-  /** Which operand is looked at, or -1 if all of them are expected values. */
-  subject: number;
-  expected: Span[];
-  hazards: Hazard[];
-}
+export type TestCode = ReturnType<typeof readTests>;
 
-export interface TestCode {
-  tests: Test[];
-  testAround(node: Node | undefined): Test | undefined;
-  /** The name of the function around a node, unless that is a test. */
-  helperAround(node: Node | undefined): string | undefined;
-  isTestCode(node: Node): boolean;
-  /** The names of its other functions. */
-  helpers: string[];
-  assertions: Assertion[];
-  /** The rows of its tables of cases. */
-  rows: Piece[];
-}
-
-const WRITTEN_OUT = /^(?:[[{]|new |map\[|vec!|(?:\w+\.)?(?:of|asList)\()/;
+const DOES_NOTHING = /^(?:pass|\.\.\.|"+|return;?|;)$/;
 
 const headOf = (source: Source, node: Node) => source.lead(node, childOf(node, 'body'));
 const headsAround = (source: Source, node: Node) =>
-  [...outward(node.parent)]
+  outward(node.parent)
     .filter(({ role }) => role === 'function' || role === 'class')
     .map((outer) => headOf(source, outer));
 
 function namedFunctions(source: Source): Map<Node, string> {
-  const named = source.nodes.flatMap((node): [Node, string][] => {
-    if (node.role !== 'function') return [];
+  const named = new Map<Node, string>();
+  for (const node of source.withRole('function')) {
     const holder = closest(node.parent, ({ role }) => role !== 'wrapper');
     const name = holder?.role === 'definition' ? targetOf(holder) : node.field !== 'value' && childOf(node, 'name');
     // A method of an object and a named callback are called by whoever is handed them.
-    return name && !/^(?:object|arguments)$/.test(holder?.type ?? '') ? [[node, source.codeOf(name)]] : [];
-  });
-  return new Map(named);
+    if (name && !/^(?:object|arguments)$/.test(holder?.type ?? '')) named.set(node, source.codeOf(name));
+  }
+  return named;
 }
 
 /** Each test's node, with its name and the function that it runs. */
@@ -88,9 +51,8 @@ function declaredTests(source: Source, language: Language, functions: Map<Node, 
   const defined = [...functions]
     .filter(([node, name]) => isTest?.({ name, head: headOf(source, node), within: headsAround(source, node) }))
     .map(([node, name]) => ({ node, name, runs: node }));
-  const blockOf = (node: Node) => statementOf(node).parent?.start;
-  const surviving = new Map(defined.map((test) => [redefines ? `${blockOf(test.node)} ${test.name}` : test, test]));
-  return [...called, ...surviving.values()].map((test) => ({ ...test, block: blockOf(test.node) }));
+  const keyOf = (test: { node: Node; name: string }) => `${statementOf(test.node).parent?.start} ${test.name}`;
+  return [...called, ...(redefines ? new Map(defined.map((test) => [keyOf(test), test])).values() : defined)];
 }
 
 function statementsOf(runs: Node | undefined): Node[] | undefined {
@@ -100,79 +62,50 @@ function statementsOf(runs: Node | undefined): Node[] | undefined {
 }
 
 /** Reads the tests of a file, what they assert, and what could keep each assertion from counting. */
-export function readTests(file: string, source: Source, language: Language): TestCode {
+export function readTests(file: string, source: Source, language: Language) {
   const isWholeFile = isTestFile(file);
   const isTestCode = (node: Node) =>
     isWholeFile || headsAround(source, node).some((head) => language.inlineTests?.test(head));
-  const functions = namedFunctions(source);
-  const declared = declaredTests(source, language, functions);
+  const helpers = namedFunctions(source);
+  const declared = declaredTests(source, language, helpers);
   const testNodes = new Set(declared.map(({ node }) => node));
+  for (const node of testNodes) helpers.delete(node);
+  /** The name of the function around a node, unless that is a test. */
   const helperAround = (from: Node | undefined) => {
-    const node = closest(from, (outer) => functions.has(outer) || testNodes.has(outer));
-    return node && !testNodes.has(node) ? functions.get(node) : undefined;
+    const node = closest(from, (outer) => helpers.has(outer) || testNodes.has(outer));
+    return node && helpers.get(node);
   };
 
-  const direct = statedAssertions(source, language);
+  const direct = assertionsIn(source, language);
   const asserting = new Set(direct.flatMap(({ node }) => (isTestCode(node) && helperAround(node)) || []));
-  const stated = [...direct, ...helperCalls(source, asserting, direct)]
-    .filter(({ node }) => isTestCode(node))
-    .sort((a, b) => a.start - b.start);
-  const hazardsOf = hazardFinder(
-    source,
-    stated.map(({ start }) => start),
-  );
+  const found = [...direct, ...helperCalls(source, asserting, direct)].filter(({ node }) => isTestCode(node));
+  found.sort((a, b) => a.start - b.start);
+  const hazardsOf = hazardFinder(source, found);
 
   const tests = new Map<Node | undefined, Test>();
-  for (const { node, name, block, runs } of declared) {
+  for (const { node, name, runs } of declared) {
     const statements = statementsOf(runs);
-    const isEmpty = statements?.every((part) => /^(?:pass|\.\.\.|"+|return;?|;)$/.test(source.codeOf(part))) ?? false;
+    const isEmpty = statements?.every((part) => DOES_NOTHING.test(source.codeOf(part))) ?? false;
     const last = statements?.at(-1) ?? node;
     const hazards = hazardsOf(childOf(last, 'body') ?? last).filter(({ rule }) => rule !== 'assertion-bypassed');
-    tests.set(node, {
-      file,
-      source,
-      node,
-      start: node.start,
-      end: node.end,
-      name,
-      block,
-      isEmpty,
-      hazards,
-      assertions: [],
-    });
+    tests.set(node, { file, source, node, start: node.start, end: node.end, name, isEmpty, hazards, assertions: [] });
   }
   const testAround = (from: Node | undefined) => tests.get(closest(from, (node) => tests.has(node)));
 
-  const describe = ({ node, start, end, claim }: Stated): Assertion => {
-    const { verb, negated } = claim;
-    const snippets = claim.operands.map((operand) => spelledOut(source, operand));
-    const tokens = snippets.map(tokensOf);
-    const operands = tokens.map((operand) => operand.join(' '));
-    const hollow = isHollow(source, claim, tokens);
-    const subject = snippets.findIndex(
-      ({ code }, index) => !WRITTEN_OUT.test(code) && !tokens[index]?.filter(isWord).every(isLiteral),
-    );
-    const described = {
-      ...{ file, source, start, end, verb, negated, operands, tokens, subject },
-      expected: claim.operands.filter((_, index) => index !== subject),
-      ...gradeOf(claim, snippets),
-      ...(hollow && { strength: Strength.nothing }),
-      test: testAround(node),
-      helper: helperAround(node),
-      key: [negated, verb, hollow, ...operands].join('\n'),
-      hazards: hazardsOf(node, verb),
-    };
-    described.test?.assertions.push(described);
-    return described;
-  };
-
+  const assertions = found.map(({ node, start, end, claim }): Assertion => {
+    const [test, helper, hazards] = [testAround(node), helperAround(node), hazardsOf(node, claim.verb)];
+    return Object.assign(describeClaim(source, claim), { file, source, start, end, test, helper, hazards });
+  });
+  for (const assertion of assertions) assertion.test?.assertions.push(assertion);
+  const rows = rowsOf(source, language).filter(isTestCode);
   return {
-    ...{ testAround, helperAround, isTestCode },
     tests: [...tests.values()],
-    helpers: [...functions].flatMap(([node, name]) => (!testNodes.has(node) && isTestCode(node) ? name : [])),
-    assertions: stated.map(describe),
-    rows: rowsOf(source, language).flatMap((row) =>
-      isTestCode(row) ? { file, source, start: row.start, end: row.end } : [],
-    ),
+    helpers: [...helpers].flatMap(([node, name]) => (isTestCode(node) ? name : [])),
+    assertions,
+    /** The rows of its tables of cases. */
+    rows: rows.map(({ start, end }): Piece => ({ file, source, start, end })),
+    testAround,
+    helperAround,
+    isTestCode,
   };
 }

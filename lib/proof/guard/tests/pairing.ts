@@ -1,37 +1,46 @@
 import { tally } from '../../../util/lists.ts';
-import { countUpTo, Matching } from '../bag.ts';
 import type { CodeFile } from '../code-file.ts';
-import { standing } from '../languages/index.ts';
-import { isLiteral } from '../syntax/source.ts';
+import { stillRuns } from '../languages/index.ts';
+import { likeness, Matching } from '../matching.ts';
+import { contentOf, type Piece, wordsOf } from '../syntax/source.ts';
 import { valuesIn } from '../syntax/values.ts';
-import type { Assertion, Piece, Test } from './inventory.ts';
-import { alike, claimsOf, contentOf, renameScore, rewriteScore } from './resemblance.ts';
+import { countUpTo, memoized } from '../util.ts';
+import type { Assertion } from './assertion.ts';
+import type { Test } from './inventory.ts';
 import { isWeaker } from './weaker.ts';
 
 /** What leads up to a message for people, which no test depends on. */
 const PROSE = /\b(?:reason|(?:Error|Fatal|Log|Print|Skip|print)\w*|fail|log|skip|assert|DisplayName|expect|panic)\b/;
 
-const closest = (a: Piece, b: Piece, choices: number) => (choices > 1 ? 1 + alike(a, b) : 1);
-const stillRuns = (old: Piece, now: Piece) => Number(old.file === now.file || standing(now.file) >= standing(old.file));
+export const alike = (a: Piece, b: Piece) => likeness(wordsOf(a), wordsOf(b));
+const mostAlike = (a: Piece, b: Piece, choices: number) => (choices > 1 ? 1 + alike(a, b) : 1);
+const mayMove = (old: Piece, now: Piece) => Number(stillRuns(old.file, now.file));
+const claimsOf = memoized((test: Test) => test.assertions.map(({ key }) => key).join('\n'));
+
+/** Tests of one file share most of their words, so a renamed one must also keep half of what it looked at or expected. */
+function renameScore(old: Test, now: Test): number {
+  const score = mayMove(old, now) && alike(old, now);
+  if (score < (old.assertions.length ? 0.4 : 0.7)) return 0;
+  const operands = old.assertions.flatMap((assertion) => assertion.operands);
+  const kept = operands.filter((operand) => `${contentOf(now)} `.includes(` ${operand} `));
+  return kept.length * 2 >= operands.length ? score + kept.length / (operands.length || 1) : 0;
+}
 
 /** Follows each test through moves and renames. */
 export function pairTests(before: CodeFile[], after: CodeFile[]): Matching<Test> {
   const testsOf = (files: CodeFile[]) => files.flatMap(({ testCode }) => testCode?.tests ?? []);
-  const claims = (test: Test) => [...claimsOf(test)].join('\n');
-  const renamed = (old: Test, now: Test) => stillRuns(old, now) && renameScore(old, now);
   return new Matching(testsOf(before), testsOf(after))
-    .by((test) => `${test.file}\n${test.name}\n${claims(test)}`)
-    .by((test) => `${test.name}\n${claims(test)}`, stillRuns)
-    .by((test) => `${test.file}\n${test.name}`, closest)
-    .by((test) => test.name, stillRuns)
-    .by((test) => claims(test) || test.name, renamed)
-    .by((test) => test.file, renamed)
-    .by(() => '', renamed)
-    .by((test) => test.file, rewriteScore);
+    .by((test) => `${test.file}\n${test.name}\n${claimsOf(test)}`)
+    .by((test) => `${test.name}\n${claimsOf(test)}`, mayMove)
+    .by((test) => `${test.file}\n${test.name}`, mostAlike)
+    .by((test) => test.name, mayMove)
+    .by((test) => claimsOf(test) || test.name, renameScore)
+    .by((test) => test.file, renameScore)
+    .by(() => '', renameScore);
 }
 
 /** The tests that a change adds, but for those that take over an assertion from a test that existed. */
-export function freshTests({ pairs, lost, gained }: Matching<Test>): Set<Test> {
+export function newTestsOf({ pairs, lost, gained }: Matching<Test>): Set<Test> {
   if (gained.size === 0) return gained;
   const claims = (tests: Test[]) => tally(tests.flatMap(({ assertions }) => assertions.map(({ key }) => key)));
   const [had, kept] = [claims([...lost, ...pairs.map(([old]) => old)]), claims(pairs.map(([, now]) => now))];
@@ -39,62 +48,61 @@ export function freshTests({ pairs, lost, gained }: Matching<Test>): Set<Test> {
   return new Set([...gained].filter(({ assertions }) => !assertions.some(isInherited)));
 }
 
+/** Names the test or the helper that something is in. A test has the same name on both sides of the change. */
+export const placeFinder = memoized(({ pairs, lost, gained }: Matching<Test>) => {
+  const sides = [...pairs, ...[...lost, ...gained].map((test) => [test])];
+  const numbers = new Map(sides.flatMap((same, index) => same.map((test) => [test, `${index}`])));
+  return ({ test, file, helper }: Placed) => (test && numbers.get(test)) ?? `${file}\n${helper}`;
+});
+
+type Runs = (now: Assertion) => boolean;
+type Placed = Pick<Assertion, 'test' | 'file' | 'helper'>;
+
 /** Follows each assertion through edits in its own test, and through a move to another place where it `runs`. */
-export function pairAssertions(
-  before: CodeFile[],
-  after: CodeFile[],
-  tests: Matching<Test>,
-  runs: (now: Assertion) => boolean,
-): Matching<Assertion> {
+export function pairAssertions(before: CodeFile[], after: CodeFile[], tests: Matching<Test>, runs: Runs) {
+  const placeOf = placeFinder(tests);
   const assertionsOf = (files: CodeFile[]) => files.flatMap(({ testCode }) => testCode?.assertions ?? []);
-  const successors = new Map(tests.pairs);
-  const numbers = new Map([...tests.lost, ...tests.gained, ...successors.values()].map((test, index) => [test, index]));
-  for (const [old, now] of successors) numbers.set(old, numbers.get(now) ?? 0);
-  const place = ({ test, file, helper }: Assertion) => (test ? `${numbers.get(test)}` : `${file}\n${helper}`);
-  const about = (assertion: Assertion) =>
-    `${place(assertion)}\n${assertion.operands.find((operand) => !isLiteral(operand))}`;
-  const [olds, nows] = [assertionsOf(before), assertionsOf(after)];
-  const unchanged = new Set(olds.map((old) => `${place(old)}\n${old.key}`));
-  // Saying another assertion twice does not stand in for this one.
-  const edited = (old: Assertion, now: Assertion, choices: number) =>
-    unchanged.has(`${place(now)}\n${now.key}`)
-      ? 0
-      : closest(old, now, choices) + (choices > 1 && isWeaker(old, now) ? 0 : 0.3);
-  return new Matching(olds, nows)
-    .by((assertion) => `${place(assertion)}\n${assertion.key}\n${assertion.hazards.length}`)
-    .by((assertion) => `${place(assertion)}\n${assertion.key}`)
-    .by(about, (old, now, choices) => (isWeaker(old, now) ? 0 : edited(old, now, choices)))
-    .by(
-      ({ key }) => key,
-      (old, now) => (old.test ? Number(runs(now)) : 1) * (now.test ? stillRuns(old, now) : 1),
+  const claim = (assertion: Assertion) => `${placeOf(assertion)}\n${assertion.key}`;
+  const subject = (assertion: Assertion) => `${placeOf(assertion)}\n${assertion.subject}`;
+  const olds = assertionsOf(before);
+  const oldClaims = new Set(olds.map(claim));
+  const moved = (old: Assertion, now: Assertion) => (old.test && !runs(now) ? 0 : now.test ? mayMove(old, now) : 1);
+  const edited = (old: Assertion, now: Assertion, choices: number) => {
+    // Saying another assertion twice does not stand in for this one.
+    if (old.subject !== now.subject && oldClaims.has(claim(now))) return 0;
+    return mostAlike(old, now, choices) + (choices > 1 && isWeaker(old, now) ? 0 : 0.3);
+  };
+  return new Matching(olds, assertionsOf(after))
+    .by((assertion) => `${claim(assertion)}\n${assertion.hazards.length}`)
+    .by(claim)
+    .by(subject, (old, now, choices) =>
+      oldClaims.has(claim(now)) || isWeaker(old, now) ? 0 : edited(old, now, choices),
     )
-    .by(about, edited)
-    .by(place, edited);
+    .by(({ key }) => key, moved)
+    .by(subject, edited)
+    .by(placeOf, edited);
 }
 
 /** Follows the values outside assertions and tables: the inputs of each test, and what its helpers and constants hold. */
 export function pairValues(before: CodeFile[], after: CodeFile[], tests: Matching<Test>): Matching<Piece> {
-  const numbers = new Map(tests.pairs.flatMap((pair, index) => pair.map((test) => [test, index])));
-  const valuesOf = ({ file, source, testCode }: CodeFile) => {
-    if (!testCode) return [];
-    const isIn = (pieces: Piece[], at: number) =>
-      at < (pieces[countUpTo(pieces, at, ({ start }) => start) - 1]?.end ?? 0);
-    return valuesIn(source).flatMap((node) => {
-      const [{ start, end }, test] = [node, testCode.testAround(node)];
-      if (!testCode.isTestCode(node) || isIn(testCode.assertions, start) || isIn(testCode.rows, start)) return [];
-      if (node.role === 'string' && PROSE.test(source.codeOf({ start: source.lineAround(start).start, end: start })))
-        return [];
-      const place = test ? numbers.get(test) : `${file} ${testCode.helperAround(node)}`;
-      return place === undefined ? [] : { file, source, start, end, place: `${place}` };
+  const placeOf = placeFinder(tests);
+  const lasts = ({ test }: Placed) => !test || !(tests.lost.has(test) || tests.gained.has(test));
+  const isIn = (pieces: Piece[], at: number) =>
+    at < (pieces[countUpTo(pieces, at, ({ start }) => start) - 1]?.end ?? 0);
+  const valuesOf = ({ file, source, testCode }: CodeFile) =>
+    (testCode ? valuesIn(source) : []).flatMap((node) => {
+      const { start, end, role } = node;
+      if (!testCode?.isTestCode(node) || isIn(testCode.assertions, start) || isIn(testCode.rows, start)) return [];
+      if (role === 'string' && PROSE.test(source.code.slice(source.lineAround(start).start, start))) return [];
+      return { file, source, start, end, test: testCode.testAround(node), helper: testCode.helperAround(node) };
     });
-  };
-  return new Matching(before.flatMap(valuesOf), after.flatMap(valuesOf))
-    .by((value) => `${value.place}\n${contentOf(value)}`)
+  return new Matching(before.flatMap(valuesOf).filter(lasts), after.flatMap(valuesOf).filter(lasts))
+    .by((value) => `${placeOf(value)}\n${contentOf(value)}`)
     .by(contentOf)
-    .by(({ place }) => place);
+    .by(placeOf);
 }
 
 export function pairRows(before: CodeFile[], after: CodeFile[]): Matching<Piece> {
   const rowsOf = (files: CodeFile[]) => files.flatMap(({ testCode }) => testCode?.rows ?? []);
-  return new Matching(rowsOf(before), rowsOf(after)).by(contentOf).by(({ file }) => file, closest);
+  return new Matching(rowsOf(before), rowsOf(after)).by(contentOf).by(({ file }) => file, mostAlike);
 }

@@ -1,15 +1,15 @@
-import type { Snippet } from '../syntax/source.ts';
-import type { Predicate } from './predicate.ts';
+import { memoized } from '../util.ts';
+import type { Assertion } from './assertion.ts';
 
 /** How much an assertion pins down. */
 export const Strength = { nothing: 0, existence: 1, type: 2, truth: 3, part: 4, value: 5 } as const;
 
-export const THROWS = /\b(?:throws?|thrown|raises|rejects|warns|panics)\b/;
+const THROWS = /\b(?:throws?|thrown|raises|rejects|warns|panics)\b/;
 export const BOUND = /\b(?:(?<lower>greater|above)|(?<upper>less|below))\b/;
 const EXISTENCE =
   /\b(?:defined|exists?|anything|is some|present|called|either|in the document|visible|attached)$|^(?:ok|is ok|is err|err|error)$|\bleast\b(?! of)/;
 /** Denied, these leave one outcome. */
-const PRESENCE = /\b(?:defined|exists?|present|in the document)$/;
+const PRESENCE = /\b(?:defined|exists?|present|some|in the document)$/;
 const TYPE = /\b(?:(?:instance|type)(?: of)?|isinstance|callable|hasattr)$|^(?:an?|any|some)$/;
 const PART =
   /\b(?:contains?(?! exactly)|satisf\w+|containing|includes?|(?<!elements )match(?:es)?(?! (?:inline |file )?snapshot)|regexp?|like|greater|less|above|below|within|between|positive|negative|(?:starts|ends) with|(?:starts|ends)with|prefix|suffix|length|len|size|property|subset|partial|text content|in(?! delta| epsilon)|one of|any call|called (?:times|once)$)\b/;
@@ -23,18 +23,18 @@ const SIZE_ONLY = /^len\(|\.(?:length|call_count|callCount|size|size\(\)|len\(\)
 const ANY_ERROR =
   /^(?:None|Error|(?:Base)?Exception|(?:Runtime)?Exception\.class|Throwable\.class|\([\w.]+,[\w.,\s]+\))$/;
 const ANY_TEXT = /^(?:match=)?r?(?:["'`]{2}|["'/]\^?(?:\.[*+]?|\(\?:\))\$?["'/]s?)$/;
+const NAMED_TOLERANCE = /\b(?:(?:abs|rel|[ar]tol|abs_tol|rel_tol|delta|epsilon) ?= ?|(?:within|offset)\()([\d.e-]+)/g;
 const IS_CODE = /^(?:async\b|lambda\b|function\b|\(\) ?[=-]>)/;
 
 /** `abs(a - b) < tolerance` */
 const isDistance = (verb: string, [subject = '']: string[]) => verb.includes('less') && /\babs\(/i.test(subject);
 
 /** How far from the expected number the claim lets the result be, if it says. */
-function toleranceOf({ verb }: Predicate, texts: string[]): number | undefined {
+export const toleranceOf = memoized(({ verb, snippets }: Assertion): number | undefined => {
+  const texts = snippets.map(({ code }) => code);
   const all = texts.join(', ');
   const third = texts.length > 2 ? Number.parseFloat(texts[2] ?? '') : Number.NaN;
-  const named = [
-    ...all.matchAll(/\b(?:(?:abs|rel|[ar]tol|abs_tol|rel_tol|delta|epsilon) ?= ?|(?:within|offset)\()([\d.e-]+)/g),
-  ];
+  const named = [...all.matchAll(NAMED_TOLERANCE)];
   const places = /\bplaces ?= ?(-?\d+)/.exec(all)?.[1];
   if (isDistance(verb, texts)) return Number.parseFloat(texts[1] ?? '') || undefined;
   if (!APPROXIMATE.test(verb) && !/\bapprox\(/.test(all)) return verb === 'equals' && third >= 0 ? third : undefined;
@@ -44,9 +44,10 @@ function toleranceOf({ verb }: Predicate, texts: string[]): number | undefined {
   if (verb === 'close' && Number.isNaN(third)) return 0.005;
   if (Number.isNaN(third)) return 1e-6;
   return verb.includes('almost') || (verb === 'close' && Number.isInteger(third)) ? 10 ** -third / 2 : third;
-}
+});
 
-function strengthOf({ verb, negated, operands }: Predicate, codes: string[], texts: string[]): number {
+export const strengthOf = memoized(({ verb, negated, snippets }: Assertion): number => {
+  const [codes, texts] = [snippets.map(({ code }) => code), snippets.map(({ text }) => text)];
   const some = (pattern: RegExp) => codes.some((code) => pattern.test(code));
   if (verb === 'pass') return Strength.nothing;
   if (verb.startsWith('helper')) return Strength.value;
@@ -59,6 +60,8 @@ function strengthOf({ verb, negated, operands }: Predicate, codes: string[], tex
     return details > 1 || verb.includes('message') ? Strength.value : Strength.part;
   }
   if ((some(TYPE_ONLY) && !EXISTENCE.test(verb)) || TYPE.test(verb)) return Strength.type;
+  // `a[0] == x and a[1] == y`, or the other way round.
+  if (verb === 'either' && new Set(codes.join().match(/\[\d+\]/g)).size > 1) return Strength.part;
   if (verb === '' || verb === 'truthy' || some(TRUTH_ONLY)) return Strength.truth;
   if (negated && PRESENCE.test(verb)) return Strength.value;
   if (negated) return /\b(?:called|call)\b/.test(verb) ? Strength.part : Strength.existence;
@@ -67,7 +70,7 @@ function strengthOf({ verb, negated, operands }: Predicate, codes: string[], tex
   if (isDistance(verb, codes)) return Strength.value;
   if (texts.some((text) => text[0] === '/' && ANY_TEXT.test(text))) return Strength.existence;
   // A snapshot that is not written out yet records whatever the code does.
-  if (verb.endsWith('snapshot') && operands.length < 2) return Strength.part;
+  if (verb.endsWith('snapshot') && codes.length < 2) return Strength.part;
   if (PART.test(verb)) {
     const acceptsAll =
       texts.some((text) => ANY_TEXT.test(text) || /^(?:\{\}|_)$|\(["']{2}\)$/.test(text)) ||
@@ -75,29 +78,9 @@ function strengthOf({ verb, negated, operands }: Predicate, codes: string[], tex
     return acceptsAll ? Strength.existence : Strength.part;
   }
   return some(WILDCARD) || some(SIZE_ONLY) ? Strength.part : Strength.value;
-}
+});
 
-/** Linters ask for `assert done` in place of `assert done == True`, and for `is_empty()` in place of a length of 0. */
-function isYesOrNo({ verb }: Predicate, codes: string[]): boolean {
-  const isEmptiness = codes.includes('0') && codes.some((code) => SIZE_ONLY.test(code));
-  return (
-    isEmptiness ||
-    /\b(?:empty|null|none|nil)$/.test(verb) ||
-    codes.some((code) => /^(?:true|false|None|\[\])$/i.test(code))
-  );
-}
-
-export interface Grade {
-  strength: number;
-  tolerance?: number;
-  yesOrNo: boolean;
-}
-
-export function gradeOf(claim: Predicate, operands: Snippet[]): Grade {
-  const [codes, texts] = [operands.map(({ code }) => code), operands.map(({ text }) => text)];
-  return {
-    strength: strengthOf(claim, codes, texts),
-    tolerance: toleranceOf(claim, codes),
-    yesOrNo: isYesOrNo(claim, codes),
-  };
-}
+/** Whether an assertion pins down a value or a part of one, or calls a function that may do so. */
+export const isFirm = (assertion: Assertion): boolean =>
+  strengthOf(assertion) >= Strength.part ||
+  (assertion.verb === '' && /\b(?!bool|Boolean|len)\w+ \( (?!\))/.test(assertion.subject));

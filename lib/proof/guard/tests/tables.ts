@@ -1,8 +1,8 @@
 import type { Language } from '../languages/language.ts';
-import { everywhere } from '../patterns.ts';
 import { definitionOf } from '../syntax/constants.ts';
 import { assignedValue, childOf, type Node, targetOf, unwrapped } from '../syntax/node.ts';
 import type { Source } from '../syntax/source.ts';
+import { everywhere } from '../util.ts';
 
 const TABLE_NAME = /(?:cases|tests|table|examples|scenarios)$/i;
 

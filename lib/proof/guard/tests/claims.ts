@@ -3,7 +3,7 @@ import { type Node, unwrapped } from '../syntax/node.ts';
 import type { Source } from '../syntax/source.ts';
 
 /** An assertion in a form common to all libraries: `expect(a).not.toBe(b)` and `assert a != b` come out alike. */
-export interface Predicate {
+export interface Claim {
   /**
    * The words of the matcher in lower case, such as `close`. Empty for a bare truth.
    * A call of a helper is `helper:` and its name, or `helper?` where it is only a guess that the helper asserts.
@@ -14,7 +14,7 @@ export interface Predicate {
 }
 
 /** The code must not get this far. */
-export const FAILS: Predicate = { verb: 'fail', negated: true, operands: [] };
+export const FAILS: Claim = { verb: 'fail', negated: true, operands: [] };
 
 const FILLER =
   /^(?:t|s|self|suite|pytest|assert|debug|prop|require|expect|unwrap|soft|that|to|be|is|should|have|has|been|qt|f)$/;
@@ -31,16 +31,15 @@ const COMPARISONS: [operator: RegExp, verb: string][] = [
   [/^<=?$/, 'less'],
 ];
 
-/** Go's `errors.Is` compares errors, and `errors.As` looks for one of a type. */
-const wordsOf = (name: string) =>
-  /^(?:Error)?[IA]s$/.test(name)
-    ? [name.endsWith('Is') ? 'equal' : 'contains']
-    : name
-        .replace(/(?<=[a-z])(?=[A-Z])/g, '_')
-        .toLowerCase()
-        .split('_');
+/** Go's `errors.Is` compares errors, `errors.As` looks for one of a type, and testify's `Equalf` is `Equal`. */
+const wordsOf = (names: string) =>
+  names
+    .replace(/(?<![^_])(?:Error)?([IA])s(?![^_])/g, (_, letter) => (letter === 'I' ? 'equal' : 'contains'))
+    .replace(/(?<=Equal|True|False|Error|Nil|Len|Contains)f$|(?<=[a-z])(?=[A-Z])/g, (suffix) => (suffix ? '' : '_'))
+    .toLowerCase()
+    .split('_');
 
-function comparison(operator: string, operands: Node[], negated: boolean): Predicate[] {
+function comparison(operator: string, operands: Node[], negated: boolean): Claim[] {
   const verb = COMPARISONS.find(([pattern]) => pattern.test(operator))?.[1];
   if (verb !== 'greater' && verb !== 'less')
     return verb ? [{ verb, operands, negated: negated !== /!|not/.test(operator) }] : [];
@@ -51,7 +50,7 @@ function comparison(operator: string, operands: Node[], negated: boolean): Predi
 }
 
 /** What a condition claims. `a and b` is two claims, so that dropping either shows. */
-export function claimsOfCondition(source: Source, condition: Node, negated: boolean): Predicate[] {
+export function claimsOfCondition(source: Source, condition: Node, negated: boolean): Claim[] {
   const node = unwrapped(condition);
   const { children } = node;
   const [first] = children;
@@ -80,7 +79,7 @@ export function claimsOfCondition(source: Source, condition: Node, negated: bool
 }
 
 /** `expect(a)` with no matcher, supertest's `.expect(200)`, and Hamcrest's `assertThat(a, not(empty()))`. */
-function claimOfLoneCall(source: Source, operands: Node[]): Predicate {
+function claimOfLoneCall(source: Source, operands: Node[]): Claim {
   const [subject, matcher] = operands.map((operand) => source.codeOf(operand));
   if (!matcher) return { verb: /^[\d"{]/.test(subject ?? '') ? 'status' : 'pass', operands, negated: false };
   const words = (matcher.match(/\b\w+(?=\()/g) ?? []).slice(0, 2).flatMap(wordsOf);
@@ -98,7 +97,7 @@ function withoutMessage(source: Source, name: string, verb: string, operands: No
 }
 
 /** What a call such as `assertEquals(a, b)` or `expect(a).toBe(b)` claims. */
-export function claimsOfCall(source: Source, written: Link[]): Predicate[] {
+export function claimsOfCall(source: Source, written: Link[]): Claim[] {
   const links = written.flatMap((link): Link[] => {
     const [matcher] = link.args ?? [];
     if (MESSAGE.test(link.name)) return link === written[0] ? [{ ...link, name: 'assertThat', args: [] }] : [];
@@ -106,9 +105,7 @@ export function claimsOfCall(source: Source, written: Link[]): Predicate[] {
     return matcher && GOMEGA.test(link.name) ? [{ ...link, args: [] }, ...chainAt(source, matcher).links] : [link];
   });
   const [first = '', last = ''] = [links[0]?.name, links.at(-1)?.name];
-  const words = links
-    .flatMap(({ name }) => wordsOf(name))
-    .map((word) => word.replace(/^(equal|true|false|error|nil|len|contains)f$/, '$1'));
+  const words = wordsOf(links.map(({ name }) => name).join('_'));
   const negated = words.filter((word) => NEGATION.test(word)).length % 2 === 1;
   const named = words.filter((word) => !FILLER.test(word) && !NEGATION.test(word)).join(' ');
   const given = links

@@ -1,23 +1,16 @@
 import { groupBy } from '../../util/lists.ts';
 
-export function remembered<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new WeakMap<K, V>();
-  return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
-    return value;
-  };
+export function countShared(some: Iterable<string>, others: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const word of some) if (others.has(word)) shared++;
+  return shared;
 }
 
 /** From 0 for nothing in common to 1 for the same words. */
-export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
-  const [few, many] = a.size < b.size ? [a, b] : [b, a];
-  let shared = 0;
-  for (const word of few) if (many.has(word)) shared++;
-  return (2 * shared) / (a.size + b.size || 1);
-}
+export const likeness = (a: ReadonlySet<string>, b: ReadonlySet<string>): number =>
+  (2 * countShared(a, b)) / (a.size + b.size || 1);
 
-/** Edits keep their order, so a likeness is sought only this far ahead. That keeps a huge rewrite linear. */
+/** Edits keep their order, so a match is sought only this far ahead. That keeps a huge rewrite linear. */
 export const LOOKAHEAD = 50;
 
 /** `choices` is how many candidates there are. A lone one needs no ranking. */
@@ -51,19 +44,4 @@ export class Matching<T> {
     }
     return this;
   }
-}
-
-/** How many of the `items`, which ascend by `keyOf`, are at most `limit`. */
-export function countUpTo<T, K>(
-  items: readonly T[],
-  limit: K,
-  keyOf: (item: T) => K = (item) => item as unknown as K,
-): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (keyOf(items[middle] as T) <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
