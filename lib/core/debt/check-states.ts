@@ -3,6 +3,7 @@ import { clip, firstLine, shortHash } from '../../util/text.ts';
 import { isSame, type Moment } from '../decision.ts';
 import { type CheckState, hasGoneQuiet } from '../evidence/evidence.ts';
 import { SET_BYTES } from '../evidence/failure-set.ts';
+import { FLAKES_BYTES } from '../evidence/flake.ts';
 import type { RunRef } from '../evidence/records.ts';
 import type { Debt } from './debt.ts';
 
@@ -11,8 +12,6 @@ export const MAX_CHECKS = 60;
 
 /** Enough to say what a resolved file was about. */
 const PAST_FAILURES_BYTES = 1000;
-
-const FLAKES_BYTES = 30_000;
 
 /** Shares the row's room among the checks. */
 function withinRow(checks: CheckState[]): CheckState[] {
@@ -25,20 +24,18 @@ function withinRow(checks: CheckState[]): CheckState[] {
   }));
 }
 
-/** Copies a check's evidence onto the file, unless the file already has a later revision. */
-export function withCheckState(debt: Debt, state: CheckState, { now }: Moment): Debt {
-  const old = debt.checks.find(({ check }) => check === state.check);
-  if (old && old.revision >= state.revision) return debt;
-
-  const brief = old?.debt?.failures
+/** What a check that has cleared the file remembers of the debt that it had. */
+function endOf(old: CheckState | undefined, now: number): CheckState['ended'] {
+  if (!old?.debt) return old?.ended;
+  const brief = old.debt.failures
     .slice(0, 5)
     .map((failure) => ({ ...failure, message: failure.message && clip(firstLine(failure.message), 120) }));
-  const ended = old?.debt
-    ? { episode: old.debt.episode, at: now, failures: withinBytes(brief ?? [], PAST_FAILURES_BYTES) }
-    : old?.ended;
-  const undone = old?.ended && old.ended.episode === state.debt?.episode ? old.ended : undefined;
-  const others = debt.checks.filter((other) => other !== old);
-  const all = [...others, state.debt ? state : { ...state, ended }]
+  return { episode: old.debt.episode, at: now, failures: withinBytes(brief, PAST_FAILURES_BYTES) };
+}
+
+/** Puts one check's state among the file's. Where there are too many, the red and the recent ones stay. */
+function listedWith(debt: Debt, state: CheckState): Pick<Debt, 'checks' | 'unlisted'> {
+  const all = [...debt.checks.filter(({ check }) => check !== state.check), state]
     .map((one) => (one.standIn ? { ...one, standIn: undefined, debt: undefined } : one))
     .sort((a, b) => Number(!a.debt) - Number(!b.debt) || b.revision - a.revision);
   const unlisted = [
@@ -52,14 +49,24 @@ export function withCheckState(debt: Debt, state: CheckState, { now }: Moment): 
   if (first && !first.debt && lastDebt && unlisted.length > 0) {
     checks[0] = { ...first, standIn: true, debt: { ...lastDebt, votes: [] } };
   }
-  const next = {
+  return { checks, unlisted: unlisted.length > 0 ? unlisted.sort() : undefined };
+}
+
+/** Copies a check's evidence onto the file, unless the file already has a later revision. */
+export function withCheckState(debt: Debt, state: CheckState, { now }: Moment): Debt {
+  const old = debt.checks.find(({ check }) => check === state.check);
+  if (old && old.revision >= state.revision) return debt;
+
+  const { checks, unlisted } = listedWith(debt, state.debt ? state : { ...state, ended: endOf(old, now) });
+  const isStillUnlisted = !old && state.debt && !checks.includes(state) && isSame(unlisted, debt.unlisted);
+  if (isStillUnlisted) return debt;
+  const undone = old?.ended && old.ended.episode === state.debt?.episode ? old.ended : undefined;
+  return {
     ...debt,
     slowestUndoMs: undone ? Math.max(now - undone.at, debt.slowestUndoMs ?? 0) : debt.slowestUndoMs,
     checks: withinRow(checks).sort((a, b) => a.check.localeCompare(b.check)),
-    unlisted: unlisted.length > 0 ? unlisted.sort() : undefined,
+    unlisted,
   };
-  const isStillUnlisted = !old && !checks.includes(state) && isSame(next.unlisted, debt.unlisted) && state.debt;
-  return isStillUnlisted ? debt : next;
 }
 
 /** When a check was last heard of, about this file or any other. */

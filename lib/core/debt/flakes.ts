@@ -1,7 +1,7 @@
-// A flaky test is no debt, and passes as often as not. On a person's word it counts as debt while a task has it.
+// A flaky test is no debt. Once a person asks for a fixer with `start`, it counts as debt for as long as that task lasts.
 import type { Moment } from '../decision.ts';
 import type { CheckState } from '../evidence/evidence.ts';
-import { nameSet } from '../evidence/failure-set.ts';
+import { identifySet } from '../evidence/failure-set.ts';
 import { type Flake, isRemembered } from '../evidence/flake.ts';
 import { isActive, isStopped } from './claim.ts';
 import { claimsOf, type Debt } from './debt.ts';
@@ -22,7 +22,7 @@ export function withFlakesRequested(debt: Debt, { now }: Moment): Debt {
   const requested = debt.checks.flatMap(({ check, revision, flakes }) => {
     if (!flakes) return [];
     const failures = flakes.map(({ failure }) => failure);
-    const set = nameSet([], failures, {}).build();
+    const set = identifySet([], failures, {}).build();
     return [{ check, revision, reportedAt: now, debt: { ...set, episode: `flaky ${now}`, openedAt: now, votes: [] } }];
   });
   return { ...debt, requested };

@@ -16,15 +16,15 @@ export function leftBehind(old: Debt, check: string): Debt | undefined {
 /** Gives a file the mute, the spending and the claims that it had under its old name. It is safe to repeat. */
 export function inherited(debt: Debt, old: Debt, now: number): Debt {
   const isNew = debt.history.length === 0 && debt.checks.length === 0;
-  const heir = isNew
+  const renamed = isNew
     ? noted({ ...old, path: debt.path, checks: [], outbox: [] }, now, `Renamed from ${old.path}`)
     : debt;
   return {
-    ...heir,
-    confirmed: heir.confirmed || old.confirmed,
-    muted: heir.muted || old.muted,
-    spentUsd: Math.max(heir.spentUsd, old.spentUsd),
-    task: heir.task ?? (old.task && !claimOf(heir, old.task.task) ? old.task : undefined),
-    blocks: [...old.blocks.filter(({ task }) => !claimOf(heir, task)), ...heir.blocks],
+    ...renamed,
+    confirmed: renamed.confirmed || old.confirmed,
+    muted: renamed.muted || old.muted,
+    spentUsd: Math.max(renamed.spentUsd, old.spentUsd),
+    task: renamed.task ?? (old.task && !claimOf(renamed, old.task.task) ? old.task : undefined),
+    blocks: [...old.blocks.filter(({ task }) => !claimOf(renamed, task)), ...renamed.blocks],
   };
 }

@@ -46,7 +46,7 @@ export function sparedIn(debt: Debt): Set<string> {
 }
 
 /** The block that keeps a check's debt from a new task: it is the same debt, or what is left of it. */
-export function blockOn(debt: Debt, red: RedCheck): Claim | undefined {
+function blockOn(debt: Debt, red: RedCheck): Claim | undefined {
   const exact = debt.blocks.findLast((block) => isCovered(block, red));
   if (exact || debt.blocks.length === 0 || red.count > red.failures.length) return exact;
   const spared = sparedIn(debt);

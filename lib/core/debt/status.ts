@@ -91,7 +91,7 @@ export function refreshDebt(stale: Debt, moment: Moment): Debt {
 
 export const isOpen = (debt: Debt): boolean => debt.status !== 'resolved' && redChecksOf(debt).length > 0;
 
-/** No work waits on the file, and neither its status nor its debt has stirred for `pruneAfter`. */
+/** No work waits on the file, and for `pruneAfter` its status has not changed and its debt has not been reported. */
 export function isStale(debt: Debt, moment: Moment): boolean {
   const { project, now } = moment;
   const { pruneAfter } = project.timing;

@@ -17,7 +17,7 @@ export type Detail = string;
 /** One detail for each copy of a failure, by the hash of its key. */
 export type Details = Map<string, Detail[]>;
 
-export type DetailOf = (failure: Failure) => Detail;
+type DetailOf = (failure: Failure) => Detail;
 
 const WORD = /-?\d+(?:\.\d+)?|[\p{L}_]+|\S/gu;
 const MAX_WORDS = 400;
@@ -31,7 +31,7 @@ function detailWith(failure: Failure, spell: (word: string) => string): Detail {
   return (cut || all.length > MAX_WORDS ? [...words, '*'] : words).join(' ');
 }
 
-export const detailOf: DetailOf = (failure) => detailWith(failure, (word) => word);
+const detailOf: DetailOf = (failure) => detailWith(failure, (word) => word);
 
 /** For a file that strangers can read. The key, which is not stored, is the salt. */
 export const hashedDetailOf: DetailOf = (failure) => {
@@ -42,6 +42,7 @@ export const hashedDetailOf: DetailOf = (failure) => {
 export const detailsOf = (failures: Failure[], detail = detailOf): Details =>
   new Map([...groupBy(failures, hashOf)].map(([hash, copies]) => [hash, copies.map(detail)]));
 
+/** Matches as a glob does: on a mismatch, the last "*" takes one more word. */
 function fits(known: Detail, detail: Detail): boolean {
   const [pattern, words] = [known.split(' '), detail.split(' ')];
   let [at, wordAt] = [0, 0];
@@ -79,10 +80,8 @@ function pairUp(known: Detail[], details: Detail[]): { partners: (Detail | undef
 function merged(known: Detail, detail: Detail): Detail {
   const words: string[] = [];
   let gap: string[][] = [];
-  for (const { value, added, removed } of [
-    ...diffArrays(known.split(' '), detail.split(' ')),
-    { value: [] },
-  ] as Part[]) {
+  const end = { value: [], added: false, removed: false };
+  for (const { value, added, removed } of [...diffArrays(known.split(' '), detail.split(' ')), end]) {
     if (added || removed) gap.push(value);
     else {
       const onlyNumbers = gap.length === 2 && gap[0]?.length === gap[1]?.length && gap.flat().every(isNumber);
@@ -92,7 +91,6 @@ function merged(known: Detail, detail: Detail): Detail {
   }
   return words.join(' ');
 }
-type Part = { value: string[]; added?: boolean; removed?: boolean };
 
 /** The failures of the default branch's next report, each with what has stayed the same in it since `earlier`. */
 export function learn(earlier: Details, report: Details): Details {

@@ -8,7 +8,7 @@ const order = { run: z.string(), time: z.number(), at: z.number() };
 const onsetSchema = z.object({ id: z.string(), lastGreen: z.string().optional() });
 export type Onset = z.output<typeof onsetSchema>;
 
-/** What one run said of the file. */
+/** What one run said of the file: one entry of its log. */
 const entrySchema = z.object({
   ...order,
   version: z.number(),
@@ -19,8 +19,9 @@ const entrySchema = z.object({
   /** The id of the set of failures that passed on a retry. */
   retried: z.string().optional(),
   /**
-   * `report`: the default branch's word. `skip`: the failing tests were skipped, so no vote. `vote`: a branch or an
-   * outdated run has the debt too. `pass`: a branch or a fixer does not. Those two decide nothing.
+   * Verdicts, which open and clear debt, are `report` (the default branch ran the file) and `skip` (it skipped the failing
+   * tests, so casts no vote). The others only add to the count or take from it: `vote` (a branch or an outdated run has
+   * the debt too) and `pass` (a branch or a fixer does not).
    */
   role: z.enum(['report', 'skip', 'vote', 'pass']),
   sha: z.string().optional(),
@@ -37,7 +38,7 @@ const entrySchema = z.object({
 });
 export type Entry = z.output<typeof entrySchema>;
 
-/** A spell of debt, from the first red run to the next green one. A claim belongs to one. */
+/** The time from a file's first red run to its next green one. A claim belongs to one. */
 const episodeSchema = z.object({
   id: z.string(),
   openedAt: z.number().optional(),
@@ -55,7 +56,7 @@ const reported = {
 };
 
 /**
- * What one check's recent runs said of one file, in commit order. The state is read off the log, so a run whose later
+ * What one check's recent runs said of one file, in commit order. The state is worked out from this log, so a run whose later
  * parts change its verdict only has to replace its entry, and everything that followed from it is undone.
  */
 export const evidenceSchema = z.object({
@@ -130,11 +131,12 @@ export const setOf = (evidence: Evidence, entry: Entry | undefined): FailureSet 
 export const wholeSetOf = (evidence: Evidence, entry: Entry | undefined): FailureSet | undefined =>
   entry?.all ? evidence.sets[entry.all] : setOf(evidence, entry);
 
+/** The failures that the file has now, if any. */
 export const openSet = (evidence: Evidence): FailureSet | undefined =>
   setOf(evidence, evidence.entries.findLast(isVerdict));
 
 /** The entries since the open fingerprint last changed. */
-export function spellOf(evidence: Evidence): Entry[] {
+export function sinceLastChange(evidence: Evidence): Entry[] {
   const fingerprint = openSet(evidence)?.fingerprint;
   const differs = (entry: Entry) => isVerdict(entry) && setOf(evidence, entry)?.fingerprint !== fingerprint;
   return fingerprint ? evidence.entries.slice(evidence.entries.findLastIndex(differs) + 1) : [];
@@ -156,9 +158,9 @@ function isOutvoted(vote: Entry, passes: Entry[], open: FailureSet): boolean {
 export function votesOf(evidence: Evidence): Entry[] {
   const open = openSet(evidence);
   if (!open) return [];
-  const spell = spellOf(evidence);
-  const passes = spell.filter(({ role }) => role === 'pass');
-  return spell.filter(
+  const entries = sinceLastChange(evidence);
+  const passes = entries.filter(({ role }) => role === 'pass');
+  return entries.filter(
     (entry) =>
       setOf(evidence, entry)?.fingerprint === open.fingerprint &&
       (entry.role === 'report' || (entry.role === 'vote' && !isOutvoted(entry, passes, open))),

@@ -54,10 +54,10 @@ const namesCovering = (name: string): string[] => [
 ];
 
 /**
- * Names the set of `reported` and `carried` failures. The id tells copies apart, which the fingerprint does not.
- * Most sets are already stored, so the rest is only built on request.
+ * The id of the set of `reported` failures and those `carried` over from earlier runs. It tells copies apart, which the
+ * fingerprint does not. Most sets are stored already, so the set itself is only built on request.
  */
-export function nameSet(
+export function identifySet(
   reported: Failure[],
   carried: StoredFailure[],
   known: Record<string, FailureSet>,

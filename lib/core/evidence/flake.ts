@@ -14,7 +14,7 @@ const counts = {
   failedAt: z.number(),
 };
 
-/** What one test's runs add up to, since it first failed. */
+/** One test's track record, since it first failed. */
 export const trackSchema = z.object({
   ...counts,
   flaky: z.boolean(),
@@ -38,6 +38,9 @@ export type Track = z.output<typeof trackSchema>;
 /** A test that fails and passes with no change. */
 export const flakeSchema = z.object({ ...counts, failure: storedFailureSchema, failing: z.boolean() });
 export type Flake = z.output<typeof flakeSchema>;
+
+/** The room for a file's flaky tests in a ledger row. */
+export const FLAKES_BYTES = 30_000;
 
 type Test = Pick<Failure, 'kind' | 'name'>;
 

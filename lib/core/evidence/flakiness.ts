@@ -4,15 +4,14 @@ import type { Project } from '../../protocol/settings.ts';
 import { withinBytes } from '../../util/lists.ts';
 import { clip } from '../../util/text.ts';
 import { type Evidence, isVerdict, wholeSetOf } from './evidence.ts';
-import { nameSet, storedName } from './failure-set.ts';
-import { type Flake, type Track, testOf } from './flake.ts';
+import { identifySet, storedName } from './failure-set.ts';
+import { FLAKES_BYTES, type Flake, type Track, testOf } from './flake.ts';
 import { isFollowed, type Tracks, tracksAfter } from './tracks.ts';
 import { hashOf } from './whose-fault.ts';
 
 const LUCK = 0.01;
 /** A test that fails so often in a row is broken for all purposes, whatever its rate was. */
 const LONGEST_STREAK = 50;
-const FLAKES_BYTES = 30_000;
 const MESSAGE_CHARACTERS = 400;
 
 /** The streak that luck would give less than once in a hundred, over as many runs as the test has had before it. */
@@ -23,11 +22,13 @@ function unluckyStreak({ failed, retried, runs, streak }: Track): number {
   return Math.min(LONGEST_STREAK, Math.ceil(Math.log(LUCK / earlier) / Math.log(rate)));
 }
 
+/** Whether the test's failure is put down to its flakiness, and so is no debt. */
 function isLeftOut(track: Track | undefined, { confirmCount }: Project): boolean {
   if (!track?.flaky) return false;
   const { streak, ways } = track;
   if (!streak) return true;
-  if (streak.alike > 1 && !ways.includes(streak.hash)) return false;
+  const failsInANewWay = streak.alike > 1 && !ways.includes(streak.hash);
+  if (failsInANewWay) return false;
   // The last runs of the streak are the votes that confirm it.
   return streak.runs <= Math.max(1, unluckyStreak(track) - confirmCount);
 }
@@ -69,7 +70,7 @@ export function withFlakes(
   const steady = whole.failures.filter(
     (failure) => !isLeftOut(tracks.get(testOf(failure)), project) || beingFixed?.includes(failure.hash),
   );
-  const { id, build } = nameSet([], steady, {});
+  const { id, build } = identifySet([], steady, {});
   const verdict = { ...latest, set: steady.length > 0 ? id : null, all: id === wholeId ? undefined : wholeId };
   return {
     ...listed,

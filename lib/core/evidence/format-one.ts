@@ -1,9 +1,8 @@
 import type { Failure } from '../../protocol/failure.ts';
 import { tally } from '../../util/lists.ts';
+import type { StoredFailure } from './failure-set.ts';
 import { formatOneHashOf } from './identity.ts';
 import { hashOf, type Tally } from './whose-fault.ts';
-
-type StoredFailure = Omit<Failure, 'file'> & { hash: string };
 
 // Claims, blocks and votes name failures by their hashes, and format 1 made some of those by another rule. Such a
 // failure keeps its stored hash for as long as its file's evidence has it, so nothing that names it has to change.

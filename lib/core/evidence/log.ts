@@ -21,6 +21,7 @@ const SPARE_ENTRIES = 8;
 const MAX_SETS = 3;
 const BYTES_OF_ALL_SETS = 200_000;
 
+/** What an observation of one file may depend on, besides its evidence. */
 export interface Occasion {
   file: string;
   project: Project;
@@ -41,16 +42,16 @@ export const isConfirmed = (evidence: Evidence, { project, recount }: Occasion):
   countVotes(votesOf(evidence), recount) >= project.confirmCount;
 
 /** What the file's row shows of its evidence. */
-function gistOf(evidence: Evidence, { project, recount }: Occasion) {
+function summaryOf(evidence: Evidence, { project, recount }: Occasion) {
   const { set, all, run } = evidence.entries.findLast(isVerdict) ?? {};
   const votes = Math.min(countVotes(votesOf(evidence), recount), project.confirmCount);
   const debt = set ? [set, votes, episodeAfter(evidence.before.episode, evidence.entries).id] : undefined;
-  // Each failure of a flaky test is news, and so is the pass that follows it.
+  // Each failure of a flaky test changes its rate, and so does the pass that follows it.
   return [debt, all && [all, run], evidence.flakes?.length];
 }
 
 /** Most reports repeat what is known. Returning the stored evidence for those is what makes them free of writes. */
-export function keepIfNews(
+export function keepIfChanged(
   stored: Evidence | undefined,
   observed: Evidence,
   { run, failed }: { run: string; failed: boolean },
@@ -59,20 +60,22 @@ export function keepIfNews(
   const { project, now } = occasion;
   const next = withFlakes(observed, occasion);
   const [was, is] = [stored, next].map((evidence) => evidence?.entries.find((entry) => entry.run === run));
-  const dormant = !openSet(next) && is?.role === 'vote' && !was;
-  if (!stored) return openSet(next) || next.flakes || dormant ? { ...next, revision: now } : undefined;
+  // A late red run, behind a newer one that is green so far. It counts if that one turns red.
+  const isSpareVote = !openSet(next) && is?.role === 'vote' && !was;
+  if (!stored) return openSet(next) || next.flakes || isSpareVote ? { ...next, revision: now } : undefined;
 
   const { pruneAfter } = project.timing;
   const silence = now - stored.reportedAt;
   const corrected = was && !isSame([was.set, was.all, was.retried], is && [is.set, is.all, is.retried]);
-  const isNews =
+  const isDueARefresh = failed && silence >= pruneAfter * REPORTED_AT_SLACK;
+  const hasChanged =
     corrected ||
-    dormant ||
+    isSpareVote ||
     is?.retried !== was?.retried ||
-    (failed && silence >= pruneAfter * REPORTED_AT_SLACK) ||
-    !isSame(gistOf(stored, occasion), gistOf(next, occasion));
+    isDueARefresh ||
+    !isSame(summaryOf(stored, occasion), summaryOf(next, occasion));
   // A branch's pass is kept, but by itself it changes nothing that the file's row has a copy of.
-  if (!isNews) return isSame(is?.passed, was?.passed) ? stored : trim(next, project);
+  if (!hasChanged) return isSame(is?.passed, was?.passed) ? stored : trim(next, project);
 
   const interval = failed && silence > pruneAfter ? silence : stored.intervalMs;
   return {
@@ -85,6 +88,7 @@ export function keepIfNews(
   };
 }
 
+/** Drops the oldest entries, and sums up in `before` what must outlast them. */
 function trim(evidence: Evidence, project: Project): Evidence {
   const { entries, sets, before } = evidence;
   const setsIn = (kept: Entry[]) => {

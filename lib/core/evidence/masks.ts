@@ -75,7 +75,7 @@ const RANDOM_NAME: Mask = [/(?<![a-z\d#])(?=[a-z\d#]{8})[a-z]*[\d#]+(?:[a-z]+\d+
 const DIGITS_IN_NAMES: Mask[] = [RANDOM_NAME, [/[\d#]+(?:[.,][\d#]+)*/g, '#']];
 
 /** The numbers that differ from run to run by their nature. Any other has to be seen to vary. */
-const PASSING_NUMBERS: Mask[] = [
+const VOLATILE_NUMBERS: Mask[] = [
   // Addresses and ids, but no colour such as #ff0000
   [
     /\b0x[0-9a-f]{6,}\b|(?<![0-9a-z.])(?:[0-9a-f]{8,}|(?!(?<=#)\w{6}\b)(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{6,7})(?![0-9a-z])/gi,
@@ -126,8 +126,8 @@ export const withSteadyWording = (text: string): string => masked(text, WORDING)
 export const withoutNumbers = (text: string, kind: Kind): string =>
   masked(text, [...PLACES, ...NUMBERS, ...(kind === 'test' ? DIGITS_IN_NAMES : [])]);
 
-export const withoutPassingValues = (text: string, kind: Kind): string =>
-  masked(text, [...PLACES, ...PASSING_NUMBERS, ...(kind === 'test' ? [RANDOM_NAME] : [])]);
+export const withoutVolatileValues = (text: string, kind: Kind): string =>
+  masked(text, [...PLACES, ...VOLATILE_NUMBERS, ...(kind === 'test' ? [RANDOM_NAME] : [])]);
 
 export const withoutAddresses = (name: string): string => masked(name, [ADDRESS]);
 

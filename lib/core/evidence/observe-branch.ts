@@ -1,5 +1,5 @@
-// What is seen away from the default branch opens and clears nothing. It adds to the count of debt that is open, or
-// speaks against it.
+// What a branch or a fixer adds to one file's evidence. It opens and clears nothing: it votes for debt that is open, or
+// against it.
 import type { Failure } from '../../protocol/failure.ts';
 import {
   type Entry,
@@ -8,16 +8,16 @@ import {
   isVerdict,
   openSet,
   PASSES_THAT_OUTVOTE,
-  spellOf,
+  sinceLastChange,
 } from './evidence.ts';
-import { nameSet, skippedAmong } from './failure-set.ts';
+import { identifySet, skippedAmong } from './failure-set.ts';
 import { canFlake, testOf } from './flake.ts';
 import { testOfReported, withFlakes } from './flakiness.ts';
-import { entryOf, isConfirmed, keepIfNews, type Occasion, withEntry } from './log.ts';
+import { entryOf, isConfirmed, keepIfChanged, type Occasion, withEntry } from './log.ts';
 import { type JudgedRun, ranWhole } from './run.ts';
 import { BRANCHES_THAT_SHOW_A_FLAKE, isFollowed } from './tracks.ts';
 
-export interface BranchRun {
+interface BranchRun {
   run: JudgedRun;
   /** Those of its failures in the file that are the default branch's. */
   preExisting: Failure[];
@@ -26,7 +26,7 @@ export interface BranchRun {
 }
 
 function baseOf(evidence: Evidence, time: number | undefined): NonNullable<Entry['base']> {
-  const reds = spellOf(evidence).filter(isVerdict);
+  const reds = sinceLastChange(evidence).filter(isVerdict);
   if (time === undefined || time > (reds.at(-1)?.time ?? 0)) return 'unsure';
   return time < (reds[0]?.time ?? 0) ? 'older' : 'red';
 }
@@ -41,7 +41,7 @@ function opinionOf(evidence: Evidence, { run, preExisting }: BranchRun): 'vote' 
     flaky.size > 0 ? failures.filter((failure) => !flaky.has(testOfReported(failure))) : failures;
   // Flaky tests are left out, so only the default branch's own streak makes debt of one.
   const known = steady(preExisting);
-  if (known.length > 0 && nameSet(known, [], evidence.sets).build().fingerprint === open.fingerprint) return 'vote';
+  if (known.length > 0 && identifySet(known, [], evidence.sets).build().fingerprint === open.fingerprint) return 'vote';
 
   const failures = run.failures.get(file) ?? [];
   // A failure of its own may have kept the other tests from running.
@@ -55,7 +55,7 @@ function opinionOf(evidence: Evidence, { run, preExisting }: BranchRun): 'vote' 
 
 /** Only the first few passes can change anything, and only while the debt is unconfirmed. Later ones are not written. */
 function needsPass(evidence: Evidence, { branch, base }: Pick<Entry, 'branch' | 'base'>, occasion: Occasion): boolean {
-  const alike = spellOf(evidence).filter((entry) => entry.role === 'pass' && entry.base === base);
+  const alike = sinceLastChange(evidence).filter((entry) => entry.role === 'pass' && entry.base === base);
   const enough = { red: BRANCHES_THAT_SHOW_A_FLAKE, unsure: PASSES_THAT_OUTVOTE, older: 1 }[base ?? 'unsure'];
   return alike.length < enough && !alike.some((entry) => entry.branch === branch) && !isConfirmed(evidence, occasion);
 }
@@ -77,7 +77,7 @@ export function observeBranch(evidence: Evidence | undefined, seen: BranchRun, o
   if (opinion === 'vote') entry = { ...common, role: 'vote', set: without.entries.findLast(isVerdict)?.set ?? null };
   else if (opinion && needsPass(without, common, occasion)) entry = { ...common, ...opinion, role: 'pass', set: null };
   if (!entry && !own) return evidence;
-  return keepIfNews(
+  return keepIfChanged(
     evidence,
     withEntry(without, run.run, entry),
     { run: run.run, failed: opinion === 'vote' },
@@ -92,5 +92,5 @@ export function observeFlakyJob(evidence: Evidence | undefined, job: string, has
   if (!evidence || !latest || failures.length === 0) return evidence;
   const order = { run: job, time: latest.time, at: occasion.now, version: 0 };
   const entry: Entry = { ...order, role: 'pass', set: null, base: 'red', passed: failures.map(testOf) };
-  return keepIfNews(evidence, withEntry(evidence, job, entry), { run: job, failed: false }, occasion);
+  return keepIfChanged(evidence, withEntry(evidence, job, entry), { run: job, failed: false }, occasion);
 }

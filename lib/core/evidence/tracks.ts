@@ -1,4 +1,5 @@
-// Which tests are flaky. It is read off a file's log, so a run that corrects itself takes its conclusions back too.
+// Each test's track record, and whether that shows it to be flaky. It is worked out from the file's log every time, so
+// a run that corrects itself takes its conclusions back too.
 import type { Project } from '../../protocol/settings.ts';
 import { type Entry, type Evidence, wholeSetOf } from './evidence.ts';
 import type { FailureSet } from './failure-set.ts';
@@ -9,6 +10,7 @@ export type Tracks = Map<string, Track>;
 
 /** One or two branches that pass may hold a fix. */
 export const BRANCHES_THAT_SHOW_A_FLAKE = 3;
+/** A blip is a failure that passes again within this many runs. */
 const LONGEST_BLIP = 2;
 const BLIPS_THAT_SHOW_A_FLAKE = 2;
 const WAYS_KEPT = 5;

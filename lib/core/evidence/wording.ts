@@ -1,6 +1,6 @@
 import type { Failure } from '../../protocol/failure.ts';
 import { linesFromHeadline } from '../../protocol/headline.ts';
-import { withoutPassingValues, withSteadyWording } from './masks.ts';
+import { withoutVolatileValues, withSteadyWording } from './masks.ts';
 
 /** Where a message turns from what is wrong to where: stack frames, source code and logs, which any branch may change. */
 const START_OF_TRACE = [
@@ -27,7 +27,7 @@ export function wordingOf({ kind, message = '' }: Pick<Failure, 'kind' | 'messag
   const cut = message.endsWith('…');
   // Reports of format 1 have only the first line of a compiler's error, so one line says nothing against more.
   if (kind === 'build' && !rest.length && !cut)
-    return { text: withoutPassingValues(withSteadyWording(headline), kind), cut: true };
+    return { text: withoutVolatileValues(withSteadyWording(headline), kind), cut: true };
   const cause = headline.startsWith('Traceback (') ? RAISED : CAUSE;
   const lines = [cut && !rest.length ? headline.slice(0, -UNSURE_LENGTH).replace(/\S*$/, '') : headline];
   if (cut) rest.pop();
@@ -42,5 +42,5 @@ export function wordingOf({ kind, message = '' }: Pick<Failure, 'kind' | 'messag
     .map(withSteadyWording)
     .join('\n')
     .replace(SET_MEMBERS, (members) => members.split('\n').sort().join('\n'));
-  return { text: withoutPassingValues(text, kind), cut };
+  return { text: withoutVolatileValues(text, kind), cut };
 }

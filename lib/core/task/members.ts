@@ -74,10 +74,10 @@ export function copyOf(task: Task): Copy {
   };
 }
 
-/** Gives the task a new revision if its files have anything to learn. Its job's progress is none of their business. */
+/** Gives the task a new revision if anything changed that its files keep a copy of. A job's progress is not copied. */
 export function revised(before: Task, after: Task): Task {
-  const newsIn = (task: Task) => [copyOf(task), filesOf(task), task.history.at(-1)];
-  return after === before || isSame(newsIn(before), newsIn(after))
+  const copiedOf = (task: Task) => [copyOf(task), filesOf(task), task.history.at(-1)];
+  return after === before || isSame(copiedOf(before), copiedOf(after))
     ? after
     : withStatusEvent(before, { ...after, revision: before.revision + 1 });
 }
@@ -97,7 +97,7 @@ function withClaim(before: Debt, claim: Claim, project: Project): Debt {
   return { ...debt, blocks: blocks.length > MAX_BLOCKS ? blocks.filter((block) => block !== outdated) : blocks };
 }
 
-/** A claim that has yet to learn anything of its task. */
+/** A new claim. Its revision and costs start at 0, so that the task's are then copied and charged in full. */
 const blankClaim = (task: string, { covers, failures }: Scope, copy: Copy): Claim => ({
   task,
   covers,
@@ -121,7 +121,7 @@ function claimed(debt: Debt, task: Task, moment: Moment): Debt {
   return withClaim({ ...debt, confirmed: true, spentUsd, renewsBudget: false, note: undefined }, claim, project);
 }
 
-/** Makes a file agree with a task: claims it, copies the task's news onto it, or lets it go. */
+/** Makes a file agree with a task: claims it, brings its copy of the task up to date, or lets it go. */
 export function followed(stored: Debt, task: Task, moment: Moment): Debt {
   const { state } = task;
   const isListed = filesOf(task).includes(fileKey(stored.path));

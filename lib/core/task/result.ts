@@ -1,37 +1,14 @@
-import type { Round } from '../../protocol/answers.ts';
-import { type JobResult, MAX_FILES_IN_A_TASK, ROUND_OUTCOMES, type RoundOutcome } from '../../protocol/requests.ts';
-import { clip } from '../../util/text.ts';
+// What a fixer's result does to its task.
+import { type JobResult, MAX_FILES_IN_A_TASK } from '../../protocol/requests.ts';
 import { fileKey } from '../debt/debt.ts';
 import { flakesOf } from '../debt/flakes.ts';
 import { isSame, type Moment, type Refusal } from '../decision.ts';
 import { blocked } from './blocked.ts';
-import { isDoubted } from './doubts.ts';
 import { booked, failedStart, liveJobOf, OVER } from './job.ts';
 import { type Member, narrowed, type Work } from './members.ts';
+import { afterRound, hasPushed, isRound, roundOf } from './rounds.ts';
 import type { Job } from './state.ts';
-import { handBackText, roundLines, sinceLastPush, stopRule } from './stop-rules.ts';
-import {
-  type Change,
-  finished,
-  moved,
-  newChange,
-  notOwing,
-  owing,
-  pullOf,
-  stopped,
-  type Task,
-  withChange,
-  withNote,
-} from './task.ts';
-
-/** There is no limit on rounds, but a row has a size. The stop rules look back six at most. */
-const ROUNDS_KEPT = 100;
-const ROUNDS_WITH_DETAIL = 5;
-
-type RoundResult = JobResult & { outcome: RoundOutcome };
-
-const isRound = (result: JobResult): result is RoundResult =>
-  ROUND_OUTCOMES.some((outcome) => outcome === result.outcome);
+import { finished, moved, pullOf, stopped, type Task, withChange, withNote } from './task.ts';
 
 /** The members that a result says it repairs. */
 export function repairedBy({ members }: Work, { repairs }: JobResult): Member[] {
@@ -59,65 +36,6 @@ export function joined({ task }: Work, files: Member[]): Task | Refusal {
   return keys.length === subject.files.length ? task : { ...task, subject: { ...subject, files: keys } };
 }
 
-function roundOf(task: Task, job: Job, result: RoundResult): Round {
-  const { outcome, headBefore, headAfter, engine, costUsd, detail, sideBranch } = result;
-  const failure = (!job.conflict && result.failure?.trim()) || job.signature;
-  const caughtUp = (outcome === 'merged' && !job.conflict) || undefined;
-  const round = { job: job.id, outcome, headBefore, headAfter, failure, caughtUp, sideBranch };
-  const own = task.rounds.findIndex((earlier) => earlier.job === job.id);
-  const retried = task.rounds.findIndex((earlier) => earlier.job === task.retry?.afterJob);
-  const earlier = task.rounds.slice(retried + 1, own < 0 ? undefined : own);
-  const rule = stopRule(pullOf(task) ? sinceLastPush(earlier, round) : earlier, round);
-  return { ...round, rule, engine, costUsd, detail: detail && clip(detail, 1500) };
-}
-
-const hasPushed = ({ outcome, rule }: Round): boolean =>
-  (outcome === 'fixed' || outcome === 'merged') && rule !== 'unchanged';
-
-function changeAfter(old: Change, round: Round, result: JobResult, since: number): Change {
-  const pushed = hasPushed(round);
-  return {
-    ...old,
-    pullRequest: result.pullRequest ?? old.pullRequest,
-    heads: [...new Set([...old.heads, ...(pushed && round.headAfter ? [round.headAfter] : [])])].slice(-ROUNDS_KEPT),
-    head: round.headAfter ?? (pushed ? undefined : old.head),
-    since,
-    // What was handed back is still to be answered after a retry.
-    drop: round.outcome === 'handback' ? old.drop : undefined,
-    excused: [],
-    timesBlocked: undefined,
-    proof: ((pushed || round.sideBranch) && result.proof) || old.proof,
-  };
-}
-
-function judged(before: Task, round: Round, result: JobResult, now: number): Task {
-  const earlier = before.rounds.filter(({ job }) => job !== round.job);
-  const rounds = [...earlier, round]
-    .slice(-ROUNDS_KEPT)
-    .map((kept, index, all) => (index < all.length - ROUNDS_WITH_DETAIL ? { ...kept, detail: undefined } : kept));
-  const isFirstPush = before.subject.kind === 'debts' && !earlier.some(hasPushed);
-  const old = before.change ?? (hasPushed(round) ? newChange(0) : undefined);
-  // CI may fail a first push before its result gets here.
-  const change = old && changeAfter(old, round, result, isFirstPush ? 0 : now);
-  let task: Task = { ...before, rounds, change, spend: { ...before.spend, failedStarts: 0 } };
-  // A person's pull request is never made a draft.
-  if (!pullOf(task) && isDoubted(change) !== isDoubted(before.change))
-    task = owing(task, { type: 'set-draft', draft: isDoubted(change) });
-
-  if (round.rule || round.outcome === 'handback') {
-    const text = handBackText(round);
-    return stopped(task, 'handed-back', now, text, [text, '', ...roundLines(rounds).slice(-20)].join('\n'));
-  }
-  if (!change) return stopped(task, 'handed-back', now, 'The fixer found the failure flaky, and had nothing to push.');
-  if (pullOf(task) && result.proof?.doubts.length) {
-    return stopped(task, 'handed-back', now, 'The fixer pushed a commit that it could not prove. Review it with care.');
-  }
-  task = notOwing(isFirstPush ? task : owing(task, { type: 'put-back', since: now }), 'comment');
-  return !pullOf(task) && isDoubted(change)
-    ? moved({ ...task, ticket: round.job }, { kind: 'needs-decision', at: now })
-    : moved(task, { kind: 'ready', at: now });
-}
-
 /** A result that comes again replaces its round, and is judged again unless the task has moved on. It is not paid again. */
 function collectAgain(task: Task, id: string, result: JobResult): Task | Refusal {
   const past = task.pastJobs.find((job) => job.id === id);
@@ -132,13 +50,13 @@ function collectAgain(task: Task, id: string, result: JobResult): Task | Refusal
     at === past.endedAt &&
     index === task.rounds.length - 1 &&
     ['ready', 'needs-decision', 'handed-back'].includes(kind);
-  return untouched ? judged(task, round, result, at) : { ...task, rounds: task.rounds.with(index, round) };
+  return untouched ? afterRound(task, round, result, at) : { ...task, rounds: task.rounds.with(index, round) };
 }
 
 /** With the outcome `covered`: the task that has taken the repaired files in, or why it would not. */
 export type Joining = { task: string } | Refusal;
 
-/** The fixer saw the debt come and go. That is news unless a person asked for the job, or its tests were known to flake. */
+/** Whether the fixer has found a new flake: it saw the debt come and go, unasked, in tests that were not known to. */
 export function showsFlake({ task, members }: Work, { outcome }: JobResult): boolean {
   const wasKnown = ({ debt, claim }: Member) =>
     flakesOf(debt).some(({ failure }) => claim.failures.includes(failure.hash));
@@ -151,7 +69,7 @@ function afterResult(work: Work, job: Job, result: JobResult, now: number, joini
   if (showsFlake(work, result)) return moved(task, { kind: 'nothing-to-fix', at: now });
   if (isRound(result)) {
     const round = roundOf(task, job, result);
-    return judged(!task.change && hasPushed(round) ? withRepairedOnly(work, result) : task, round, result, now);
+    return afterRound(!task.change && hasPushed(round) ? withRepairedOnly(work, result) : task, round, result, now);
   }
   if (result.outcome === 'superseded') {
     // The next job is told that the drop was of an older head.
@@ -176,7 +94,7 @@ function afterResult(work: Work, job: Job, result: JobResult, now: number, joini
   return stopped(task, 'handed-back', now, `The fix on ${result.coveredBy} repairs this too, but ${why}.`);
 }
 
-/** A job that ends so is followed by another at once. Only a push that is news may cause that, so it cannot loop. */
+/** A job that ends so is followed by another at once. Only a push that was not known before may cause that, so it cannot loop. */
 const isNewHead = ({ change }: Task, { headAfter }: JobResult): boolean =>
   change !== undefined && headAfter !== undefined && headAfter !== change.head;
 
@@ -195,6 +113,6 @@ export function collect(work: Work, id: string, result: JobResult, moment: Momen
     culprit: result.culprit ?? task.culprit,
     retry: task.retry && { ...task.retry, note: undefined },
   };
-  const told = withNote(paid, now, `The fixer reported ${result.outcome}`, result.engine);
-  return afterResult({ ...work, task: told }, job, result, now, joining);
+  const noted = withNote(paid, now, `The fixer reported ${result.outcome}`, result.engine);
+  return afterResult({ ...work, task: noted }, job, result, now, joining);
 }

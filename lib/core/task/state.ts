@@ -38,7 +38,7 @@ export const stateSchema = z.discriminatedUnion('kind', [
 ]);
 export type State = z.output<typeof stateSchema>;
 
-/** These can befall a task whatever it waits for: its fix is merged, its debt goes, or a person calls it off. */
+/** A task can end in these ways whatever it waits for: its fix is merged, its debt goes, or a person calls it off. */
 const ENDS = ['merged', 'abandoned', 'withdrawn'] as const;
 
 /** Every move that a task can make. docs/architecture.md draws it. */

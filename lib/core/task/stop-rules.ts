@@ -6,19 +6,19 @@ const CATCH_UPS_IN_A_ROW = 3;
 export const conflictSignature = (base: string): string => `merge conflict with ${base}`;
 
 /** Agents quote and space a name differently from one round to the next. */
-const essence = (signature: string): string => signature.replace(/['"`‘’“”\s]/g, '');
+const normalised = (signature: string): string => signature.replace(/['"`‘’“”\s]/g, '');
 
-/** A solid round shows what was wrong. One that finds the checks passing does not, even if it merges the base. */
-const lastSolidIn = (rounds: Round[]): number =>
+/** A round is conclusive if it shows what was wrong. One that finds the checks passing does not, even if it merges. */
+const lastConclusiveIn = (rounds: Round[]): number =>
   rounds.findLastIndex(({ outcome, caughtUp, rule }) => rule || (outcome !== 'flaky' && !caughtUp));
 
-const sinceSolid = (rounds: Round[]): Round[] => rounds.slice(lastSolidIn(rounds) + 1);
+const sinceConclusive = (rounds: Round[]): Round[] => rounds.slice(lastConclusiveIn(rounds) + 1);
 
 /** On a busy default branch there is always more to merge, so that cannot be the answer for ever. */
 export const mayCatchUp = (rounds: Round[]): boolean =>
-  sinceSolid(rounds).filter(({ caughtUp }) => caughtUp).length < CATCH_UPS_IN_A_ROW;
+  sinceConclusive(rounds).filter(({ caughtUp }) => caughtUp).length < CATCH_UPS_IN_A_ROW;
 
-/** The rounds since somebody else last pushed. What fails after their push is their news, and no repeat. */
+/** The rounds since somebody else last pushed. What fails after their push may be their doing, and is no repeat. */
 export function sinceLastPush(rounds: Round[], round: Round): Round[] {
   const first = [...rounds, round].findLastIndex(({ headBefore }, index) => {
     const left = rounds[index - 1]?.headAfter;
@@ -35,11 +35,11 @@ export function stopRule(rounds: Round[], round: Round): StopRule | undefined {
 
   if (round.caughtUp) return mayCatchUp(rounds) ? undefined : 'flaky';
 
-  const solid = rounds[lastSolidIn(rounds)];
-  const repaired = solid?.outcome === 'fixed' || solid?.outcome === 'merged';
-  if (repaired && essence(solid.failure) === essence(round.failure)) return 'repeated';
+  const last = rounds[lastConclusiveIn(rounds)];
+  const repaired = last?.outcome === 'fixed' || last?.outcome === 'merged';
+  if (repaired && normalised(last.failure) === normalised(round.failure)) return 'repeated';
 
-  const flakyInARow = sinceSolid(rounds).filter((earlier) => earlier.outcome === 'flaky').length + 1;
+  const flakyInARow = sinceConclusive(rounds).filter((earlier) => earlier.outcome === 'flaky').length + 1;
   return outcome === 'flaky' && flakyInARow >= FLAKY_ROUNDS_IN_A_ROW ? 'flaky' : undefined;
 }
 

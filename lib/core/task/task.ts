@@ -94,7 +94,7 @@ export const taskSchema = z.object({
   id: z.string(),
   subject: subjectSchema,
   state: stateSchema,
-  /** Grows whenever there is news for its files' claims. */
+  /** Grows whenever something changes that its files' claims keep a copy of. */
   revision: z.number(),
   /** Its place in the queue. */
   createdAt: z.number(),

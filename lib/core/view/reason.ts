@@ -10,7 +10,7 @@ import { mostSeen } from '../debt/scope.ts';
 import type { Moment } from '../decision.ts';
 import { hasOutlived } from '../task/actions.ts';
 import { blockedText } from '../task/blocked.ts';
-import { wasPutBack } from '../task/landing.ts';
+import { wasPutBack } from '../task/drops.ts';
 import { filesOf, type Task } from '../task/task.ts';
 
 export interface Surroundings extends Moment {

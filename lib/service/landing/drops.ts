@@ -1,5 +1,5 @@
 import { reserved } from '../../core/capacity/capacity.ts';
-import { dropped, NO_FIX_WAITS, withOwnRun } from '../../core/task/landing.ts';
+import { dropped, NO_FIX_WAITS, withOwnRun } from '../../core/task/drops.ts';
 import { pullTaskId } from '../../core/task/pull.ts';
 import { isLanding, type Task } from '../../core/task/task.ts';
 import type { DropAnswer, TriageAnswer } from '../../protocol/answers.ts';

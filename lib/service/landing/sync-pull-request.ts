@@ -2,8 +2,9 @@ import { fileKey } from '../../core/debt/debt.ts';
 import { redChecksOf } from '../../core/debt/scope.ts';
 import { isSame, type Moment } from '../../core/decision.ts';
 import { blockOf, unblocked } from '../../core/task/blocked.ts';
-import { isMoot, isWatched, withFixState, withoutMootFix } from '../../core/task/landing.ts';
+import { isWatched, withFixState } from '../../core/task/landing.ts';
 import type { Work } from '../../core/task/members.ts';
+import { isObsolete, withoutObsoleteFix } from '../../core/task/obsolete.ts';
 import { type Effect, jobOf, pullOf, type Task, withPull } from '../../core/task/task.ts';
 import { pullSummaryOf } from '../../core/view/pull-summary.ts';
 import type { Project } from '../../protocol/settings.ts';
@@ -32,7 +33,7 @@ export function needsSync(work: Work, moment: Moment): boolean {
   const pull = pullOf(task);
   if (!pull && jobOf(task)) return false;
   const isSummaryBehind = pull?.shown !== undefined && pull.shown !== digestOf(task, moment.project);
-  return isWatched(work, moment) || isMoot(task) || task.outbox.length > 0 || isSummaryBehind;
+  return isWatched(work, moment) || isObsolete(task) || task.outbox.length > 0 || isSummaryBehind;
 }
 
 /** One task as it was last seen, while it is brought in line. */
@@ -129,9 +130,9 @@ export async function syncPullRequest(service: Service, project: Project, forge:
     : undefined;
   if (state) await sync.update((latest, moment) => withFixState(latest, start.task, state, moment));
   await endBlock(sync, state?.state === 'open' ? state.base : undefined);
-  if (isMoot(sync.work.task)) {
+  if (isObsolete(sync.work.task)) {
     const newest = byKey(await service.ledger.newest(project.name).list());
-    await sync.update((latest, moment) => withoutMootFix(latest, newest, forge !== undefined, moment));
+    await sync.update((latest, moment) => withoutObsoleteFix(latest, newest, forge !== undefined, moment));
   }
   for (const effect of sync.work.task.outbox.filter(({ type }) => type !== 'event')) {
     const { task } = sync.work;

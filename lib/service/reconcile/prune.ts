@@ -3,7 +3,7 @@ import type { Backlog } from '../../core/capacity/queue.ts';
 import { claimsOf, type Debt, untracked } from '../../core/debt/debt.ts';
 import { isStale } from '../../core/debt/status.ts';
 import { isSame } from '../../core/decision.ts';
-import { isForgettable } from '../../core/task/landing.ts';
+import { isForgettable } from '../../core/task/obsolete.ts';
 import { openChangeOf, type Task } from '../../core/task/task.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { momentOf, type Service } from '../context.ts';
