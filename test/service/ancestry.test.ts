@@ -51,6 +51,16 @@ describe('order', () => {
     expect(await s.status(A.file)).toBe('watching');
   });
 
+  it("puts origin's head after a commit that was given the same time", async () => {
+    const s = story();
+    const [parent, head] = [commit(1), { ...commit(2), time: commit(1).time }];
+    await s.report([], { commit: parent });
+    await s.report([A], { commit: head });
+    await s.report([A], atTip(head));
+    await s.report([], { commit: parent, tip: head.sha });
+    expect(await s.status(A.file)).toBe('watching');
+  });
+
   it('keeps the place of a commit that is run again, though its time has moved with the clock', async () => {
     const s = story();
     await s.report([], { commit: commit(1) });

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 const label = ({ file, name }) => `${file} ${name}`;
 const has = (failures, failure) => failures.some((other) => label(other) === label(failure));
 const isComplete = (run) => run.shape !== 'partial' && run.parts.every((part) => part.acknowledgedAt);
+const isOn = (head, commit) => head !== undefined && (head === commit || isOn(head.parent, commit));
 const firstSentAt = (run) => Math.min(...run.parts.map((part) => part.firstSentAt ?? Infinity));
 
 /** The part of the referee that judges what the service believes of the default branch. */
@@ -46,7 +47,9 @@ export function evidenceReferee(runs, project, coverage) {
       );
       for (const failure of run.failures) {
         const commits = new Set(history.filter((other) => has(other.failures, failure)).map((other) => other.commit));
-        const hasItNow = newest ? has(newest.failures, failure) || commits.has(tip) : commits.size > 0;
+        // Where a force-push has removed the newest run, the earlier ones that remain are all that is known.
+        const standsIn = (commit) => commit === tip || (!isOn(tip, newest.commit) && isOn(tip, commit));
+        const hasItNow = newest ? has(newest.failures, failure) || [...commits].some(standsIn) : commits.size > 0;
         if (hasItNow || commits.has(run.commit) || (!isBaseKnown && commits.size > 1)) continue;
         if (commits.size > 0) coverage.add('old failure brought back');
         assert(!has(preExisting, failure), `${label(failure)} was excused, though ${run.name} brought it in`);

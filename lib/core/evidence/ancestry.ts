@@ -27,7 +27,9 @@ export function timeOf(commit: Commit | undefined, history: RunRef[], now: numbe
   const { sha, ancestors = [] } = commit;
   // A time in the future would make every honest report look outdated until then.
   const stated = Math.min(commit.time, Math.floor(now / 1000));
-  if (sha === tip && latest?.sha !== sha) return rounded(Math.max(stated, (latest?.time ?? 0) + STEP));
+  // Reports that raced may have been given one time, and a late run of the other commit would then be the newest.
+  const isAhead = latest && history.every((ref) => ref.sha === sha || ref.time < latest.time);
+  if (sha === tip && !isAhead) return rounded(Math.max(stated, (latest?.time ?? 0) + STEP));
   const reported = history.find((ref) => ref.sha === sha);
   if (reported) return reported.time;
 
