@@ -83,7 +83,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
   const { refusals, doubts, steps } = candidate;
   const found = { refusals, doubts, steps, runs, culprit: culprit && culpritOf(culprit) };
   if (refusals.length) return found;
-  const patch = await repository.git(['diff-tree', '-r', '--patch', '--find-renames', base, tree]);
+  const patch = await repository.diff(base, tree);
   const evidence: Evidence = { failures: debts.flatMap(failuresOf), culprit, patch, doubts };
   const reviewed = reviewer && (await review(reviewer, evidence, options));
   const prompt = reviewPrompt(evidence);

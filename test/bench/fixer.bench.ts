@@ -43,13 +43,25 @@ async function swept(dir) {
   while (fs.readdirSync(dir).some((name) => name.startsWith('master-debt-fix-'))) await sleep(100);
 }
 
-async function seconds(action) {
-  const start = performance.now();
-  await action();
-  return ((performance.now() - start) / 1000).toFixed(2);
+/** Whether git must read a file again depends on the second in which it was written, so single runs differ. */
+const ROUNDS = 3;
+
+/** The median time of each action. They take turns, so that they share any noise. */
+async function secondsOf(dir, actions) {
+  const samples = actions.map(() => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, action] of actions.entries()) {
+      const start = performance.now();
+      await action(round);
+      samples[index].push((performance.now() - start) / 1000);
+      await swept(dir);
+    }
+  }
+  return samples.map((times) => times.sort((a, b) => a - b)[ROUNDS >> 1]);
 }
 
-console.log('| Files in the repository | One job (s) | `verify` (s) | One `git worktree add` (s) |\n|-:|-:|-:|-:|');
+console.log('| Files in the repository | One job (s) | `verify` (s) | One `git worktree add` (s) | Job to worktree |');
+console.log('|-:|-:|-:|-:|-:|');
 for (const count of [100, 5000, 50_000]) {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'master-debt-bench-'));
   const cwd = path.join(dir, 'repo');
@@ -78,17 +90,18 @@ for (const count of [100, 5000, 50_000]) {
     MASTER_DEBT_JOB: JOB.job,
     MASTER_DEBT_JOB_TOKEN: 'token-of-the-job',
   };
-  const whole = await seconds(() =>
-    execa(process.execPath, [BIN, 'fix'], { cwd, env: { ...env, ...job }, extendEnv: false }),
-  );
-  await swept(dir);
-  git('--git-dir=../origin.git', 'rev-parse', '--verify', JOB.branch);
+  const cli = (...args) => execa(process.execPath, [BIN, ...args], { cwd, env: { ...env, ...job }, extendEnv: false });
   fs.writeFileSync(path.join(cwd, 'debt.txt'), 'good again\n');
-  const verified = await seconds(() =>
-    execa(process.execPath, [BIN, 'verify', 'debt.txt', '--base', 'main'], { cwd, env, extendEnv: false }),
-  );
-  await swept(dir);
-  console.log(`| ${count} | ${whole} | ${verified} | ${await seconds(() => git('worktree', 'add', '../plain'))} |`);
+  const [fixed, verified, plain] = await secondsOf(dir, [
+    async () => {
+      await cli('fix');
+      // This fails unless the fix was pushed, and leaves the next job all to do.
+      git('--git-dir=../origin.git', 'branch', '-D', JOB.branch);
+    },
+    () => cli('verify', 'debt.txt', '--base', 'main'),
+    (round) => git('worktree', 'add', `../plain-${round}`),
+  ]);
+  console.log(`| ${count} | ${[fixed, verified, plain, fixed / plain].map((each) => each.toFixed(2)).join(' | ')} |`);
   fs.rmSync(dir, { recursive: true });
 }
 service.close();

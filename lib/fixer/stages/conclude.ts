@@ -78,14 +78,7 @@ export async function conclude(
   const evidence: Evidence = {
     failures: job.failures.filter(({ file }) => result.repairs?.includes(file) ?? true),
     culprit,
-    patch: await repository.git([
-      'diff-tree',
-      '-r',
-      '--patch',
-      '--find-renames',
-      isPullRequest(job) ? scope.start : base,
-      commit,
-    ]),
+    patch: await repository.diff(isPullRequest(job) ? scope.start : base, commit),
     doubts: [...claimed, ...(isUndo ? [] : inspected.doubts.filter(isNew))],
   };
   const reviewed = await reviewOf(host, job, result, inspected, evidence);

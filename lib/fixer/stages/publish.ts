@@ -6,8 +6,7 @@ import { redactor } from '../../util/secrets.ts';
 import type { Handover } from '../handover.ts';
 import { isPullRequest } from '../job.ts';
 import { unpushedFix } from '../unpushed.ts';
-import { Repository } from '../workspace/repository.ts';
-import type { Host } from './host.ts';
+import { type Host, repositoryOf } from './host.ts';
 import { isNotOurs } from './job-client.ts';
 import { pullRequestBody } from './pull-request.ts';
 import { type Delivery, type Destination, push, titleFor, type Unpushed } from './push.ts';
@@ -49,7 +48,7 @@ export async function publish(
   if (!['fixed', 'merged'].includes(result.outcome)) return { ...result, headAfter: result.headBefore };
   if (!change)
     return ended(result, { outcome: 'handback', detail: 'The work stage claimed a fix and handed over none.' });
-  const repository = await Repository.open(host.cwd, host.env);
+  const repository = await repositoryOf(host);
   repository.patienceMs = host.patienceMs;
   const delivery: Delivery = { host, job, change, to, repository, result };
   const unpushed = unpushedFix(repository, job);

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { apiUrlFrom } from '../../adapters/forges/github/client.ts';
 import { gitHubOrigin, tokenFrom } from '../../adapters/forges/github/origin.ts';
 import { isOnGitLab } from '../../adapters/forges/gitlab/merge-request.ts';
-import { assignmentSchema } from '../../protocol/answers.ts';
+import { type Assignment, assignmentSchema } from '../../protocol/answers.ts';
 import type { JobResult } from '../../protocol/requests.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
 import { readSettings } from '../../util/settings-file.ts';
@@ -19,26 +19,20 @@ import { jobClient, required, signIn } from './job-client.ts';
 import { publish } from './publish.ts';
 import { work } from './work.ts';
 
+const tookJob = (job: Assignment): string => `Took job ${job.job}: ${subjectOf(job) || job.branch}, round ${job.round}`;
+
+const NO_TOKEN = 'origin is on GitHub: the runner needs GITHUB_TOKEN or GH_TOKEN to open a pull request.';
+
 /** Every stage in one process, as a command runner starts it. */
 export async function runWhole(host: Host): Promise<JobResult> {
   const { cwd, env } = host;
   const client = jobClient(env, required(env, 'MASTER_DEBT_JOB_TOKEN'), randomUUID());
-  const job = await client.take();
-  host.say(`Took job ${job.job}: ${subjectOf(job) || job.branch}, round ${job.round}`);
-  const origin = await gitHubOrigin(cwd, env);
+  const [job, origin, isGitLab] = await Promise.all([client.take(), gitHubOrigin(cwd, env), isOnGitLab(cwd, env)]);
+  host.say(tookJob(job));
   const token = tokenFrom(env);
   const handover: Handover =
-    origin && !token
-      ? {
-          result: {
-            outcome: 'error',
-            costUsd: 0,
-            detail: 'origin is on GitHub: the runner needs GITHUB_TOKEN or GH_TOKEN to open a pull request.',
-          },
-        }
-      : await work(host, job);
+    origin && !token ? { result: { outcome: 'error', costUsd: 0, detail: NO_TOKEN } } : await work(host, job);
   const gitHub = origin && token ? { ...origin, token } : undefined;
-  const isGitLab = await isOnGitLab(cwd, env);
   const result = await publish(host, job, handover, { gitHub, isGitLab, confirm: client.take });
   await client.report(result);
   return result;
@@ -56,7 +50,7 @@ export async function runTake({ env, say }: Host, dir: string): Promise<undefine
   const { token } = await signIn(env, false);
   const job = await jobClient(env, token, workerOf(env, required(env, 'GITHUB_RUN_ATTEMPT'))).take();
   await save(dir, ASSIGNMENT, job);
-  say(`Took job ${job.job}: ${subjectOf(job) || job.branch}, round ${job.round}`);
+  say(tookJob(job));
 }
 
 export async function runWork(host: Host, dir: string): Promise<undefined> {

@@ -6,16 +6,15 @@ import { fixDebt } from '../goals/debt.ts';
 import { landPullRequest } from '../goals/pull-request.ts';
 import type { Handover } from '../handover.ts';
 import { type Bill, followsUp, isPullRequest, isUnreported } from '../job.ts';
-import { Repository } from '../workspace/repository.ts';
 import { withScratch } from '../workspace/scratch.ts';
 import { startFrom } from '../workspace/start.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { mergeMessage } from './commit-message.ts';
-import type { Host } from './host.ts';
+import { type Host, repositoryOf } from './host.ts';
 
 async function attempt(host: Host, job: Assignment, bill: Bill, offline: boolean): Promise<Handover> {
-  const { cwd, env, signal, say } = host;
-  const repository = await Repository.open(cwd, env);
+  const { env, signal, say } = host;
+  const repository = await repositoryOf(host);
   const headsOf = (branches: string[]) => (offline ? repository.knownHeads(branches) : repository.fetchHeads(branches));
   const [base, head] = await headsOf([job.defaultBranch, job.branch]);
   if (!base) throw new InputError(`origin has no branch ${job.defaultBranch}. Check the project's defaultBranch.`);

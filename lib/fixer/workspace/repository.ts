@@ -126,7 +126,7 @@ export class Repository implements ports.Repository {
   }
 
   async settingsAt(commit: string): Promise<RepoSettings> {
-    const bytes = await this.bytes(['cat-file', 'blob', `${commit}:${REPO_SETTINGS_FILE}`]).catch(() => {
+    const bytes = await this.ask(['cat-file', 'blob'], `${commit}:${REPO_SETTINGS_FILE}`).catch(() => {
       throw new InputError(
         `There is no ${REPO_SETTINGS_FILE} at ${shortSha(commit)}. \`master-debt init\` writes one.`,
       );
@@ -149,6 +149,11 @@ export class Repository implements ports.Repository {
 
   patch(from: string, to: string): Promise<Buffer> {
     return this.ask(['diff-tree', '-r', '--patch', '--binary', '--full-index'], from, to);
+  }
+
+  /** A patch for people and models to read. */
+  async diff(from: string, to: string): Promise<string> {
+    return String(await this.ask(['diff-tree', '-r', '--patch', '--find-renames'], from, to)).trimEnd();
   }
 
   /** The tree that `fill` leaves in an index of its own. */
