@@ -29,7 +29,7 @@ export async function tryAutofix({ workspace }: Round, given: Case, from: Candid
   if (!commands.size) return undefined;
   workspace.say('Trying the autofix');
   const [tree] = await workspace.edit(from.commit, async () => {
-    // Linters fail when something is left that they cannot fix, so only the judgement counts.
+    // A linter fails when it leaves something unfixed, so the exit code is ignored.
     for (const command of commands.values())
       await workspace.run({ ...command, timeoutMs: workspace.settings.timeouts.check });
   });

@@ -47,7 +47,7 @@ export function scopeOf(job: Assignment, start: Start, place: Pick<Scope, 'repos
   const { repository, settings, env } = place;
   const { commit, conflicts } = start;
   const isShared = isPullRequest(job) || (start.isShared && followsUp(job, start));
-  // On a person's branch, what has the failure is that branch.
+  // The base is the commit that has the failure, which for a person's pull request is its branch.
   const base = isPullRequest(job) && !conflicts.length ? commit : start.base;
   return { repository, settings, env, base, start: commit, conflicts, isShared, subjects: debtsOf(job) };
 }

@@ -29,7 +29,10 @@ export interface Repair {
 
 export const messagesOf = (concerns: Concern[]): string[] => [...new Set(concerns.map(({ message }) => message))];
 
-/** An agent runs the checks too. What the checks wrote again just now is their output, and stays out if it can. */
+/**
+ * An agent runs the checks too, so its change may hold their output. Files that the checks have just written again are
+ * left out, unless the fix needs them.
+ */
 async function withoutByproducts({ workspace, start }: Round, given: Case, fix: Candidate): Promise<Candidate> {
   const { repository, worktree } = workspace;
   const changed = (await repository.changedFiles(start.commit, fix.commit, 'M')).filter(

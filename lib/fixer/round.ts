@@ -16,7 +16,7 @@ import { unpushedFix } from './unpushed.ts';
 
 const FLAKY = 'The checks pass on the branch with the default branch merged in.';
 
-/** A branch may hold a person's changes to the tests, so from here on it says which tests there are. */
+/** A person's commits may add or remove tests, so the tests that must still run are those of `commit`, not the base's. */
 async function withRostersOf(given: Case, commit: string): Promise<Case> {
   const { workspace, baseline } = given;
   if (commit === baseline.commit || (await workspace.checkOut(commit))) return given;
@@ -83,8 +83,8 @@ async function withoutRepair(round: Round, { baseline }: Case): Promise<Handover
   return worthAnAgent ? undefined : { result: { outcome: 'flaky', detail: FLAKY } };
 }
 
-/** Plays one round of any goal: from what the branch holds, to a change that passes `found`. */
-export async function playRound(round: Round, found: Case): Promise<Handover> {
+/** Runs one round of any goal: from what the branch holds, to a change that passes `found`. */
+export async function runRound(round: Round, found: Case): Promise<Handover> {
   const { job, start } = round;
   const isLater = followsUp(job, start);
   const given = found.scope.isShared && !start.conflicts.length ? await withRostersOf(found, start.commit) : found;

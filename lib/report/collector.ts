@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Failure } from '../protocol/failure.ts';
 import { mayHoldTests } from '../util/test-files.ts';
-import type { Check, Clues, Sink, Status } from './format.ts';
+import type { Clues, Result, Sink, Status } from './format.ts';
 import type { Locator } from './locate/locator.ts';
 import { lineIn } from './locate/traces.ts';
 import { copyOf } from './syntax/text.ts';
@@ -38,12 +38,12 @@ export interface Reading {
 
 export const NO_TEST_RAN = 'no test ran';
 
-/** Places each check as it arrives and keeps little of it, so that memory follows the failures, not the report. */
+/** Places each result as it arrives and keeps little of it, so that memory follows the failures, not the report. */
 export class Collector {
   readonly sink: Sink;
   readonly #locator: Locator;
   readonly #tidy: Tidier;
-  readonly #kept = new Map<string | number, { status: Status; finding: Finding; aside?: boolean }>();
+  readonly #kept = new Map<string | number, { status: Status; finding: Finding; besideReport?: boolean }>();
   readonly #retried = new Map<string, Finding>();
   readonly #passedFiles = new Set<string>();
   readonly #crashedFolders = new Set<string | null>();
@@ -64,7 +64,7 @@ export class Collector {
       listsCases: cases,
       succeeded: exitCode === 0,
       isTracked: (path, folder) => locator.locate({ paths: [path], folder }) !== null,
-      add: (check) => this.#add(check),
+      add: (result) => this.#add(result),
       warned: () => this.#warnings++,
       crashesWith: (...codes) => {
         if (codes.includes(exitCode ?? 0)) this.#unlisted ??= `the tool broke down (exit code ${exitCode})`;
@@ -111,9 +111,9 @@ export class Collector {
     return [...new Set([...this.#passedFiles, ...placed])].filter(mayHoldTests);
   }
 
-  #add(check: Check): void {
-    const { status, clues, attemptOf } = check;
-    if (status !== 'skipped' && !check.wholeFile && !check.aside) this.#anyRan = true;
+  #add(result: Result): void {
+    const { status, clues, attemptOf } = result;
+    if (status !== 'skipped' && !result.wholeFile && !result.besideReport) this.#anyRan = true;
     if (status === 'passed' && clues !== this.#lastPassed) {
       this.#lastPassed = clues;
       const file = this.#locator.locate(clues);
@@ -122,12 +122,12 @@ export class Collector {
     }
     const earlier = attemptOf && this.#kept.size ? this.#kept.get(attemptOf) : undefined;
     if (earlier?.status === 'failed' && status === 'passed') this.#noteRetry(earlier.finding);
-    else if (check.retried) this.#noteRetry(this.#findingOf({ ...check, status: 'failed' }));
+    else if (result.retried) this.#noteRetry(this.#findingOf({ ...result, status: 'failed' }));
     // Of attempts that all failed, the first stands for the rest.
     if (earlier?.status === 'failed' && status === 'failed') return;
     // Two passes are two tests of one name.
-    if (earlier?.status === 'passed' && status === 'passed') this.#keep({ ...check, attemptOf: undefined });
-    else if (status !== 'passed' || (this.sink.listsCases && check.kind === 'test')) this.#keep(check);
+    if (earlier?.status === 'passed' && status === 'passed') this.#keep({ ...result, attemptOf: undefined });
+    else if (status !== 'passed' || (this.sink.listsCases && result.kind === 'test')) this.#keep(result);
     else if (attemptOf && earlier) this.#kept.delete(attemptOf);
   }
 
@@ -135,34 +135,34 @@ export class Collector {
     this.#retried.set(`${finding.file}\n${finding.name}`, finding);
   }
 
-  #findingOf({ kind, status, clues, ...check }: Check): Finding {
-    const file = this.#locator.locate(clues, kind === 'test' && status === 'failed' ? check.name : undefined);
-    const finding: Finding = { kind, file, name: file && check.wholeFile ? undefined : this.#tidy.name(check.name) };
+  #findingOf({ kind, status, clues, ...result }: Result): Finding {
+    const file = this.#locator.locate(clues, kind === 'test' && status === 'failed' ? result.name : undefined);
+    const finding: Finding = { kind, file, name: file && result.wholeFile ? undefined : this.#tidy.name(result.name) };
     if (status === 'failed') {
       // Whoever reads about a failure with no file still needs to know where the tool saw it.
       const stated = file ? undefined : clues.paths?.find(Boolean);
-      finding.message = this.#tidy.message(stated ? `${stated}: ${check.message ?? ''}` : check.message);
-      finding.line = (file && clues.trace ? lineIn(clues.trace, file) : undefined) ?? check.line;
+      finding.message = this.#tidy.message(stated ? `${stated}: ${result.message ?? ''}` : result.message);
+      finding.line = (file && clues.trace ? lineIn(clues.trace, file) : undefined) ?? result.line;
       if (this.sink.listsCases && clues.trace) this.#traces.set(finding, clues.trace);
     }
     return finding;
   }
 
-  #keep(check: Check): void {
-    const { status, attemptOf, aside } = check;
-    const finding = this.#findingOf(check);
-    if (check.crashed) {
+  #keep(result: Result): void {
+    const { status, attemptOf, besideReport } = result;
+    const finding = this.#findingOf(result);
+    if (result.crashed) {
       this.#crashedFolders.add(finding.file && posix.dirname(finding.file));
       this.sink.stoppedEarly('a package crashed or did not build');
     }
-    this.#kept.set(attemptOf ? copyOf(attemptOf) : this.#count++, { status, finding, aside });
+    this.#kept.set(attemptOf ? copyOf(attemptOf) : this.#count++, { status, finding, besideReport });
   }
 }
 
 /** Some tools print their findings as lines and as a report, into one stream. */
-function withoutEchoes<T extends { finding: Finding; aside?: boolean }>(entries: T[]): T[] {
-  if (!entries.some(({ aside }) => aside)) return entries;
+function withoutEchoes<T extends { finding: Finding; besideReport?: boolean }>(entries: T[]): T[] {
+  if (!entries.some(({ besideReport }) => besideReport)) return entries;
   const placeOf = ({ finding }: T) => `${finding.file}:${finding.line}`;
-  const listed = new Set(entries.filter(({ aside }) => !aside).map(placeOf));
-  return entries.filter((entry) => !entry.aside || !listed.has(placeOf(entry)));
+  const listed = new Set(entries.filter(({ besideReport }) => !besideReport).map(placeOf));
+  return entries.filter((entry) => !entry.besideReport || !listed.has(placeOf(entry)));
 }

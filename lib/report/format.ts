@@ -2,7 +2,7 @@ import type { Kind } from '../protocol/failure.ts';
 
 export type Status = 'passed' | 'failed' | 'skipped';
 
-/** What a report says about where a check lives, most trusted first. */
+/** What a report says about where a result lives, most trusted first. */
 export interface Clues {
   /** Paths that it states. */
   paths?: (string | undefined)[];
@@ -17,7 +17,7 @@ export interface Clues {
 }
 
 /** A test case, or a finding of a linter or compiler. */
-export interface Check {
+export interface Result {
   kind: Kind;
   status: Status;
   clues: Clues;
@@ -33,7 +33,7 @@ export interface Check {
   /** It both failed and passed in this run. `message` is that of a failed attempt, where the report has one. */
   retried?: boolean;
   /** It was printed beside a report, which may list it too. */
-  aside?: boolean;
+  besideReport?: boolean;
 }
 
 /** Where a format puts what it reads. */
@@ -44,7 +44,7 @@ export interface Sink {
   readonly succeeded: boolean;
   /** Whether a path means a file of the repository. */
   isTracked(path: string, folder?: string): boolean;
-  add(check: Check): void;
+  add(result: Result): void;
   /** Counts a warning, which matters only to a command that allows no more than so many. */
   warned(): void;
   /** With these exit codes the tool says that it broke down, not that it found something. */

@@ -47,7 +47,7 @@ export function* piecesOf(file: string): Generator<Uint8Array> {
   }
 }
 
-/** Reads one report of any known format, and finds the file of each check in it. */
+/** Reads one report of any known format, and finds the file of each result in it. */
 export async function readReport(source: Source, options: ReadOptions): Promise<Reading> {
   const { repository, root = '', tracked, env = process.env } = options;
   const { name, bytes } = typeof source === 'string' ? { name: source, bytes: piecesOf(source) } : source;

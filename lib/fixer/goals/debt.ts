@@ -9,7 +9,7 @@ import { plural, shortSha } from '../../util/text.ts';
 import { suspectsOf } from '../dropped.ts';
 import type { Handover } from '../handover.ts';
 import { debtsOf, followsUp, type Round, scopeOf } from '../job.ts';
-import { playRound } from '../round.ts';
+import { runRound } from '../round.ts';
 import { startFrom } from '../workspace/start.ts';
 
 export function subjectOf({ files }: Pick<Assignment, 'files'>): string {
@@ -60,7 +60,7 @@ export async function fixDebt(round: Round): Promise<Handover> {
   const reproduced = await reproduce(log, debtsOf(job), job.requested);
   const { debts } = reproduced;
 
-  // Whether the debt is gone is for CI to say. A fix that waits still has to get through its drop.
+  // A later round goes on even if the debt does not show here: its job is to mend what dropped the fix.
   const isLater = followsUp(job, start);
   const ending = isLater ? undefined : debts.length ? await findCover(round, debts) : withoutDebt(reproduced, at);
   if (ending) return { result: ending };
@@ -70,5 +70,5 @@ export async function fixDebt(round: Round): Promise<Handover> {
     ? [...job.files.filter((file) => !isCheckPath(file)).slice(0, 1), ...(await suspectsOf(round))]
     : [];
   const baseline = await baselineOf(log, debts, { needsAll: isLater, suspects });
-  return playRound(round, { workspace, baseline, scope: scopeOf(job, start, workspace) });
+  return runRound(round, { workspace, baseline, scope: scopeOf(job, start, workspace) });
 }

@@ -6,7 +6,7 @@ import { InputError } from '../../util/errors.ts';
 import { clip, shortHash } from '../../util/text.ts';
 import type { Handover } from '../handover.ts';
 import { type Round, scopeOf } from '../job.ts';
-import { playRound } from '../round.ts';
+import { runRound } from '../round.ts';
 import { blockersOf, type OnBranch, runOnBase, runOnBranch } from './branch-failures.ts';
 import { subjectOf } from './debt.ts';
 
@@ -26,12 +26,12 @@ async function changedEngine({ job, start, workspace: { repository, settings } }
   return (await repository.changedFiles(start.base, start.commit)).find((file) => scripts.includes(file));
 }
 
-/** Has the branch's own failures repaired. They name the round, since one job of CI may fail in many ways. */
+/** Repairs the branch's own failures. The result names them, since a CI job's name cannot tell one round's from the next's. */
 async function repairOwn(round: Round, { debts, baseline }: OnBranch): Promise<Handover> {
   const { job, start, workspace } = round;
   const scope = { ...scopeOf(job, start, workspace), subjects: debts };
   const known = { ...job, lastGreen: start.base, spared: workspace.spared };
-  const { result, change } = await playRound({ ...round, job: known }, { workspace, scope, baseline });
+  const { result, change } = await runRound({ ...round, job: known }, { workspace, scope, baseline });
   const failures = debts.flatMap((debt) => debt.failures);
   const names = debts.flatMap(({ file, failures: own }) => [file, ...own.flatMap(({ name }) => name ?? []).sort()]);
   const failure = [...new Set(names)].join(', ').replace(/\s+/g, ' ');
@@ -61,7 +61,7 @@ export async function landPullRequest(round: Round): Promise<Handover> {
       );
   if (!onBranch) {
     workspace.spared = [];
-    return playRound(round, { workspace, scope: scopeOf(job, start, workspace), baseline: onBase.baseline });
+    return runRound(round, { workspace, scope: scopeOf(job, start, workspace), baseline: onBase.baseline });
   }
   if (onBranch.debts.length) return repairOwn(round, onBranch);
 

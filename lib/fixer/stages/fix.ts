@@ -13,7 +13,7 @@ export interface FixOptions {
   dir: string;
 }
 
-/** A workflow's machine is thrown away with the fix on it. A command runner keeps the fix, and has a slot to free. */
+/** How long to wait for origin. A workflow loses a fix that it cannot push, whereas a command runner keeps it on disk. */
 const PATIENCE_MS = { staged: 10 * 60_000, whole: 60_000 };
 
 /** Runs the job in the environment. There is no result where this process was not the one to report it. */

@@ -6,6 +6,7 @@ import { redactor } from '../../util/secrets.ts';
 import type { Handover } from '../handover.ts';
 import { isPullRequest } from '../job.ts';
 import { unpushedFix } from '../unpushed.ts';
+import { Origin } from '../workspace/origin.ts';
 import { type Host, repositoryOf } from './host.ts';
 import { isNotOurs } from './job-client.ts';
 import { pullRequestBody } from './pull-request.ts';
@@ -49,8 +50,8 @@ export async function publish(
   if (!change)
     return ended(result, { outcome: 'handback', detail: 'The work stage claimed a fix and handed over none.' });
   const repository = await repositoryOf(host);
-  repository.patienceMs = host.patienceMs;
-  const delivery: Delivery = { host, job, change, to, repository, result };
+  const origin = new Origin(repository, host.patienceMs);
+  const delivery: Delivery = { host, job, change, to, repository, origin, result };
   const unpushed = unpushedFix(repository, job);
   try {
     const delivered = await deliver(delivery);

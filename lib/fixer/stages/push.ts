@@ -11,11 +11,12 @@ import { titleOf } from '../goals/debt.ts';
 import { sideBranchOf, titleOnPullRequest } from '../goals/pull-request.ts';
 import type { Change } from '../handover.ts';
 import { followsUp, isPullRequest, isUnreported, scopeOf } from '../job.ts';
+import type { Origin } from '../workspace/origin.ts';
 import { fields, type Repository } from '../workspace/repository.ts';
 import { type Start, startFrom } from '../workspace/start.ts';
 import { commitMessage, mergeMessage, mergeSubject } from './commit-message.ts';
-import { conclude } from './conclude.ts';
 import { withCurrentWorkflows } from './current-workflows.ts';
+import { finishProof } from './finish-proof.ts';
 import type { Host } from './host.ts';
 
 export interface Destination {
@@ -32,6 +33,7 @@ export interface Delivery {
   change: Change;
   to: Destination;
   repository: Repository;
+  origin: Origin;
   /** As far as it has got, so that an error loses neither a cost nor a push. */
   result: JobResult;
 }
@@ -42,6 +44,12 @@ export type Unpushed = Pick<JobResult, 'outcome' | 'detail' | 'headAfter' | 'sid
 const refused = (problems: string[]): Unpushed => ({
   outcome: 'handback',
   detail: `The change was refused:\n${listed(problems)}`,
+});
+
+const superseded = ({ branch }: Assignment, headAfter: string | undefined): Unpushed => ({
+  outcome: 'superseded',
+  headAfter,
+  detail: `${branch} moved while the fixer worked, so nothing was pushed.`,
 });
 
 export const titleFor = ({ job, result }: Delivery): string =>
@@ -56,11 +64,16 @@ function commitOf(delivery: Delivery, start: Start, tree: string): Promise<strin
   return change.patch ? repository.commit(tree, [start.commit], message(titleFor(delivery))) : start.commit;
 }
 
-/** The message of the commit with `tree` that `tip` is, or that lies just beneath a merge of newer workflows. */
-async function messageOfTree(repository: Repository, tip: string, tree: string): Promise<string | undefined> {
+/**
+ * This stage may have died after its push, and now be running again. Then `tip` is this job's commit of `tree`, or a merge
+ * of newer workflows into it.
+ */
+async function earlierPush({ job, change, repository }: Delivery, tip: string | undefined, tree: string) {
+  if (!tip || tip === change.head) return undefined;
   const log = ['log', '-2', '-z', '--first-parent', '--no-show-signature', '--format=%T%n%B', tip];
   const entries = fields(await repository.git(log));
-  return entries.find((entry) => entry.startsWith(tree) && jobIn(entry) === jobIn(entries[0] ?? ''));
+  const message = entries.find((entry) => entry.startsWith(tree) && jobIn(entry) === job.job);
+  return message && jobIn(entries[0] ?? '') === job.job ? { commit: tip, message } : undefined;
 }
 
 /** The last look at a person's branch, which may have gone its own way while the fixer worked. */
@@ -86,11 +99,26 @@ function offeredAside({ job, to, result: { proof } }: Delivery, sideBranch: stri
   return { outcome: 'handback', sideBranch, detail: listed([lead, ...doubts, ...howTo]) };
 }
 
+async function pushTo(delivery: Delivery, branch: string, commit: string, start: Start): Promise<Unpushed | undefined> {
+  const { host, job, change, origin } = delivery;
+  host.signal.throwIfAborted();
+  try {
+    await origin.push(commit, branch, ...pushOptions(delivery, start));
+  } catch (error) {
+    // A review takes long enough for a person to get there first.
+    const [latest] = await origin.fetchHeads([job.branch]).catch(() => [change.head]);
+    if (branch !== job.branch || latest === change.head || latest === commit) throw error;
+    return superseded(job, latest);
+  }
+  host.say(`Pushed ${branch}`);
+  return undefined;
+}
+
 /** Has the guard read the change again, has it reviewed, and pushes it. */
 export async function push(delivery: Delivery): Promise<Unpushed | undefined> {
-  const { host, job, change, to, repository } = delivery;
+  const { host, job, change, to, repository, origin } = delivery;
   const sideBranch = sideBranchOf(job);
-  const [base = '', head, aside] = await repository.fetchHeads([job.defaultBranch, job.branch, sideBranch]);
+  const [base = '', head, sideHead] = await origin.fetchHeads([job.defaultBranch, job.branch, sideBranch]);
   if (!(await repository.contains(base, change.base)))
     return { outcome: 'error', detail: `${change.base} is not on ${job.defaultBranch}.` };
   const start = await startFrom(repository, change.base, change.head, mergeMessage(job));
@@ -101,38 +129,27 @@ export async function push(delivery: Delivery): Promise<Unpushed | undefined> {
   const { refusals, doubts } = await inspect(scope, draft);
   if (refusals.length) return refused(refusals.map(({ message }) => message));
 
-  // This stage may have died after its push, and now be running again.
-  const tip = aside ?? head;
-  const said = tip && (await messageOfTree(repository, tip, tree));
-  const pushed = tip !== change.head && said && jobIn(said) === job.job ? tip : undefined;
-  const detail = `${job.branch} moved while the fixer worked, so nothing was pushed.`;
-  if (head !== change.head && !pushed) return { outcome: 'superseded', headAfter: head, detail };
+  const pushed = await earlierPush(delivery, sideHead ?? head, tree);
+  if (head !== change.head && !pushed) return superseded(job, head);
   // A clean merge into a fix leaves the proof of that fix as it is.
   if (change.patch || isUnreported(job, start)) {
-    const adopted = !change.patch && head && (await repository.git(['log', '-1', '--format=%B', head]));
-    const earlierVerdict = verdictIn((pushed ? said : adopted) || '');
-    const told = { ...job, failures: isPullRequest(job) ? (change.failures ?? []) : job.failures };
-    delivery.result = await conclude(host, told, delivery.result, { scope, commit: draft, doubts, earlierVerdict });
+    const adopted = !change.patch && head ? await repository.git(['log', '-1', '--format=%B', head]) : '';
+    const earlierVerdict = verdictIn(pushed?.message ?? adopted);
+    const failures = isPullRequest(job) ? (change.failures ?? []) : job.failures;
+    const inspected = { scope, commit: draft, doubts, earlierVerdict };
+    delivery.result = await finishProof(host, { ...job, failures }, delivery.result, inspected);
   }
 
   const goesAside = isPullRequest(job) && Boolean(delivery.result.proof?.doubts.length);
   const bases = { old: change.base, current: base };
-  const commit = pushed ?? (await withCurrentWorkflows(repository, job, await commitOf(delivery, start, tree), bases));
+  const commit =
+    pushed?.commit ?? (await withCurrentWorkflows(repository, job, await commitOf(delivery, start, tree), bases));
   if (!pushed) {
     await to.confirm();
     const unwanted = isPullRequest(job) && !goesAside && (await whyNotWanted(delivery, start, base));
     if (unwanted) return { outcome: 'nothing-to-fix', detail: `Nothing was pushed. ${unwanted}` };
-    host.signal.throwIfAborted();
-    const branch = goesAside ? sideBranch : job.branch;
-    try {
-      await repository.push(commit, branch, ...pushOptions(delivery, start));
-    } catch (error) {
-      // A review takes long enough for a person to get there first.
-      const [latest] = await repository.fetchHeads([job.branch]).catch(() => [head]);
-      if (goesAside || latest === head || latest === commit) throw error;
-      return { outcome: 'superseded', headAfter: latest, detail };
-    }
-    host.say(`Pushed ${branch}`);
+    const unpushed = await pushTo(delivery, goesAside ? sideBranch : job.branch, commit, start);
+    if (unpushed) return unpushed;
   }
   if (goesAside) return offeredAside(delivery, sideBranch);
   delivery.result = { ...delivery.result, headAfter: commit };

@@ -6,6 +6,7 @@ import { fixDebt } from '../goals/debt.ts';
 import { landPullRequest } from '../goals/pull-request.ts';
 import type { Handover } from '../handover.ts';
 import { type Bill, followsUp, isPullRequest, isUnreported } from '../job.ts';
+import { Origin } from '../workspace/origin.ts';
 import { withScratch } from '../workspace/scratch.ts';
 import { startFrom } from '../workspace/start.ts';
 import { Workspace } from '../workspace/workspace.ts';
@@ -15,12 +16,13 @@ import { type Host, repositoryOf } from './host.ts';
 async function attempt(host: Host, job: Assignment, bill: Bill, offline: boolean): Promise<Handover> {
   const { env, signal, say } = host;
   const repository = await repositoryOf(host);
-  const headsOf = (branches: string[]) => (offline ? repository.knownHeads(branches) : repository.fetchHeads(branches));
+  const origin = new Origin(repository);
+  const headsOf = (branches: string[]) => (offline ? origin.knownHeads(branches) : origin.fetchHeads(branches));
   const [base, head] = await headsOf([job.defaultBranch, job.branch]);
   if (!base) throw new InputError(`origin has no branch ${job.defaultBranch}. Check the project's defaultBranch.`);
   const settings = await repository.settingsAt(base);
   const start = await startFrom(repository, base, head, mergeMessage(job));
-  const checkAccess = async () => (offline ? undefined : repository.push(start.commit, job.branch, '--dry-run'));
+  const checkAccess = async () => (offline ? undefined : origin.push(start.commit, job.branch, '--dry-run'));
 
   return withScratch(signal, async (scratch) => {
     const workspace = new Workspace({ repository, settings, scratch, env, spared: job.spared, say });

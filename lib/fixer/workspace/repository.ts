@@ -1,12 +1,10 @@
 import { cp, mkdtemp, rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type * as ports from '../../proof/ports.ts';
 import { REPO_SETTINGS_FILE, type RepoSettings, repoSettingsSchema } from '../../protocol/repo-settings.ts';
 import { InputError } from '../../util/errors.ts';
-import { GitError, type GitOptions, git, gitBytes, gitMaybe } from '../../util/git.ts';
-import { fetchHeads, shaOf } from '../../util/git-remote.ts';
+import { type GitOptions, git, gitBytes, gitMaybe } from '../../util/git.ts';
 import { parseSettings } from '../../util/settings-file.ts';
 import { shortSha } from '../../util/text.ts';
 import { withFixerSettings } from './git-settings.ts';
@@ -14,10 +12,7 @@ import { withFixerSettings } from './git-settings.ts';
 /** A remote that hangs must not hold a slot. */
 const GIT_TIMEOUT_MS = 15 * 60_000;
 
-/** How `push --porcelain` marks a branch that origin turned down. Trying again would change nothing. */
-const TURNED_DOWN = /^!\t/m;
-
-/** Enough for the names of 100,000 files. A search through history would hold many such lists. */
+/** A longer answer is not remembered. This is enough for the names of 100,000 files. */
 const MAX_ANSWER_BYTES = 8 * 2 ** 20;
 const BY_SHA = /^[0-9a-f]{40,64}\b/;
 
@@ -37,8 +32,6 @@ export class Repository implements ports.Repository {
   readonly gitDir: string;
   /** Where the objects are. It differs from `gitDir` in a linked worktree. */
   readonly commonDir: string;
-  /** How long a call to origin is tried again where the connection fails. */
-  patienceMs = 2500;
   private readonly env: NodeJS.ProcessEnv;
   private readonly answers = new Map<string, Buffer>();
 
@@ -74,47 +67,6 @@ export class Repository implements ports.Repository {
     if (answer.length <= MAX_ANSWER_BYTES && objects.every((object) => BY_SHA.test(object)))
       this.answers.set(key, answer);
     return answer;
-  }
-
-  /** The head of each branch on origin, with its history fetched. */
-  fetchHeads(branches: string[]): Promise<(string | undefined)[]> {
-    return fetchHeads((args) => this.remote(args), branches);
-  }
-
-  /** The same as of the checkout's last fetch, for a stage that has no credentials. */
-  async knownHeads(branches: string[]): Promise<(string | undefined)[]> {
-    if (!branches.length) return [];
-    const refs = branches.map((branch) => `refs/remotes/origin/${branch}`);
-    const listed = await this.git(['for-each-ref', '--format=%(objectname)%09%(refname)', ...refs]);
-    return refs.map((ref) => shaOf(ref, listed));
-  }
-
-  /** Never forced: git refuses it if a person got there first. */
-  async push(commit: string, branch: string, ...options: string[]): Promise<void> {
-    await this.remote([
-      'push',
-      '--porcelain',
-      '--no-follow-tags',
-      ...options,
-      'origin',
-      `${commit}:refs/heads/${branch}`,
-    ]);
-  }
-
-  /** A fix that was paid for must not be lost to a dropped connection. Each call here is safe to repeat. */
-  private async remote(args: string[]): Promise<string> {
-    const deadline = Date.now() + this.patienceMs;
-    for (let waitMs = 200; ; waitMs = Math.min(4 * waitMs, 10_000)) {
-      try {
-        return await this.git(args);
-      } catch (error) {
-        if (!(error instanceof GitError)) throw error;
-        const turnedDown = error.stdout.split('\n').find((line) => TURNED_DOWN.test(line));
-        if (turnedDown) error.message += `\n${turnedDown.split('\t').at(-1)}`;
-        if (turnedDown || Date.now() + waitMs > deadline) throw error;
-        await sleep(waitMs);
-      }
-    }
   }
 
   read(commit: string, file: string): Promise<string | undefined> {

@@ -6,7 +6,7 @@ import { maskedMessage, nameOf } from '../../core/evidence/identity.ts';
 import type { CheckRun, Fault, Test } from '../../proof/checks/check-run.ts';
 import { commandOf, type Target } from '../../proof/checks/targets.ts';
 import type { Failure } from '../../protocol/failure.ts';
-import { readRemains } from '../../report/check/remains.ts';
+import { readCheckOutput } from '../../report/check/output.ts';
 import { Tree } from '../../report/locate/tree.ts';
 import type { Finding } from '../../report/read.ts';
 import { CannotRun } from '../../util/process-group.ts';
@@ -38,7 +38,7 @@ async function read(target: Target, report: string, ended: Ended, { worktree, en
   const name = `the check ${target.name}`;
   // A linter may write nothing where it finds nothing.
   const isWritten = statSync(report, { throwIfNoEntry: false })?.size;
-  const reading = await readRemains(
+  const reading = await readCheckOutput(
     { name, argv: target.argv, report: isWritten ? report : undefined, outputs: [output] },
     { repository: worktree.dir, root: target.check.cwd, tracked: worktree.tracked, cases: true, exitCode, env },
   );

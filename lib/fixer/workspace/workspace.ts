@@ -115,7 +115,7 @@ export class Workspace implements ports.Workspace {
     return rewritten;
   }
 
-  /** Lets `change` loose on the files of `commit`, and returns the tree that it leaves, without what setup and the checks made. */
+  /** Has `change` edit the files of `commit`, and returns the tree that it leaves, without what setup and the checks made. */
   async edit<T>(commit: string, change: () => Promise<T>): Promise<[tree: string, outcome: T]> {
     // With conflict markers in its files, setup may well fail. An agent can run it again.
     await this.checkOut(commit);

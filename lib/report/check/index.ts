@@ -12,13 +12,13 @@ import { readSettings } from '../../util/settings-file.ts';
 import { fillIn, shellWord } from '../../util/shell.ts';
 import { span } from '../../util/text.ts';
 import { type CheckReport, checksOf } from '../ci/checks.ts';
-import { conclude } from '../ci/conclude.ts';
 import { brokenReading } from '../ci/gather.ts';
 import { assertDestination, foldersOf, jobFrom, type RunOptions, runOf } from '../ci/run.ts';
+import { submit } from '../ci/submit.ts';
 import { type ReadOptions, trackedFiles } from '../read.ts';
 import { tidier } from '../tidy.ts';
 import { runShown } from './command.ts';
-import { readRemains } from './remains.ts';
+import { readCheckOutput } from './output.ts';
 
 interface Planned {
   name: string;
@@ -62,10 +62,10 @@ async function runCheck(
     });
     if (interrupted) throw new InputError(`Stopped by ${interrupted}, so ${name} is not reported.`);
     const wantsReport = command.some((word) => word.includes('{report}'));
-    const remains = { name, argv, report: wantsReport ? report : undefined, outputs: [stderr, stdout] };
+    const output = { name, argv, report: wantsReport ? report : undefined, outputs: [stderr, stdout] };
     const reading = timedOut
       ? brokenReading(name, `it took longer than timeouts.check, ${span(timeoutMs)}`)
-      : await readRemains(remains, { ...place, root: cwd, exitCode });
+      : await readCheckOutput(output, { ...place, root: cwd, exitCode });
     const log = tidier(place.repository, place.env).log(tail);
     return checksOf([reading], {
       check: name,
@@ -92,7 +92,7 @@ export async function check(names: string[], options: RunOptions, env = process.
   let passed = true;
   for (const each of planned) {
     const reports = await runCheck(each, { repository, tracked, env }, { ...options, shard: job.shard });
-    passed = (await conclude(reports, { run, repository, tracked, env }, { ...options, failOn })) && passed;
+    passed = (await submit(reports, { run, repository, tracked, env }, { ...options, failOn })) && passed;
   }
   return passed;
 }

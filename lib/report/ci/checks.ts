@@ -59,7 +59,7 @@ export function checksOf(readings: Reading[], options: CheckOptions): CheckRepor
       wasKilled(exitCode) && exitCode !== failures.length && `the tool was killed (exit code ${exitCode})`,
     ].find((reason) => typeof reason === 'string');
     const unplaced = unattributed.length > 0 && `no file was found for ${plural(unattributed.length, 'failure')}`;
-    // A failure that lost its file must not be cleared through a neighbour that passed.
+    // A failure with no file counts as skipped, or a passing test of the same file would clear its debt.
     const unproven = [...skipped, ...unattributed.filter(({ kind }) => kind === 'test')];
     const distinct = new Map(unproven.map(({ file, name }) => [`${file}\n${name}`, { file: file ?? undefined, name }]));
     const placed = failures.filter(hasFile);
@@ -74,7 +74,7 @@ export function checksOf(readings: Reading[], options: CheckOptions): CheckRepor
       passed,
       passedOnRetry: passedOnRetry.filter(hasFile),
       outline: {
-        // A run that broke is no measure of one that did not.
+        // Branches are compared with this code, so it is kept only where the listed failures explain it.
         exitCode: failures.length && !unexplained ? options.exitCode : undefined,
         testFiles: whole ? testFiles.map(testFileHash) : undefined,
       },

@@ -21,7 +21,7 @@ export interface Outcome extends Verdict {
   unclassified: Failure[];
   unattributed: Finding[];
   files: Map<string, FileNews>;
-  /** Why runs that show only old debt have broken all the same. */
+  /** Why the job fails although it lists only pre-existing failures, as when a test file did not run. */
   broken: string[];
   sent: boolean;
   warnings: string[];

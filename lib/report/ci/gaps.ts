@@ -6,7 +6,7 @@ import type { CheckReport } from './checks.ts';
 
 const MAX_FILES_NAMED = 5;
 
-/** Why a run that shows nothing but old debt has broken all the same, if it has. */
+/** Why a run that lists only pre-existing failures is still worse than the default branch's, if it is. */
 export function hiddenBreak({ failures, outline }: CheckReport, gaps: Gaps, tracked: readonly string[]) {
   const { missingTestFiles, usualExitCode = Infinity } = gaps;
   const missing = new Set(missingTestFiles);

@@ -94,8 +94,8 @@ export async function gather(patterns: string[], options: ReadOptions): Promise<
     if (exitCode && !missing && (reading instanceof Error || LOG_FORMATS.includes(reading.format)))
       tail.add(source === name ? Tail.ofFile(name) : piped.bytes);
   }
-  // Silence does not say which tool it came from, so it speaks for each kind that can be silent.
-  // Beside other reports, a red exit code may be theirs, and then the silence proves nothing.
+  // A log with no finding does not show which tool wrote it, so it counts for every format of log.
+  // Where there are other reports, a failing exit code may be theirs, and then such a log proves nothing.
   if (silent && (exitCode === 0 || !readings.length)) readings.push(...LOG_FORMATS.map(emptyReading));
   return { readings, log: tail.text };
 }

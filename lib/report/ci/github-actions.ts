@@ -21,7 +21,7 @@ export function githubActions(env: NodeJS.ProcessEnv): Job | undefined {
     branch: env.GITHUB_HEAD_REF || text(fields(pull.head).ref) || ref || env.GITHUB_REF_NAME,
     defaultBranch:
       text(fields(event.repository).default_branch) ?? (env.GITHUB_EVENT_NAME === 'schedule' ? ref : undefined),
-    aside: isPull || refType === 'tags' ? String(pull.number ?? refType) : undefined,
+    pullOrTag: isPull || refType === 'tags' ? String(pull.number ?? refType) : undefined,
     target: env.GITHUB_BASE_REF || text(group.base_ref)?.replace('refs/heads/', '') || protectedBranch,
     base: text(fields(pull.base).sha) ?? text(group.base_sha),
     merge: refType === 'pull' ? env.GITHUB_SHA : undefined,

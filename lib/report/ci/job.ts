@@ -13,8 +13,8 @@ export interface Job {
   shard?: Shard;
   branch?: string;
   defaultBranch?: string;
-  /** Set for a pull request or a tag, which is never the default branch, whatever it is called. */
-  aside?: string;
+  /** Names the pull request or tag, if it is one. That is never the default branch, whatever it is called. */
+  pullOrTag?: string;
   /** The branch that a pull request goes into. A protected branch, such as a release branch, is its own target. */
   target?: string;
   /** The commit of its target that a pull request rests on. */

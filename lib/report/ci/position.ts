@@ -52,7 +52,8 @@ export async function positionOf(repository: string, job: Job): Promise<Position
   // A clone of one branch knows of no other, so there the name is all that there is to go by.
   const defaultBranch = named ?? USUAL_DEFAULTS.find((name) => name === checkedOut);
   const elsewhere = job.expectedHead && job.expectedHead !== head?.sha;
-  if (checkedOut && checkedOut === defaultBranch && !job.aside && !elsewhere) return { commit: head, defaultBranch };
+  if (checkedOut && checkedOut === defaultBranch && !job.pullOrTag && !elsewhere)
+    return { commit: head, defaultBranch };
 
   const forkPoint = async () =>
     defaultBranch &&
@@ -68,9 +69,9 @@ export async function positionOf(repository: string, job: Job): Promise<Position
   const target = job.target && defaultBranch && job.target !== defaultBranch ? job.target : undefined;
   // Another target's commit is only of use for its ancestors, one of which the service may know.
   const base = target ? (await forkPoint()) || (await statedBase()) : ((await statedBase()) ?? (await forkPoint()));
-  if (!checkedOut && !job.aside && base && base === head?.sha) return { commit: head, defaultBranch };
+  if (!checkedOut && !job.pullOrTag && base && base === head?.sha) return { commit: head, defaultBranch };
 
-  const branch = checkedOut === defaultBranch ? `${checkedOut}@${job.aside ?? 'detached'}` : checkedOut;
+  const branch = checkedOut === defaultBranch ? `${checkedOut}@${job.pullOrTag ?? 'detached'}` : checkedOut;
   // Where the base was not fetched, it is at least no younger than what was built on it.
   const commit = base && head ? ((await commitAt(base)) ?? { sha: base, time: head.time }) : undefined;
   return { branch: (checkedOut && branch) || 'detached', commit, defaultBranch, target };

@@ -21,7 +21,7 @@ const gitlab: Provider = (env) => {
     shard: sharded ? shardOf(Number(env.CI_NODE_INDEX), env.CI_NODE_TOTAL) : undefined,
     branch: env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME || env.CI_COMMIT_BRANCH || env.CI_COMMIT_REF_NAME,
     defaultBranch: env.CI_DEFAULT_BRANCH,
-    aside: env.CI_MERGE_REQUEST_IID || env.CI_EXTERNAL_PULL_REQUEST_IID || env.CI_COMMIT_TAG,
+    pullOrTag: env.CI_MERGE_REQUEST_IID || env.CI_EXTERNAL_PULL_REQUEST_IID || env.CI_COMMIT_TAG,
     target: env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || protectedBranch,
     base: env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA || env.CI_MERGE_REQUEST_DIFF_BASE_SHA,
   };
@@ -39,7 +39,7 @@ const buildkite: Provider = (env) => {
     shard,
     branch: env.BUILDKITE_BRANCH,
     defaultBranch: env.BUILDKITE_PIPELINE_DEFAULT_BRANCH,
-    aside: env.BUILDKITE_PULL_REQUEST?.replace('false', '') || env.BUILDKITE_TAG,
+    pullOrTag: env.BUILDKITE_PULL_REQUEST?.replace('false', '') || env.BUILDKITE_TAG,
     target: env.BUILDKITE_PULL_REQUEST_BASE_BRANCH || undefined,
   };
 };
@@ -52,7 +52,7 @@ const circleci: Provider = (env) => {
     name: env.CIRCLE_JOB,
     shard: shardOf(Number(env.CIRCLE_NODE_INDEX) + 1, env.CIRCLE_NODE_TOTAL),
     branch: env.CIRCLE_BRANCH || env.CIRCLE_TAG,
-    aside: env.CIRCLE_PR_NUMBER || env.CIRCLE_TAG,
+    pullOrTag: env.CIRCLE_PR_NUMBER || env.CIRCLE_TAG,
   };
 };
 
@@ -65,7 +65,7 @@ const jenkins: Provider = (env) => {
     name: [job, env.STAGE_NAME].filter(Boolean).join('/'),
     branch: env.CHANGE_BRANCH || env.BRANCH_NAME || env.GIT_BRANCH?.replace(/^(?:refs\/\w+\/)?(?:origin\/)?/, ''),
     defaultBranch: env.BRANCH_IS_PRIMARY === 'true' ? env.BRANCH_NAME : undefined,
-    aside: env.CHANGE_ID || env.ghprbPullId || env.TAG_NAME,
+    pullOrTag: env.CHANGE_ID || env.ghprbPullId || env.TAG_NAME,
     target: env.CHANGE_TARGET || env.ghprbTargetBranch,
   };
 };

@@ -1,9 +1,9 @@
 import { trackedFiles } from '../read.ts';
 import { tidier } from '../tidy.ts';
 import { checksOf } from './checks.ts';
-import { conclude } from './conclude.ts';
 import { gather } from './gather.ts';
 import { assertDestination, foldersOf, jobFrom, type RunOptions, runOf } from './run.ts';
+import { submit } from './submit.ts';
 
 export interface ReportOptions extends RunOptions {
   check?: string;
@@ -23,5 +23,5 @@ export async function report(patterns: string[], options: ReportOptions, env = p
   ]);
   assertDestination(options, job, env);
   const context = { job: job.name, root, sharded: Boolean(job.shard), log: log && tidier(repository, env).log(log) };
-  return conclude(checksOf(readings, { ...options, ...context }), { run, repository, tracked, env }, options);
+  return submit(checksOf(readings, { ...options, ...context }), { run, repository, tracked, env }, options);
 }

@@ -54,7 +54,7 @@ export async function runOf(repository: string, job: Job): Promise<Run> {
 
 /** A fork may be given no settings at all. Anywhere else, having nowhere to report to is a mistake. */
 export function assertDestination(options: RunOptions, job: Job, env: NodeJS.ProcessEnv): void {
-  if (!(env.MASTER_DEBT_URL || options.dryRun || options.baseline || options.saveBaseline || job.aside))
+  if (!(env.MASTER_DEBT_URL || options.dryRun || options.baseline || options.saveBaseline || job.pullOrTag))
     throw new InputError('MASTER_DEBT_URL is not set. Set it to the URL of the service, or try --dry-run.');
 }
 

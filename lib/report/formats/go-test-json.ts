@@ -1,4 +1,4 @@
-import { type Check, Damaged, type Sink, type Status } from '../format.ts';
+import { Damaged, type Result, type Sink, type Status } from '../format.ts';
 import { parseJsonLine, text } from '../syntax/fields.ts';
 import type { LineFormat, LineReader } from '../syntax/lines.ts';
 import { goBuildErrors, goCrashed, goMessage } from './go-output.ts';
@@ -9,7 +9,7 @@ interface PackageRun {
   /** What each test that has not ended has printed. */
   running: Map<string, string>;
   /** The tests that have failed. */
-  failed: Map<string, Check>;
+  failed: Map<string, Result>;
   passed: Set<string>;
 }
 
@@ -84,7 +84,7 @@ class GoReader implements LineReader {
     const firstPass = status === 'passed' && run.passed.size < run.passed.add(test).size;
     if (failed && firstPass) this.#sink.add({ ...failed, retried: true });
     if (failed) return;
-    const check: Check = {
+    const result: Result = {
       kind: 'test',
       status,
       clues: { go: { importPath, test }, trace },
@@ -94,8 +94,8 @@ class GoReader implements LineReader {
       crashed: status === 'failed' && goCrashed(trace ?? ''),
       retried: status === 'failed' && run.passed.has(test),
     };
-    if (status === 'failed') run.failed.set(test, check);
-    this.#sink.add(check);
+    if (status === 'failed') run.failed.set(test, result);
+    this.#sink.add(result);
   }
 
   #endPackage(importPath: string, run: PackageRun, status: Status, failedBuild: string | undefined): void {

@@ -1,4 +1,4 @@
-import { type Check, lineNumber, nested, type Status } from '../format.ts';
+import { lineNumber, nested, type Result, type Status } from '../format.ts';
 import { isTestFileName } from '../locate/paths.ts';
 
 /** One `ok` or `not ok` line. */
@@ -51,18 +51,18 @@ function messageOf(point: Point): string {
   return [summary, stack?.replace(/^(?:at )?(?=.)/gm, '    at ')].join('\n');
 }
 
-export function checkOf(point: Point): Check {
+export function resultOf(point: Point): Result {
   const { status, name, details } = point;
   // Vitest's flat style starts each name with the file.
   const start = name.split(' > ', 1)[0] ?? '';
   const clues = { names: isTestFileName(start) ? [start] : [] };
-  const check: Check = { kind: 'test', status, name, wholeFile: start === name && clues.names.length > 0, clues };
-  if (status !== 'failed') return check;
+  const result: Result = { kind: 'test', status, name, wholeFile: start === name && clues.names.length > 0, clues };
+  if (status !== 'failed') return result;
   // node-tap states where the assertion is, which may be a helper, so that is only one more frame.
   const [file, line] = [field(point, 'file') ?? field(point, 'fileName'), field(point, 'line')];
   const trace = [file && `${file}:${line ?? 0}`, ...details].join('\n');
   return {
-    ...check,
+    ...result,
     name: isTape(point) ? nested(point.title, name) : name,
     clues: { ...clues, paths: [field(point, 'location')], trace },
     message: messageOf(point),
@@ -71,10 +71,10 @@ export function checkOf(point: Point): Check {
 }
 
 /** Linters make a point of each file, and list its findings in the block: stylelint under their rules, ESLint with them. */
-export function findingsOf(point: Point): Check[] | undefined {
+export function findingsOf(point: Point): Result[] | undefined {
   if (point.status !== 'failed' || !field(point, 'severity') || !/\.\w+$/.test(point.name)) return undefined;
   const clues = { paths: [point.name] };
-  const checks: Check[] = [{ kind: 'lint', status: 'passed', clues }];
+  const results: Result[] = [{ kind: 'lint', status: 'passed', clues }];
   let heading: string | undefined;
   for (const [index, line] of point.details.entries()) {
     heading = /^ {2}([\w@/-]+):$/.exec(line)?.[1] ?? heading;
@@ -82,7 +82,7 @@ export function findingsOf(point: Point): Check[] | undefined {
     const finding = { ...point, details: [line.replace('- ', '  '), ...point.details.slice(index + 1, index + 8)] };
     if (field(finding, 'severity') === 'warning') continue;
     const [name = heading, message] = [field(finding, 'ruleId'), field(finding, 'message')];
-    checks.push({ kind: 'lint', status: 'failed', clues, name, message, line: lineNumber(field(finding, 'line')) });
+    results.push({ kind: 'lint', status: 'failed', clues, name, message, line: lineNumber(field(finding, 'line')) });
   }
-  return checks;
+  return results;
 }

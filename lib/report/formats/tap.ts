@@ -1,6 +1,6 @@
-import { type Check, Damaged, nested, type Sink } from '../format.ts';
+import { Damaged, nested, type Result, type Sink } from '../format.ts';
 import type { LineFormat, LineReader } from '../syntax/lines.ts';
-import { checkOf, field, findingsOf, type Point } from './tap-point.ts';
+import { field, findingsOf, type Point, resultOf } from './tap-point.ts';
 
 const POINT = /^ *(not )?ok(?: +\d+)?(?: +-)?(?: +(.*))?$/s;
 const NUMBERED_POINT = /^ *(?:not )?ok \d+(?: |$)/;
@@ -17,7 +17,7 @@ class TapReader implements LineReader {
   #block: number | undefined;
   /** Subtests come before the line that names their parent, unless it opened a brace: then it waits here. */
   readonly #braced: Point[] = [];
-  readonly #orphans: { indent: number; check: Check }[] = [];
+  readonly #orphans: { indent: number; result: Result }[] = [];
   #planned: number | undefined;
   #endsInPlan = false;
   #count = 0;
@@ -25,9 +25,9 @@ class TapReader implements LineReader {
   #lastFailed = false;
   /** tape makes a point of each assertion, and names their test in a comment before them. */
   #title: string | undefined;
-  #lastFailure: Check | undefined;
+  #lastFailure: Result | undefined;
   /** node:test notes errors that came after their test had ended, below the last test of their file. */
-  readonly #lateErrors: Check[] = [];
+  readonly #lateErrors: Result[] = [];
 
   constructor(sink: Sink) {
     this.#sink = sink;
@@ -68,7 +68,7 @@ class TapReader implements LineReader {
 
   end(): void {
     this.#endPoint();
-    for (const check of [...this.#orphans.map(({ check }) => check), ...this.#lateErrors]) this.#sink.add(check);
+    for (const result of [...this.#orphans.map(({ result }) => result), ...this.#lateErrors]) this.#sink.add(result);
     const short = this.#count < (this.#planned ?? 0);
     if (this.#bailed || (short && this.#endsInPlan)) {
       const reason = 'the run stopped before its last test';
@@ -114,26 +114,26 @@ class TapReader implements LineReader {
     const point = this.#point;
     if (!point) return;
     this.#point = undefined;
-    const parent = checkOf(point);
+    const parent = resultOf(point);
     // Where no test of theirs failed, the file fails for them.
     for (const late of this.#lateErrors.splice(0))
       if (!(parent.wholeFile && point.status === 'failed')) this.#sink.add(late);
     if (point.status === 'failed') this.#lastFailure = parent;
     const children = this.#orphans.splice(this.#orphans.findLastIndex(({ indent }) => indent <= point.indent) + 1);
-    const checks = children.map(({ check }) => check);
-    for (const check of checks) {
-      if (parent.wholeFile) check.clues.paths = [point.name, ...(check.clues.paths ?? [])];
-      else check.name = nested(point.name, check.name);
-      if (point.status === 'skipped' && check.status === 'failed') check.status = 'skipped';
+    const results = children.map(({ result }) => result);
+    for (const result of results) {
+      if (parent.wholeFile) result.clues.paths = [point.name, ...(result.clues.paths ?? [])];
+      else result.name = nested(point.name, result.name);
+      if (point.status === 'skipped' && result.status === 'failed') result.status = 'skipped';
     }
     // A parent that fails only because a subtest did is not a second failure.
     const cause = field(point, 'failureType');
     const own = cause === 'hookFailed' || (cause === 'testCodeFailure' && !parent.wholeFile);
-    const echo = !own && checks.some(({ status }) => status === 'failed');
-    if (!echo) checks.push(...(findingsOf(point) ?? [parent]));
-    for (const check of checks) {
-      if (point.indent) this.#orphans.push({ indent: point.indent, check });
-      else this.#sink.add(check);
+    const echo = !own && results.some(({ status }) => status === 'failed');
+    if (!echo) results.push(...(findingsOf(point) ?? [parent]));
+    for (const result of results) {
+      if (point.indent) this.#orphans.push({ indent: point.indent, result });
+      else this.#sink.add(result);
     }
   }
 }

@@ -2,7 +2,7 @@ import type { Status } from '../format.ts';
 import { copyOf } from '../syntax/text.ts';
 import { attribute, type XmlFormat } from '../syntax/xml.ts';
 
-interface Result {
+interface TestResult {
   id: string;
   name: string;
   status: Status;
@@ -23,9 +23,9 @@ export const trx: XmlFormat = {
   claims: (root) => root === 'TestRun',
   open(sink) {
     // Classes are given apart from the results, and usually after them.
-    const results: Result[] = [];
+    const results: TestResult[] = [];
     const classes = new Map<string, string>();
-    const opened: Result[] = [];
+    const opened: TestResult[] = [];
     let definition = '';
     return {
       open(element, attributes) {

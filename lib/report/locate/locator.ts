@@ -13,7 +13,7 @@ type Lookup = (text: string) => readonly string[];
 
 const MAX_REMEMBERED = 5000;
 
-/** Finds the tracked file that a check belongs to. Where two fit equally well, it finds none. */
+/** Finds the tracked file that a result belongs to. Where two fit equally well, it finds none. */
 export class Locator {
   readonly #place: Place;
   readonly #reportFolder: string;
@@ -101,7 +101,7 @@ export class Locator {
   }
 }
 
-/** A group called "Cart" in a JavaScript test also spells out Cart.java, which its trace gives the lie to. */
+/** A group called "Cart" in a JavaScript test also spells out Cart.java, so the trace is trusted more. */
 function outweighs(traced: string, named: string): boolean {
   const lead = testLikeness(traced) - testLikeness(named);
   return lead > 0 || (lead === 0 && SCRIPT.test(traced) && !SCRIPT.test(named));
@@ -115,7 +115,7 @@ function firstFound(clues: (string | undefined)[] = [], lookup: Lookup): readonl
   return NONE;
 }
 
-/** Neighbouring checks share their clues. */
+/** Neighbouring results share their clues. */
 function remembering(lookup: Lookup): Lookup {
   const known = new Map<string, readonly string[]>();
   return (text) => {

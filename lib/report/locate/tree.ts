@@ -10,7 +10,7 @@ export interface Ending {
   longer?: Map<string, Ending>;
 }
 
-/** Tracked files, found by how their paths end. It branches only when asked, so namesakes are sorted once. */
+/** Tracked files, found by how their paths end. Each level of the index is built when it is first needed. */
 export class Tree {
   static readonly #trees = new WeakMap<readonly string[], Tree>();
   readonly #all: Ending;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { clip } from '../../util/text.ts';
-import { type Check, lineNumber, type Sink } from '../format.ts';
+import { lineNumber, type Result, type Sink } from '../format.ts';
 import { copyOf, SCRIPT_BANNER } from '../syntax/text.ts';
 import { LISTED_FILE, ROWS, type Row, UNKNOWN_FINDINGS } from './rows.ts';
 import { countsErrors, formatShownBy, saysDied, saysStopped, saysTestFailed, unlistedFailureIn } from './signs.ts';
@@ -25,13 +25,13 @@ export class Findings {
   /** The formats that its lines are in. With none, this is some other text. */
   readonly formats = new Set<string>();
   readonly #sink: Sink;
-  readonly #found: { check: Check; row: Row }[] = [];
+  readonly #found: { result: Result; row: Row }[] = [];
   readonly #printed = new Set<string>();
-  #open: { check: Check; row: Row } | undefined;
+  #open: { result: Result; row: Row } | undefined;
   /** The last line that was not indented. */
   #heading = '';
   /** Files that are named on a line of their own. */
-  readonly #listed: Check[] = [];
+  readonly #listed: Result[] = [];
   #otherLines = 0;
   #unknown: string | undefined;
   #stopped: string | undefined;
@@ -59,13 +59,13 @@ export class Findings {
   end(log: 'alone' | 'beside a report'): void {
     const sink = this.#sink;
     if (log === 'beside a report') {
-      for (const { check, row } of sink.succeeded ? [] : this.#found)
-        if (!row.weak && sink.isTracked(check.clues.paths?.[0] ?? '', check.clues.folder))
-          sink.add({ ...check, aside: true });
+      for (const { result, row } of sink.succeeded ? [] : this.#found)
+        if (!row.weak && sink.isTracked(result.clues.paths?.[0] ?? '', result.clues.folder))
+          sink.add({ ...result, besideReport: true });
       return;
     }
-    for (const check of [...this.#found.map((found) => found.check), ...(this.formats.size ? [] : this.#listed)])
-      sink.add(check);
+    for (const result of [...this.#found.map((found) => found.result), ...(this.formats.size ? [] : this.#listed)])
+      sink.add(result);
     if (this.#stopped) sink.stoppedEarly(this.#stopped);
     if (sink.succeeded) return;
     if (this.#saysFailed) sink.saysFailed();
@@ -105,14 +105,14 @@ export class Findings {
     const { file, line, rule = '' } = groups;
     if (row.format === 'tsc' && (SYNTAX_ERROR.test(rule) || !line || file?.endsWith('.json')))
       this.#stopped ??= `tsc checks no types after ${rule}`;
-    this.#open = { check: checkOf(row, groups, folder), row };
+    this.#open = { result: resultOf(row, groups, folder), row };
     this.#found.push(this.#open);
   }
 
   #readOther(text: string, folder: string | undefined): void {
     const open = this.#open;
     if (open?.row.details?.test(text)) {
-      open.check.message = clip(`${open.check.message}\n${text.replace('[ERROR]', '')}`, MAX_LINE_LENGTH);
+      open.result.message = clip(`${open.result.message}\n${text.replace('[ERROR]', '')}`, MAX_LINE_LENGTH);
       return;
     }
     if (open?.row.format === 'tsc') this.#open = undefined;
@@ -131,7 +131,7 @@ export class Findings {
     if (saysTestFailed(text)) this.#unknown ??= 'a test failed, and the log is no report of tests';
     if (SCRIPT_BANNER.test(text)) return;
     const listed = this.#sink.succeeded ? undefined : LISTED_FILE.pattern.exec(text)?.groups;
-    if (listed && this.#sink.isTracked(text, folder)) this.#listed.push(checkOf(LISTED_FILE, listed, folder));
+    if (listed && this.#sink.isTracked(text, folder)) this.#listed.push(resultOf(LISTED_FILE, listed, folder));
     else this.#otherLines++;
   }
 }
@@ -142,7 +142,11 @@ function isWarning(row: Row, { severity, rule, message = '' }: Groups, succeeded
   return succeeded && (row.tracked === true || LOW_GRADE.test(rule ?? message));
 }
 
-function checkOf({ kind, says = '' }: Row, { file = '', line, rule, message = says }: Groups, folder?: string): Check {
+function resultOf(
+  { kind, says = '' }: Row,
+  { file = '', line, rule, message = says }: Groups,
+  folder?: string,
+): Result {
   const project = MSBUILD_PROJECT.exec(message)?.[1]?.replaceAll('\\', '/');
   // A prefix that names no package is still no part of the path.
   const paths = [file, file.slice(file.lastIndexOf(': ') + 1).trim()];

@@ -1,4 +1,4 @@
-import type { Check, Sink } from '../format.ts';
+import type { Result, Sink } from '../format.ts';
 import { LINE_FORMATS, LOG_FORMATS } from '../formats/index.ts';
 import type { Packages } from '../locate/packages.ts';
 import type { LineFormat, LineReader } from '../syntax/lines.ts';
@@ -27,9 +27,9 @@ class Task {
     this.#packages = packages;
     this.#folder = folder;
     this.findings = new Findings(sink);
-    const add = (check: Check) => {
+    const add = (result: Result) => {
       const folder = this.#folder;
-      sink.add(folder === undefined ? check : { ...check, clues: { ...check.clues, folder } });
+      sink.add(folder === undefined ? result : { ...result, clues: { ...result.clues, folder } });
     };
     this.sink = { ...sink, add };
   }

@@ -53,7 +53,7 @@ export class Text {
   }
 }
 
-/** A slice of a string keeps the whole piece of the report in memory. A copy does not. */
+/** A slice of a string keeps the whole piece of the report in memory. V8 has to copy a joined string to cut it. */
 export const copyOf = (text: string): string => ` ${text}`.slice(1);
 
 /** What npm, pnpm and Yarn print around the output of a script. */

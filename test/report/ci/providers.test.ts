@@ -11,11 +11,11 @@ test.each([
       GITHUB_JOB: 'unit',
       GITHUB_REF: 'refs/heads/a/b',
     },
-    { run: '9', attempt: 2, name: 'CI/unit', branch: 'a/b', aside: undefined },
+    { run: '9', attempt: 2, name: 'CI/unit', branch: 'a/b', pullOrTag: undefined },
   ],
   [
     { GITHUB_ACTIONS: 'true', GITHUB_REF: 'refs/tags/main' },
-    { branch: 'main', aside: 'tags' },
+    { branch: 'main', pullOrTag: 'tags' },
   ],
   [
     {
@@ -40,7 +40,7 @@ test.each([
       CI_MERGE_REQUEST_SOURCE_BRANCH_NAME: 'x',
       CI_MERGE_REQUEST_DIFF_BASE_SHA: 'abc',
     },
-    { name: 'unit: [arm]', shard: undefined, branch: 'x', aside: '4', base: 'abc' },
+    { name: 'unit: [arm]', shard: undefined, branch: 'x', pullOrTag: '4', base: 'abc' },
   ],
   [
     {
@@ -53,7 +53,7 @@ test.each([
       BUILDKITE_BRANCH: 'main',
       BUILDKITE_PULL_REQUEST: 'false',
     },
-    { run: 'b', attempt: 1, name: 'unit n', shard: { index: 1, total: 2 }, branch: 'main', aside: undefined },
+    { run: 'b', attempt: 1, name: 'unit n', shard: { index: 1, total: 2 }, branch: 'main', pullOrTag: undefined },
   ],
   [
     {
@@ -77,7 +77,7 @@ test.each([
       CHANGE_ID: '4',
       CHANGE_BRANCH: 'x',
     },
-    { run: 'jenkins-shop-PR-4-2', name: 'shop/Unit', branch: 'x', aside: '4' },
+    { run: 'jenkins-shop-PR-4-2', name: 'shop/Unit', branch: 'x', pullOrTag: '4' },
   ],
   [
     { JENKINS_URL: 'http://ci.example', JOB_NAME: 'shop/unit', GIT_BRANCH: 'origin/main' },

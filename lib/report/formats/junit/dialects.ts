@@ -1,5 +1,5 @@
 import { withoutColour } from '../../../util/text.ts';
-import { type Check, type Clues, lineNumber, type Status } from '../../format.ts';
+import { type Clues, lineNumber, type Result, type Status } from '../../format.ts';
 import { isTestFileName } from '../../locate/paths.ts';
 import { attribute } from '../../syntax/xml.ts';
 import { goBuildErrors, goCrashed, goMessage } from '../go-output.ts';
@@ -65,26 +65,26 @@ export function cluesOf(test: Case): Clues {
   };
 }
 
-export function checkOf(test: Case, status: Status, clues: Clues, named: boolean): Check {
+export function resultOf(test: Case, status: Status, clues: Clues, named: boolean): Result {
   const { attributes, faults } = test;
-  const check: Check = { kind: 'test', status, clues };
-  if (!named) return check;
+  const result: Result = { kind: 'test', status, clues };
+  if (!named) return result;
   if (clues.go) {
-    check.name = clues.go.test ? attribute(attributes, 'name') : clues.go.importPath;
-    check.wholeFile = !clues.go.test;
-    if (status !== 'failed') return check;
+    result.name = clues.go.test ? attribute(attributes, 'name') : clues.go.importPath;
+    result.wholeFile = !clues.go.test;
+    if (status !== 'failed') return result;
     const output = faults[0]?.text ?? '';
     const unbuilt = /\[(?:build|setup) failed\]/.test(attributes.name + output);
     const message = goMessage(output) || faults[0]?.message;
-    return { ...check, kind: unbuilt ? 'build' : 'test', message, crashed: check.wholeFile || goCrashed(output) };
+    return { ...result, kind: unbuilt ? 'build' : 'test', message, crashed: result.wholeFile || goCrashed(output) };
   }
-  check.name = nameOf(test);
-  check.wholeFile = standsForFile(test);
+  result.name = nameOf(test);
+  result.wholeFile = standsForFile(test);
   if (status === 'failed') {
-    check.message = messageOf(test);
-    check.line = lineNumber(attributes.line);
+    result.message = messageOf(test);
+    result.line = lineNumber(attributes.line);
   }
-  return check;
+  return result;
 }
 
 /** Whether a second case by the same name in one suite is the same test again, or merely a namesake. */
@@ -98,10 +98,10 @@ export function repeatsAreRetries({ attributes, suite, faults }: Case, clues: Cl
 }
 
 /** A Go package that did not build is one case, however many errors it has. */
-export function buildErrorsOf({ faults }: Case, check: Check): Check[] {
+export function buildErrorsOf({ faults }: Case, result: Result): Result[] {
   const errors = goBuildErrors(faults[0]?.text ?? '');
-  const clues = (trace: string) => ({ go: check.clues.go, trace });
+  const clues = (trace: string) => ({ go: result.clues.go, trace });
   return errors.length
-    ? errors.map((error) => ({ ...check, clues: clues(error), message: goMessage(error), attemptOf: undefined }))
-    : [check];
+    ? errors.map((error) => ({ ...result, clues: clues(error), message: goMessage(error), attemptOf: undefined }))
+    : [result];
 }

@@ -1,7 +1,7 @@
 import { type Clues, lineNumber, type Sink, type Status } from '../../format.ts';
 import { type Attributes, attribute, type XmlFormat, type XmlReader } from '../../syntax/xml.ts';
 import type { Case, Fault, Suite } from './case.ts';
-import { buildErrorsOf, checkOf, cluesOf, repeatsAreRetries, statusOf } from './dialects.ts';
+import { buildErrorsOf, cluesOf, repeatsAreRetries, resultOf, statusOf } from './dialects.ts';
 
 const FAULTS = new Set(['failure', 'error', 'flakyFailure', 'flakyError']);
 const FILE_PROPERTIES = new Set(['file', 'featureFile']);
@@ -128,7 +128,7 @@ class JUnitReader implements XmlReader {
     const suite = this.#suite;
     suite.cases++;
     const failed: Case = { attributes: {}, suite, faults: [fault], skip: undefined, output: '' };
-    this.#sink.add({ ...checkOf(failed, 'failed', cluesOf(failed), true), name: suite.name, wholeFile: true });
+    this.#sink.add({ ...resultOf(failed, 'failed', cluesOf(failed), true), name: suite.name, wholeFile: true });
   }
 
   #endCase(): void {
@@ -144,7 +144,7 @@ class JUnitReader implements XmlReader {
       this.#sink.failedUnlisted('the run was interrupted');
     else if (status === 'passed' && (ended.flakes || (rerun && !previous?.faults.length))) {
       const attempt = { ...ended, faults: ended.flakes ?? [] };
-      this.#sink.add({ ...checkOf(attempt, 'failed', cluesOf(attempt), true), status, retried: true });
+      this.#sink.add({ ...resultOf(attempt, 'failed', cluesOf(attempt), true), status, retried: true });
     } else this.#addCase(ended, status);
   }
 
@@ -159,16 +159,16 @@ class JUnitReader implements XmlReader {
       !last.clues.go;
     const clues = alike ? last.clues : cluesOf(ended);
     if (status === 'passed' && !alike) this.#lastPassed = { of: ended, clues };
-    const check = checkOf(ended, status, clues, status !== 'passed' || this.#sink.listsCases);
+    const result = resultOf(ended, status, clues, status !== 'passed' || this.#sink.listsCases);
     const { suite } = ended;
     if (
       (suite.mayRetry || this.#sink.listsCases || status !== 'passed') &&
       repeatsAreRetries(ended, clues, this.#sink.succeeded)
     ) {
       suite.mayRetry = true;
-      check.attemptOf = `${suite.index} ${ended.attributes.classname} ${ended.attributes.name}`;
+      result.attemptOf = `${suite.index} ${ended.attributes.classname} ${ended.attributes.name}`;
     }
-    for (const each of check.kind === 'build' ? buildErrorsOf(ended, check) : [check]) this.#sink.add(each);
+    for (const each of result.kind === 'build' ? buildErrorsOf(ended, result) : [result]) this.#sink.add(each);
   }
 }
 

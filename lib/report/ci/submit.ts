@@ -7,7 +7,7 @@ import type { RunOptions } from './run.ts';
 import { asText, summarise } from './summary.ts';
 
 /** Sends a job's reports and prints the verdict. Returns false where that is against the job. */
-export async function conclude(
+export async function submit(
   found: CheckReport[],
   {
     run,

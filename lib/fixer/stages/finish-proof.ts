@@ -3,7 +3,6 @@ import type { Scope } from '../../proof/inspect.ts';
 import type { Evidence } from '../../proof/review.ts';
 import { type Concern, proofOf } from '../../proof/verdict.ts';
 import type { Assignment } from '../../protocol/answers.ts';
-import type { RepoSettings } from '../../protocol/repo-settings.ts';
 import type { JobResult } from '../../protocol/requests.ts';
 import { InputError } from '../../util/errors.ts';
 import { redactor } from '../../util/secrets.ts';
@@ -11,7 +10,7 @@ import { clip, firstLine } from '../../util/text.ts';
 import { chooseEngine } from '../engines/index.ts';
 import { addCost, isPullRequest } from '../job.ts';
 import { hasReviewer, notReviewed, REVIEW_USD, type Reviewed, reservedForReview, review } from '../reviewer.ts';
-import type { Host } from './host.ts';
+import { type Host, repositoryOf } from './host.ts';
 
 /** A change that the guard has read again, in the stage where none of the repository's code has run. */
 export interface Inspected {
@@ -41,7 +40,7 @@ function asReviewedBefore(verdict: string, { doubts }: Evidence): Reviewed {
 }
 
 async function reviewOf(host: Host, job: Assignment, result: JobResult, inspected: Inspected, evidence: Evidence) {
-  const settings: RepoSettings = inspected.scope.settings;
+  const { settings } = inspected.scope;
   const { reviewEngine, budgetUsd } = job;
   const hasAutofix = Object.values(settings.checks).some(({ autofix }) => autofix);
   if (result.engine === 'autofix' && hasAutofix) return notReviewed('not needed for an autofix', evidence);
@@ -61,14 +60,15 @@ async function reviewOf(host: Host, job: Assignment, result: JobResult, inspecte
 }
 
 /** Finishes the proof that the work stage began: adds the guard's own doubts, and the review. */
-export async function conclude(
+export async function finishProof(
   host: Host,
   job: Assignment,
   result: JobResult,
   inspected: Inspected,
 ): Promise<JobResult> {
   const { scope, commit } = inspected;
-  const { repository, base } = scope;
+  const { base } = scope;
+  const repository = await repositoryOf(host);
   const safe = redactor(host.env).message;
   const culprit = await readCulprit(scope, result);
   const isUndo = culprit && (await undoes(repository, culprit, base, commit));

@@ -6,8 +6,8 @@ import { EmptyReport, piecesOf, type Reading, type ReadOptions, readReport, Unkn
 import { readLines } from '../syntax/lines.ts';
 import { Text } from '../syntax/text.ts';
 
-/** What one run of a check left behind. */
-export interface Remains {
+/** What one run of a check wrote. */
+export interface CheckOutput {
   name: string;
   argv: string[];
   /** The file that the command was told to write its report to. */
@@ -23,7 +23,7 @@ function* joined(files: string[]): Generator<Uint8Array> {
   }
 }
 
-async function readingOf({ name, report, outputs }: Remains, options: ReadOptions): Promise<Reading> {
+async function readingOf({ name, report, outputs }: CheckOutput, options: ReadOptions): Promise<Reading> {
   const written = report && statSync(report, { throwIfNoEntry: false })?.size ? report : undefined;
   const source = {
     name: `the ${written ? 'report' : 'output'} of ${name}`,
@@ -47,7 +47,7 @@ async function readingOf({ name, report, outputs }: Remains, options: ReadOption
 
 /** What the log of a command that failed says, and a report leaves out. */
 async function unlistedFailure(
-  { argv, outputs }: Remains,
+  { argv, outputs }: CheckOutput,
   { warnings, testFiles }: Reading,
 ): Promise<string | undefined> {
   // ESLint speaks of its limit only where there is no error.
@@ -60,8 +60,8 @@ async function unlistedFailure(
   return reason;
 }
 
-export async function readRemains(remains: Remains, options: ReadOptions): Promise<Reading> {
-  const reading = await readingOf(remains, options);
-  const unlisted = options.exitCode && (await unlistedFailure(remains, reading));
+export async function readCheckOutput(output: CheckOutput, options: ReadOptions): Promise<Reading> {
+  const reading = await readingOf(output, options);
+  const unlisted = options.exitCode && (await unlistedFailure(output, reading));
   return unlisted ? { ...reading, passed: [], incomplete: unlisted, hidesFailures: true } : reading;
 }
