@@ -19,23 +19,25 @@ interface Resources {
   code: lambda.Code;
   ledger: ITable;
   spawnQueue: IQueue;
+  upkeepQueue: IQueue;
   bus: IEventBus;
   bucket: IBucket;
   secrets: SecretStore;
 }
 
-/** Of the functions that queues feed. */
 export const CONSUMER_TIMEOUT = Duration.minutes(2);
+export const UPKEEP_TIMEOUT = Duration.minutes(5);
 
 const allow = (resource: string, ...actions: string[]) => new PolicyStatement({ actions, resources: [resource] });
 
 export function createFunctions(scope: Construct, resources: Resources): Functions {
-  const { ledger, spawnQueue, bus, bucket, secrets } = resources;
+  const { ledger, spawnQueue, upkeepQueue, bus, bucket, secrets } = resources;
   const environment = {
     DEPLOYMENT: resources.deployment,
     PUBLIC_URL: resources.url,
     LEDGER_TABLE: ledger.tableName,
     SPAWN_QUEUE_URL: spawnQueue.queueUrl,
+    UPKEEP_QUEUE_URL: upkeepQueue.queueUrl,
     EVENT_BUS: bus.eventBusName,
     TRACKER_BUCKET: bucket.bucketName,
   } satisfies Environment;
@@ -44,6 +46,7 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
   const useLedger = allow(ledger.tableArn, ...ledgerActions.map((action) => `dynamodb:${action}`));
   const countCalls = allow(ledger.tableArn, 'dynamodb:UpdateItem');
   const moveWork = [allow(spawnQueue.queueArn, 'sqs:SendMessage'), allow(bus.eventBusArn, 'events:PutEvents')];
+  const askForUpkeep = allow(upkeepQueue.queueArn, 'sqs:SendMessage');
   const saveTrackers = allow(bucket.arnForObjects('*'), 's3:PutObject');
   // Without ListBucket, S3 answers 403 for a tracker that is merely not built yet.
   const readTrackers = [allow(bucket.arnForObjects('*'), 's3:GetObject'), allow(bucket.bucketArn, 's3:ListBucket')];
@@ -77,7 +80,7 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
   }
 
   return {
-    api: create('api', [countCalls, ...moveWork, ...readTrackers, readQuota], {
+    api: create('api', [countCalls, ...moveWork, askForUpkeep, ...readTrackers, readQuota], {
       description: 'Triages reports and answers the rest of the HTTP API.',
       timeout: Duration.seconds(29),
     }),
@@ -91,9 +94,11 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
       // One step of a backlog queues the next, and Lambda would cut that chain at 16. An alarm watches it instead.
       recursiveLoop: lambda.RecursiveLoop.ALLOW,
     }),
-    reconcile: create('reconcile', [...moveWork, saveTrackers], {
-      description: 'Repairs whatever a lost message or a crash left undone.',
-      timeout: Duration.minutes(5),
+    reconcile: create('reconcile', [...moveWork, askForUpkeep, saveTrackers], {
+      description: 'Takes in large runs, and repairs whatever a lost message or a crash left undone.',
+      timeout: UPKEEP_TIMEOUT,
+      // Each piece of a large run queues the next, and there is an end to them.
+      recursiveLoop: lambda.RecursiveLoop.ALLOW,
       // The next pass is the retry.
       retryAttempts: 0,
       maxEventAge: Duration.minutes(5),

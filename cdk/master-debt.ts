@@ -50,6 +50,7 @@ export class MasterDebt extends Construct {
       code: packCode(this, settings),
       ledger: this.ledger,
       spawnQueue: messaging.spawnQueue,
+      upkeepQueue: messaging.upkeepQueue,
       bus: this.bus,
       bucket: this.trackerBucket,
       secrets: new SecretStore(this, deployment, Object.keys(settings.projects)),

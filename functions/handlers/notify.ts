@@ -7,7 +7,7 @@ import { type Notifier, notify } from '../../lib/service/notify/notify.ts';
 import type { DebtEvent } from '../../lib/service/ports.ts';
 import { messageOf } from '../../lib/util/errors.ts';
 import { parseJson } from '../../lib/util/parse.ts';
-import type { Batch } from './spawn.ts';
+import type { Batch } from './batch.ts';
 
 const about = { project: z.string(), file: z.string() };
 const status = z.enum(STATUSES).nullable();

@@ -39,7 +39,7 @@ export function background(log: Log) {
     while (running.size > 0) await Promise.all(running);
   }
 
-  return { later, every, stop };
+  return { later, every, stop, isStopping: () => stopping };
 }
 
 export type Background = ReturnType<typeof background>;

@@ -9,7 +9,7 @@ import { DAY_MS } from '../../lib/core/capacity/capacity.ts';
 import { projectsOf, type Settings } from '../../lib/protocol/settings.ts';
 import { notify } from '../../lib/service/notify/notify.ts';
 import type { Log, Secrets } from '../../lib/service/ports.ts';
-import type { Reconciler } from '../../lib/service/reconcile/reconcile.ts';
+import type { Reconciler } from '../../lib/service/reconcile/pass.ts';
 import { apiHandler } from '../handlers/api.ts';
 import { connectGitHub } from '../handlers/github.ts';
 import { reconcileHandler } from '../handlers/reconcile.ts';
@@ -72,7 +72,10 @@ async function assemble(
   const { server, url } = await listen(port);
   onClose(promisify(server.close.bind(server)));
 
-  const queue = localQueue(tasks, (batch) => consume(batch, NO_CONTEXT));
+  const queue = localQueue(tasks, {
+    work: (batch) => spawn(batch, NO_CONTEXT),
+    upkeep: (batch) => reconcile(batch, NO_CONTEXT),
+  });
   const bus = localBus(tasks, log, (event) => notify(service, event));
   const commandHost = {
     url,
@@ -104,7 +107,7 @@ async function assemble(
   const packedCli = createRequire(import.meta.url).resolve('#packed-cli');
   const api = apiHandler({ ...service, github, packedCli, probes: [slack.probe, github.probe] });
   const clicks = slackHandler(service);
-  const consume = spawnHandler(service);
+  const spawn = spawnHandler(service);
   const reconcile = reconcileHandler(service);
   answerWith(server, (request) => (request.rawPath === '/master-debt/slack' ? clicks : api)(request, NO_CONTEXT));
 

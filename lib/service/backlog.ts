@@ -14,19 +14,31 @@ export interface ProjectBacklog extends Backlog {
   reportedAt: number;
 }
 
+export async function backlogOf({ ledger }: Service, project: Project, shortlist: Shortlist): Promise<ProjectBacklog> {
+  const { debts, common, openFiles, reportedAt } = shortlist;
+  return { debts, common, openFiles, reportedAt, tasks: byKey(await ledger.tasks(project.name).list()) };
+}
+
 /** Reads all of a project's files. `onPage` sees every one, a page at a time. */
 export async function readBacklog(
-  { ledger }: Service,
+  service: Service,
   project: Project,
   onPage?: (rows: Row<Debt>[]) => unknown,
 ): Promise<ProjectBacklog> {
   const shortlist = new Shortlist();
-  for await (const rows of pagesOf(ledger.debts(project.name))) {
+  for await (const rows of pagesOf(service.ledger.debts(project.name))) {
     await onPage?.(rows);
     shortlist.add(valuesOf(rows));
   }
-  const { debts, common, openFiles, reportedAt } = shortlist;
-  return { debts, common, openFiles, reportedAt, tasks: byKey(await ledger.tasks(project.name).list()) };
+  return backlogOf(service, project, shortlist);
+}
+
+/** Undefined where the project has more than a page of files. */
+export async function readSmallBacklog(service: Service, project: Project): Promise<ProjectBacklog | undefined> {
+  const { rows, next } = await service.ledger.debts(project.name).page();
+  const shortlist = new Shortlist();
+  shortlist.add(valuesOf(rows));
+  return next ? undefined : backlogOf(service, project, shortlist);
 }
 
 /** One task with its files, to look at. To change it, use `saveTask`. */

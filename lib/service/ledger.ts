@@ -1,6 +1,8 @@
+import type { Agenda } from '../core/capacity/agenda.ts';
 import type { Capacity } from '../core/capacity/capacity.ts';
 import type { Debt } from '../core/debt/debt.ts';
 import type { Evidence } from '../core/evidence/evidence.ts';
+import type { Receipt } from '../core/evidence/receipts.ts';
 import type { Newest, RunRef, Unfinished } from '../core/evidence/records.ts';
 import type { Part } from '../core/evidence/run.ts';
 import type { Task } from '../core/task/task.ts';
@@ -68,6 +70,21 @@ export interface Stream {
   onBranch: boolean;
 }
 
+/** What a report holds besides its files: skipped tests that name no file, its list of test files, and its renames. */
+export type Extra = 'skips' | 'outline' | 'renames';
+
+/** One check's parts of one run, which may be too much to hold at once. */
+export interface StoredRun {
+  /** Their lists may be left out. */
+  parts: Part[];
+  /** The keys of the files that fail in any part, with about how many bytes their failures take. */
+  failing(): Map<string, number>;
+  /** The keys of those that any part lists as passed. */
+  passed(): Set<string>;
+  /** The parts, with at least all that they say of these files' keys and extras. */
+  read(topics: (string | Extra)[]): Promise<Part[]>;
+}
+
 export interface Ledger {
   /** By `fileKey`. */
   debts(project: string): Rows<Debt>;
@@ -82,14 +99,17 @@ export interface Ledger {
   unfinished(project: string): Rows<Unfinished>;
   /** By project. */
   capacity: Rows<Capacity>;
+  /** By project. The ledger itself notes on it each write to a debt, a task, a card or the capacity. */
+  agenda: Rows<Agenda>;
   /** By project. */
   stats: Rows<Stats>;
 
   /** Stores a part once: a repeat keeps the first arrival. */
-  addPart(stream: Stream, part: Part): Promise<void>;
-  /** Notes that a page has come, and says whether its report has all of them, without reading any. */
-  addPage(stream: Stream, part: Part): Promise<boolean>;
-  partsOf(stream: Stream, run: string): Promise<Part[]>;
+  addPart(stream: Stream, part: Part): Promise<Receipt>;
+  /** One for each stored part. */
+  receiptsOf(stream: Stream, run: string): Promise<Receipt[]>;
+  /** A run of many parts is as it was when last opened `fresh`, which reads them all. */
+  openRun(stream: Stream, run: string, options?: { fresh?: boolean }): Promise<StoredRun>;
   knowsRun(project: string, run: string): Promise<boolean>;
 
   addToHistory(project: string, check: string, ref: RunRef): Promise<void>;
@@ -100,4 +120,5 @@ export interface Ledger {
 
   /** Counts `member` into a bucket, unless that holds `limit` others. */
   admit(bucket: string, member: string, limit: number): Promise<boolean>;
+  isAdmitted(bucket: string, member: string): Promise<boolean>;
 }

@@ -5,8 +5,8 @@ import type { TaskView } from '../core/view/task-view.ts';
 import type { Finding, Overview, Status, TrackerFormat } from '../protocol/answers.ts';
 import type { Project } from '../protocol/settings.ts';
 
-/** A hint that there is work. Any message may be lost, late or doubled. */
-export type Message =
+/** These move a fixer or its pull request on. */
+export type WorkMessage =
   /** Dispatch this reserved job. */
   | { type: 'spawn'; job: string }
   /** This job's run may have ended. */
@@ -15,6 +15,19 @@ export type Message =
   | { type: 'schedule'; project: string }
   /** This task's pull request needs looking at, or something done to it. */
   | { type: 'sync'; project: string; task: string };
+
+/** These can be slow and many, so they have a queue of their own, and hold up no fixer. */
+export type UpkeepMessage =
+  /** This check has a run to be taken in. */
+  | { type: 'ingest'; project: string; check: string }
+  /** It is time for this project's pass. */
+  | { type: 'reconcile'; project: string };
+
+/** A hint that there is something to do. Any message may be lost, late or doubled. */
+export type Message = WorkMessage | UpkeepMessage;
+
+export const isUpkeep = (message: Message): message is UpkeepMessage =>
+  message.type === 'ingest' || message.type === 'reconcile';
 
 export interface Queue {
   send(message: Message, delayMs?: number): Promise<void>;

@@ -6,7 +6,7 @@ import { type Service, WRITES_AT_ONCE } from './context.ts';
 import type { DebtEvent, Message } from './ports.ts';
 import type { SavedDebt } from './save-debt.ts';
 
-type Published = Pick<SavedDebt, 'row' | 'changes'>;
+export type Published = Pick<SavedDebt, 'row' | 'changes'>;
 
 function eventsOf(project: string, { row: { value }, changes }: Published): DebtEvent[] {
   if (!value) return [];

@@ -4,9 +4,9 @@ import path from 'node:path';
 import { consoleLog } from '../../functions/local/console-log.ts';
 import { startHost } from '../../functions/local/index.ts';
 import { settingsSchema } from '../../lib/protocol/settings.ts';
-import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
 import { callApi } from '../../lib/util/api-client.ts';
 import { chunksOf } from '../../lib/util/lists.ts';
+import { passOver } from '../support/consume.ts';
 import { meteredStore } from '../support/metered-store.ts';
 import { story } from '../support/story.ts';
 
@@ -116,7 +116,7 @@ async function times() {
   ]) {
     for (const route of ['/status', '/tracker'])
       row(`GET ${route}, ${files} files`, ms(await medianMs(3, () => service.get(route))));
-    row(`Reconcile with nothing to do, ${files} files`, ms(await medianMs(3, () => reconcile(service.host.service))));
+    row(`Reconcile with nothing to do, ${files} files`, ms(await medianMs(3, () => passOver(service.host.service))));
   }
   await Promise.all([empty.close(), full.close()]);
 }

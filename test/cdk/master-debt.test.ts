@@ -56,9 +56,17 @@ describe('the stack', () => {
     );
   });
 
-  it('lets only the spawn consumer feed itself', () => {
+  it('reconciles ten projects at a time, each in an invocation of its own', () => {
+    template.hasResourceProperties('AWS::Lambda::EventSourceMapping', {
+      BatchSize: 1,
+      ScalingConfig: { MaximumConcurrency: 10 },
+    });
+    template.resourcePropertiesCountIs('AWS::SQS::Queue', { VisibilityTimeout: 1800 }, 1);
+  });
+
+  it('lets only the consumers that queue their own next step feed themselves', () => {
     const allowed = all('Lambda::Function').filter(({ RecursiveLoop }) => RecursiveLoop === 'Allow');
-    expect(allowed.map(({ Handler }) => Handler)).toEqual(['spawn.handler']);
+    expect(allowed.map(({ Handler }) => Handler)).toEqual(['spawn.handler', 'reconcile.handler']);
   });
 
   it('reconciles every five minutes, and raises the alarm when that stops', () => {

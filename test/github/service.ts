@@ -2,8 +2,8 @@ import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { startHost } from '../../functions/local/index.ts';
 import { settingsSchema } from '../../lib/protocol/settings.ts';
-import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
 import { parse } from '../../lib/util/parse.ts';
+import { passOver } from '../support/consume.ts';
 
 /** The real service in this process, set up for the stand-in if there is one. It must log no error. */
 export async function serviceOn(hub, box, settings) {
@@ -43,6 +43,6 @@ export async function serviceOn(hub, box, settings) {
     call,
     admin,
     files: async (project = 'acme/web') => (await admin(`/status?project=${project}`)).files,
-    pass: () => reconcile(host.service),
+    pass: () => passOver(host.service),
   };
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { ledgerOn, randomId } from '../../lib/adapters/ledger/index.ts';
 import { UNUSED_CAPACITY } from '../../lib/core/capacity/capacity.ts';
+import { fileKey } from '../../lib/core/debt/debt.ts';
 import { reportSchema } from '../../lib/protocol/requests.ts';
 
 const log = { info() {}, warn() {}, error() {}, count() {} };
@@ -109,8 +110,8 @@ export function ledgerContract(storeOf) {
     expect(await ledger.knowsRun(name, 'r1')).toBe(false);
     await ledger.addPart(stream, part);
     await ledger.addPart(stream, { ...part, at: 20 });
-    expect(await ledger.partsOf(stream, 'r1')).toEqual([part]);
-    expect(await ledger.partsOf({ ...stream, onBranch: true }, 'r1')).toEqual([]);
+    expect(await (await ledger.openRun(stream, 'r1')).read([fileKey('é.ts')])).toEqual([part]);
+    expect((await ledger.openRun({ ...stream, onBranch: true }, 'r1')).parts).toEqual([]);
     expect(await ledger.knowsRun(name, 'r1')).toBe(true);
   });
 

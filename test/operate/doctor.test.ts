@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
+import { passOver } from '../support/consume.ts';
 import { TOKENS } from '../support/local-service.ts';
 import { world } from './world.ts';
 
@@ -11,7 +11,7 @@ const SETTINGS = { checks: { unit: { run: ['node', '--test'] } }, engines: { min
 async function healthy() {
   const all = await world();
   await all.call('/triage', { v: 1, failures: [] });
-  await reconcile(all.host.service);
+  await passOver(all.host.service);
   const repo = all.box.repo({ '.master-debt.json': JSON.stringify(SETTINGS) });
   repo.addOrigin();
   const configure = (project) => {

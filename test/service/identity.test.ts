@@ -43,7 +43,7 @@ test("a branch with only old debt is told how its run differs from the default b
 test('a direct request is redacted before anything is stored, and is still excused', async () => {
   const { s, blames } = await after('tool --password hunter22 failed');
   expect((await s.file('a.test.ts')).failures[0].message).toBe('tool --password [redacted] failed');
-  const parts = await s.service.ledger.partsOf({ project: s.name, check: 'default', onBranch: false }, 'run-1');
+  const { parts } = await s.service.ledger.openRun({ project: s.name, check: 'default', onBranch: false }, 'run-1');
   expect(JSON.stringify(parts)).toMatch(/password \[redacted\]/);
   expect(await blames('tool --password other33 failed')).toEqual([]);
 });

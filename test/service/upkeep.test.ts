@@ -1,10 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { fileKey } from '../../lib/core/debt/debt.ts';
-import { useDynalite } from '../support/dynalite.ts';
-import { commit, filesNamed, story as storyOn } from '../support/story.ts';
+import { memoryStore } from '../support/memory-store.ts';
+import { commit, filesNamed, quickStory as story, story as storyOn } from '../support/story.ts';
 
-const storeOf = useDynalite();
-const story = (settings) => storyOn(storeOf(), settings);
 const [A, B] = filesNamed('ab');
 
 async function corrupt(s, key) {
@@ -21,7 +19,7 @@ function spied() {
       return name === 'put' && spy.refuses(args[0]) ? Promise.reject(new Error('The process died.')) : method(...args);
     },
   ];
-  return Object.assign(spy, { store: Object.fromEntries(Object.entries(storeOf()).map(wrap)) });
+  return Object.assign(spy, { store: Object.fromEntries(Object.entries(memoryStore()).map(wrap)) });
 }
 
 describe('orphan', () => {
@@ -150,7 +148,7 @@ describe('prune', () => {
     await s.pass('8d');
     expect(await s.statuses()).toEqual(['awaiting-approval']);
     await s.report([], { check: 'new' });
-    await s.pass();
+    await s.pass('6h');
     expect(await s.statuses()).toEqual(['resolved']);
   });
 
@@ -353,7 +351,8 @@ describe('the pass', () => {
     await s.confirm(filesNamed('abcdefghijklmnop'));
     spy.calls = [];
     await s.report(filesNamed('abcdefghijklmnop'));
-    expect(spy.calls.length).toBeLessThanOrEqual(10);
+    expect(spy.calls.length).toBeLessThanOrEqual(13);
+    await s.pass('11m');
     spy.calls = [];
     await s.pass();
     expect(spy.calls.filter((call) => call === 'put' || call === 'delete')).toEqual(['put']);

@@ -1,6 +1,5 @@
 import { notify } from '../../lib/service/notify/notify.ts';
-import { consume } from '../../lib/service/reconcile/consume.ts';
-import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
+import { consume } from '../support/consume.ts';
 
 /** Takes one of the items whose time has come, at random. */
 export function takeDue({ random, clock }, list) {
@@ -29,7 +28,8 @@ export function host(w) {
     },
 
     tick() {
-      w.start('reconcile', reconcile);
+      for (const team of w.teams)
+        team.start('reconcile', (service) => consume(service, { type: 'reconcile', project: team.project.name }));
       return true;
     },
 

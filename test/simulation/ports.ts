@@ -29,7 +29,7 @@ function storeOf(w, call, servedTeam) {
         watched(key, () => store.delete(key, expectation('delete', key, expected))),
       ),
     addToSet: (key, member, limit, expiresAt) =>
-      call('admit', () =>
+      call(`add ${key.pk}`, () =>
         watched(key, () => store.addToSet(key, member, without === 'add rate' ? 1e9 : limit, expiresAt)),
       ),
   };

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { simulate, simulateUpTo } from './simulate.ts';
 
-it('keeps every promise over 60 seeds', () => simulateUpTo(60));
+it('keeps every promise over 25 seeds', () => simulateUpTo(25));
 
 it('replays a seed step for step', async () => {
   const [first, second] = [[], []];

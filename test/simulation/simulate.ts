@@ -77,6 +77,10 @@ async function closingRun(w, { repo, unsent, sendReport, queueRun, askAboutOldFa
 
 async function comeToRest(w, casts, { deliverMessage, tick }) {
   const isBusy = ({ unsent, team }) => unsent.length > 0 || team.runs.some((run) => run.alive);
+  const owesSweep = ({ team }) => {
+    const { workUntil, sweep } = JSON.parse(w.store.peek({ pk: 'agenda', sk: team.project.name })?.data ?? '{}');
+    return workUntil > sweep?.at;
+  };
   const anyMove = () =>
     casts.some((cast) => cast.sendReport()) || deliverMessage() || casts.some((cast) => cast.work());
   for (let quiet = 0, passes = 0; quiet < 2; passes++) {
@@ -85,7 +89,7 @@ async function comeToRest(w, casts, { deliverMessage, tick }) {
     w.clock.now += 11 * MINUTE;
     tick();
     await steps(w);
-    quiet = w.messages.length > 0 || casts.some(isBusy) ? 0 : quiet + 1;
+    quiet = w.messages.length > 0 || casts.some(isBusy) || casts.some(owesSweep) ? 0 : quiet + 1;
   }
   assert.deepEqual(w.troubles, [], 'the service logged errors with no fault to cause them');
 }

@@ -5,8 +5,7 @@ import { apiHandler } from '../../functions/handlers/api.ts';
 import { ledgerOn, randomId } from '../../lib/adapters/ledger/index.ts';
 import { projectsOf, settingsSchema } from '../../lib/protocol/settings.ts';
 import { notify } from '../../lib/service/notify/notify.ts';
-import { consume } from '../../lib/service/reconcile/consume.ts';
-import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
+import { consume, passOver } from './consume.ts';
 import { memoryStore } from './memory-store.ts';
 
 export const START = Date.UTC(2030, 0, 10, 9);
@@ -178,7 +177,7 @@ export function story(
     /** Runs the reconcile pass, after `duration`. */
     async pass(duration = '5m') {
       await s.wait(duration);
-      await reconcile(service);
+      await passOver(service);
       await s.deliver();
     },
   };

@@ -1,4 +1,5 @@
 import { vouchedFor } from '../../../lib/adapters/forges/github/oidc-claims.ts';
+import { isRefusal } from '../../../lib/core/decision.ts';
 import { actionSchema, dropSchema, reportSchema, resultSchema, startSchema } from '../../../lib/protocol/requests.ts';
 import { readCapacity } from '../../../lib/service/capacity.ts';
 import type { Service, WithSecrets, WithTrackers } from '../../../lib/service/context.ts';
@@ -60,7 +61,9 @@ export const postTriage: Endpoint = async (api, request) => {
   const { report, skipped } = reportOf(api, request, caller);
   const run = claims?.run_id ?? headerOf(request, 'X-Master-Debt-Run') ?? `request-${api.newId()}`;
   const owner = headerOf(request, 'X-AMC-Source-Session-Id');
-  return json(project && !skipped ? await triage(api, project, { report, run, owner }) : { skipped });
+  const answer = project && !skipped ? await triage(api, project, { report, run, owner }) : { skipped };
+  if (isRefusal(answer)) throw new Rejection(413, answer.refused);
+  return json(answer);
 };
 
 export const postClassify: Endpoint = async (api, request) => {

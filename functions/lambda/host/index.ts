@@ -14,6 +14,7 @@ import { dynamoStore } from '../../../lib/adapters/ledger/dynamo-store.ts';
 import { ledgerIn, randomId } from '../../../lib/adapters/ledger/index.ts';
 import { projectsOf, type Settings } from '../../../lib/protocol/settings.ts';
 import type { Service, WithSecrets, WithTrackers, WithUrl } from '../../../lib/service/context.ts';
+import { isUpkeep } from '../../../lib/service/ports.ts';
 
 export interface LambdaHost {
   service: Service & WithSecrets & WithTrackers & WithUrl;
@@ -46,9 +47,9 @@ export function lambdaHost(name: FunctionName): LambdaHost {
     projects: Object.keys(settings.projects),
     log,
   });
-  const queue = once(async () =>
-    (await import('../../../lib/adapters/aws/queue.ts')).sqsQueue(variable('SPAWN_QUEUE_URL')),
-  );
+  const queueAt = (url: 'SPAWN_QUEUE_URL' | 'UPKEEP_QUEUE_URL') =>
+    once(async () => (await import('../../../lib/adapters/aws/queue.ts')).sqsQueue(variable(url)));
+  const [work, upkeep] = [queueAt('SPAWN_QUEUE_URL'), queueAt('UPKEEP_QUEUE_URL')];
   const bus = once(async () =>
     (await import('../../../lib/adapters/aws/bus.ts')).eventBridgeBus(variable('EVENT_BUS')),
   );
@@ -69,7 +70,9 @@ export function lambdaHost(name: FunctionName): LambdaHost {
       newId: randomId,
       ledger: ledgerIn(dynamoStore(new DynamoDBClient(CLIENT_OPTIONS), variable('LEDGER_TABLE')), log),
       secrets,
-      queue: { send: async (message, delayMs) => (await queue()).send(message, delayMs) },
+      queue: {
+        send: async (message, delayMs) => (await (isUpkeep(message) ? upkeep() : work())).send(message, delayMs),
+      },
       bus: { publish: async (events) => (await bus()).publish(events) },
       trackers: {
         save: async (overview, claims) => (await trackers()).save(overview, claims),

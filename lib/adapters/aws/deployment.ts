@@ -7,6 +7,7 @@ export interface Environment {
   PUBLIC_URL: string;
   LEDGER_TABLE: string;
   SPAWN_QUEUE_URL: string;
+  UPKEEP_QUEUE_URL: string;
   EVENT_BUS: string;
   TRACKER_BUCKET: string;
 }

@@ -1,4 +1,5 @@
 // Every kind of row, with the upgrades that lead to its present format.
+import { agendaSchema } from '../../core/capacity/agenda.ts';
 import { capacitySchema } from '../../core/capacity/capacity.ts';
 import { debtSchema } from '../../core/debt/debt.ts';
 import { evidenceSchema } from '../../core/evidence/evidence.ts';
@@ -19,7 +20,8 @@ export const KINDS = {
   chatCard: { schema: chatCardSchema, upgrades: [chatCardOfTold] },
   newest: { schema: newestSchema, upgrades: [unchanged] },
   history: { schema: runRefSchema, upgrades: [unchanged] },
-  unfinished: { schema: unfinishedSchema, upgrades: [] },
+  unfinished: { schema: unfinishedSchema, upgrades: [unchanged] },
   capacity: { schema: capacitySchema, upgrades: [capacityOfBooks] },
+  agenda: { schema: agendaSchema, upgrades: [] },
   stats: { schema: statsSchema, upgrades: [statsById] },
 };

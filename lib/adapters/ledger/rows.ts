@@ -14,6 +14,8 @@ export interface Kind<T> {
   upgrades: ((data: never, key: string) => unknown)[];
   /** When the table may delete the row, in seconds since 1970. */
   expiryOf?(value: T): number | undefined;
+  /** Called before a write, and again after it in case it was slow. `value` is the new one, or the one deleted. */
+  onChange?(key: string, value: T | undefined): Promise<void>;
 }
 
 export const unchanged = (data: unknown): unknown => data;
@@ -94,7 +96,10 @@ export function rowsOf<T>({ store, log, newId, jitter }: Backing, pk: string, ki
         const before = row.value;
         const value = await decide(before, row);
         if (value === before) return { before, row, changed: false };
+        const changing = () => kind.onChange?.(row.key, value ?? before);
+        await changing();
         const saved = await save(row, value);
+        await changing();
         if (saved) return { before, row: saved, changed: true };
         if (attempt > 0) await jitter(Math.min(400, 10 * 2 ** attempt));
         row = await get(row.key);

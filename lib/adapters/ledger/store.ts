@@ -10,6 +10,8 @@ export interface Item extends Key {
   data?: string | Uint8Array;
   /** When and in which run a stored report came. It is kept apart so that `data` is the same for every repeat. */
   arrival?: string;
+  /** What `addToSet` has added. */
+  members?: Set<string>;
   /** Seconds since 1970, after which the table may delete it. */
   expiresAt?: number;
 }
@@ -29,13 +31,16 @@ export interface Range {
 
 export const bytesOf = (items: Item[]): number => items.reduce((sum, { data }) => sum + (data?.length ?? 0), 0);
 
-const PAGE = { limit: 1000, bytes: 4_000_000 };
+export const PAGE = { limit: 1000, bytes: 4_000_000 };
 
 /** As much of a partition as is safe to hold at once. `next` is set where more may follow. */
-export async function pageOf(store: Store, pk: string, range: Range): Promise<{ items: Item[]; next?: string }> {
-  const { limit } = { ...PAGE, ...range };
+export async function pageOf(
+  store: Store,
+  pk: string,
+  range: Pick<Range, 'prefix' | 'after'>,
+): Promise<{ items: Item[]; next?: string }> {
   const items = await store.query(pk, { ...PAGE, ...range });
-  const isFull = items.length === limit || bytesOf(items) >= PAGE.bytes;
+  const isFull = items.length === PAGE.limit || bytesOf(items) >= PAGE.bytes;
   return { items, next: isFull ? items.at(-1)?.sk : undefined };
 }
 

@@ -74,19 +74,25 @@ export function queueOf(backlog: Backlog, moment: Moment): Waiting[] {
   return takingTurns(byAge, [...tasks.values()]);
 }
 
-/** Why a task cannot have what it needs just now. */
-export function waitOf(
-  { task, need, shared, behind }: Waiting,
-  capacity: Capacity,
-  moment: Moment,
-): string | undefined {
+/** Why a task could not go even if the project had room. */
+function ownWaitOf({ task, need, shared, behind }: Waiting, capacity: Capacity, { project }: Moment) {
   const all = Object.values(capacity.reservations);
   if (behind || all.some((other) => other.task !== task.id && other.causes.some((cause) => shared.includes(cause)))) {
     return `Waiting for the work on ${behind ?? 'another file'}, which seems to have the same cause: one cause gets one fix. If it has another, \`start\` lets this go first.`;
   }
   if (all.some((own) => own.task === task.id && own.kind === need.kind)) return `Its ${need.kind} is changing hands.`;
-  const hasNoBudget = task.subject.kind === 'pull' && moment.project.budget.perPullRequestUsd === 0;
-  return hasNoBudget ? 'The budget allows no job: perPullRequestUsd is 0.' : obstacle(capacity, need, moment);
+  const hasNoBudget = task.subject.kind === 'pull' && project.budget.perPullRequestUsd === 0;
+  return hasNoBudget ? 'The budget allows no job: perPullRequestUsd is 0.' : undefined;
+}
+
+/** Why a task cannot have what it needs just now. */
+export const waitOf = (waiting: Waiting, capacity: Capacity, moment: Moment): string | undefined =>
+  ownWaitOf(waiting, capacity, moment) ?? obstacle(capacity, waiting.need, moment);
+
+/** The kinds of room that would let some task go. */
+export function needsOf(backlog: Backlog, capacity: Capacity, moment: Moment): Need[] {
+  const ready = queueOf(backlog, moment).filter((waiting) => !ownWaitOf(waiting, capacity, moment));
+  return [...new Map(ready.map(({ need }) => [`${need.kind} ${need.followUp}`, need])).values()];
 }
 
 export function take(

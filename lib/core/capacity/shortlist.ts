@@ -25,6 +25,15 @@ function nextInLine(waiting: Debt[]): Debt[] {
   return [...firsts.slice(0, MOST_CAUSES), ...followers.slice(0, MOST_FOLLOWERS)];
 }
 
+/** The queue tells failures apart by their hashes. Their names and messages can take a hundred times the room. */
+const withoutText = (debt: Debt): Debt => ({
+  ...debt,
+  checks: debt.checks.map((state) => ({
+    ...state,
+    debt: state.debt && { ...state.debt, failures: state.debt.failures.map(({ hash, kind }) => ({ hash, kind })) },
+  })),
+});
+
 /** Takes in a project's files a page at a time, and keeps what tasks and the queue need, however many there are. */
 export class Shortlist {
   /** Totals, over all the files. */
@@ -41,7 +50,7 @@ export class Shortlist {
       this.openFiles += Number(isOpen(debt));
       this.reportedAt = Math.max(this.reportedAt, ...debt.checks.map(({ reportedAt }) => reportedAt));
       if (claimsOf(debt).length > 0) this.#claimed.push(debt);
-      else if (debt.status === 'queued') this.#waiting.push(debt);
+      else if (debt.status === 'queued') this.#waiting.push(withoutText(debt));
     }
     this.#waiting = nextInLine(this.#waiting);
   }
@@ -50,7 +59,7 @@ export class Shortlist {
     return this.#causes.found;
   }
 
-  /** Every file with a claim, and those next in line, by key. */
+  /** Every file with a claim, and those next in line without the text of their failures, by key. */
   get debts(): Map<string, Debt> {
     return new Map([...this.#claimed, ...this.#waiting].map((debt) => [fileKey(debt.path), debt]));
   }

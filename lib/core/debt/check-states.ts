@@ -69,6 +69,12 @@ export function withCheckState(debt: Debt, state: CheckState, { now }: Moment): 
   };
 }
 
+export interface Heard {
+  /** By check. */
+  newest: Map<string, RunRef>;
+  projectHeardAt: number;
+}
+
 /** When a check was last heard of, about this file or any other. */
 const heardAt = ({ check, reportedAt }: CheckState, newest: Map<string, RunRef>): number =>
   Math.max(reportedAt, newest.get(check)?.at ?? 0);
@@ -78,11 +84,7 @@ const heardAt = ({ check, reportedAt }: CheckState, newest: Map<string, RunRef>)
  * covering the file is forgotten, or it would keep the file open for ever. One that has been quiet while the project
  * reported up to `projectHeardAt` confirms nothing, so its card goes to live debt.
  */
-export function withoutDeadChecks(
-  debt: Debt,
-  { newest, projectHeardAt }: { newest: Map<string, RunRef>; projectHeardAt: number },
-  { project }: Moment,
-): Debt {
+export function withoutDeadChecks(debt: Debt, { newest, projectHeardAt }: Heard, { project }: Moment): Debt {
   const isQuietAt = (state: CheckState, time: number) =>
     hasGoneQuiet({ ...state, reportedAt: heardAt(state, newest) }, time, project.timing.pruneAfter);
   const fileHeardAt = Math.max(...debt.checks.map((state) => heardAt(state, newest)));

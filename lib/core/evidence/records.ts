@@ -47,13 +47,38 @@ export function nthOf({ run }: Pick<RunRef, 'run'>, newest: Newest | undefined):
   return newest?.count && back >= 0 ? newest.count - back : undefined;
 }
 
-/** A report whose effects may be unfinished: rows were being written, or shards are still expected. */
+/** How far a run has been taken in. */
+const cursorSchema = z.object({
+  /** The run's. A run that has changed begins again. */
+  version: z.number(),
+  /** The next group of the files that the run names. */
+  group: z.number(),
+  /** After the groups come the check's other files, by key. */
+  after: z.string().optional(),
+});
+export type Cursor = z.output<typeof cursorSchema>;
+
+/** A run whose effects may be unfinished: rows were being written, shards are still expected, or it is in the queue. */
 export const unfinishedSchema = z.object({
   check: z.string(),
   run: z.string(),
   onBranch: z.boolean(),
+  /** When the reconcile pass steps in. */
   dueAt: z.number(),
   /** Until then its process may still be writing, so the marker outlives a replay. */
   keepUntil: z.number().optional(),
+  queued: z
+    .object({
+      at: z.number(),
+      /** Changes with each piece and each new request, so that only one worker moves the run on. */
+      turn: z.string(),
+      /** When the present piece was first tried. */
+      triedAt: z.number().optional(),
+      cursor: cursorSchema.optional(),
+      isReplay: z.boolean(),
+      /** A piece has made a file wait for a fixer, or freed one. */
+      movesQueue: z.boolean(),
+    })
+    .optional(),
 });
 export type Unfinished = z.output<typeof unfinishedSchema>;

@@ -35,8 +35,8 @@ export interface JudgedRun extends Order {
   nth?: number;
   /** No report has all its shards and pages in yet. */
   silent: boolean;
-  /** Some shard or page is still expected. */
-  waiting: boolean;
+  /** Set while some shard or page is still expected: when the wait ends. */
+  overdueAt?: number;
   /** A file that it does not list has passed. */
   complete: boolean;
   /** It is complete, or may have been before more parts came. */
@@ -128,7 +128,7 @@ export function judgeRun(parts: Part[], now: number, patienceMs: number): Judged
     branch: first.report.branch,
     owner: current.find((part) => part.owner)?.owner,
     silent: judged.length === 0,
-    waiting: missing && !overdue,
+    overdueAt: missing && !overdue ? lastArrival + patienceMs : undefined,
     complete: !missing && current.every((part) => !part.report.partial),
     sweeps: parts.some((part) => !part.report.partial),
     failures: groupBy(failuresOf(judged), (failure) => failure.file),
@@ -137,7 +137,8 @@ export function judgeRun(parts: Part[], now: number, patienceMs: number): Judged
     renames: [...new Map(judged.flatMap(({ report }) => report.renames ?? []).map((one) => [one.from, one])).values()],
     mentioned: new Set(parts.flatMap(({ report }) => [...filesFailingIn(report), ...report.passed])),
   };
-  const replaced = parts.filter((part) => !current.includes(part)).flatMap(({ report }) => report.failures);
+  const isCurrent = new Set(current);
+  const replaced = parts.filter((part) => !isCurrent.has(part)).flatMap(({ report }) => report.failures);
   const retried = union([
     ...judged.map(({ report }) => report.passedOnRetry ?? []),
     replaced.filter((failure) => canFlake(failure) && hasPassed(run, failure)),

@@ -19,14 +19,13 @@ import { type Service, WRITES_AT_ONCE } from '../context.ts';
 import type { Row, Stream } from '../ledger.ts';
 import { type SavedDebt, saveDebt } from '../save-debt.ts';
 
-/** A long list of passed files is mostly files that we know nothing of, and one query says so more cheaply. */
-const MOST_PASSED_TO_LOOK_UP = 100;
-
 export type Observer = (evidence: Evidence | undefined, occasion: Occasion) => Evidence | undefined;
 
 interface Application {
   stream: Stream;
+  /** It need only say what concerns `rows`. */
   run: JudgedRun;
+  rows: Row<Evidence>[];
   observer: Observer;
   /** A process that died may have left any file of the check half written, having caught it up with a newer run. */
   isReplay?: boolean;
@@ -48,18 +47,15 @@ function awaitsPass(evidence: Evidence, { onBranch }: Stream, project: Project):
 
 /** The files that a run can change: those it fails, those it may pass, and those it has spoken of before. */
 async function subjectsOf({ ledger }: Service, project: Project, application: Application): Promise<Subject[]> {
-  const { stream, run, isReplay } = application;
-  const evidence = ledger.evidence(stream.project, stream.check);
+  const { stream, run, rows, isReplay } = application;
   const names = new Map([...run.mentioned].map((file) => [fileKey(file), file]));
-  const wholeCheck = isReplay || run.sweeps || run.passed.size > MOST_PASSED_TO_LOOK_UP;
-
-  const failing = [...run.failures.keys(), ...run.retried.keys()].map(fileKey);
-  const byKey = new Map<string, Row<Evidence>>(failing.map((key) => [key, { key }]));
-  for (const row of await (wholeCheck ? evidence.list() : evidence.getMany([...names.keys()]))) {
-    const mayPass = row.value && (run.sweeps || names.has(row.key)) && awaitsPass(row.value, stream, project);
-    const spokenOf = row.value?.entries.some((entry) => entry.run === run.run);
-    if (isReplay || byKey.has(row.key) || mayPass || spokenOf || row.unreadable) byKey.set(row.key, row);
-  }
+  const isSubject = ({ key, value, unreadable }: Row<Evidence>) => {
+    const file = names.get(key);
+    if (unreadable || (file && (run.failures.has(file) || run.retried.has(file)))) return true;
+    const mayPass = value && (run.sweeps || file) && awaitsPass(value, stream, project);
+    return value && (isReplay || mayPass || value.entries.some((entry) => entry.run === run.run));
+  };
+  const byKey = new Map(rows.filter(isSubject).map((row) => [row.key, row]));
 
   const debtRows = await ledger.debts(stream.project).getMany([...byKey.keys()]);
   return debtRows.flatMap((debtRow) => {
@@ -108,7 +104,7 @@ async function applyTo(
   );
 }
 
-/** Writes a run into each file's evidence, and copies the outcome onto the file. What is unchanged is not written. */
+/** Writes a run into the evidence of some files, and copies the outcome onto the file. What is unchanged is not written. */
 export const applyRun = async (service: Service, project: Project, application: Application): Promise<SavedDebt[]> =>
   pMap(await subjectsOf(service, project, application), (subject) => applyTo(service, project, application, subject), {
     concurrency: WRITES_AT_ONCE,

@@ -1,10 +1,9 @@
 import { fileKey } from '../../core/debt/debt.ts';
 import { isNewestRemoved, mergeBaseOf, runsAround, type Surroundings } from '../../core/evidence/ancestry.ts';
 import { type Evidence, openSet } from '../../core/evidence/evidence.ts';
-import type { Flake } from '../../core/evidence/flake.ts';
 import { tallyByPresentHash } from '../../core/evidence/format-one.ts';
 import type { RunRef } from '../../core/evidence/records.ts';
-import { compareOrder, judgeRun, ranWhole, sightingOf } from '../../core/evidence/run.ts';
+import { compareOrder, ranWhole, sightingOf } from '../../core/evidence/run.ts';
 import { classifyPage, hashOf, type Tally } from '../../core/evidence/whose-fault.ts';
 import { type Failure, isCheckPath } from '../../protocol/failure.ts';
 import type { Report } from '../../protocol/requests.ts';
@@ -13,6 +12,7 @@ import { tally } from '../../util/lists.ts';
 import type { Service } from '../context.ts';
 import { valuesOf } from '../ledger.ts';
 import { runsReaching } from './history.ts';
+import { openDefaultRun, runAbout } from './read-run.ts';
 
 /** How many reports are tried, from the base in each direction, for one that ran the whole file. */
 const REPORTS_TRIED = 40;
@@ -22,7 +22,7 @@ export interface Known {
   /** Any of these excuses a failure. */
   tallies: Tally[];
   /** By file. */
-  flakes: Map<string, Flake[] | undefined>;
+  evidence: Map<string, Evidence>;
   /** The place of the run's base among the default branch's runs, if it names one. */
   baseTime?: number;
 }
@@ -39,8 +39,7 @@ const readerOf =
     const [seen, untold] = [new Map<string, Tally>(), new Set(files)];
     for (const name of [...new Set(refs.map((ref) => ref.run))].slice(0, REPORTS_TRIED)) {
       if (untold.size === 0) break;
-      const parts = await service.ledger.partsOf({ project: project.name, check, onBranch: false }, name);
-      const run = judgeRun(parts, service.now(), project.timing.orphanAfter);
+      const run = await runAbout(service, project, await openDefaultRun(service, project, check, name), untold);
       if (!run) continue;
       for (const file of untold) {
         const failures = sightingOf(run, file);
@@ -68,18 +67,25 @@ async function atBase(read: Reader, { at, before, after }: Surroundings, files: 
 const openFailuresOf = (rows: Evidence[]) =>
   rows.flatMap((evidence) => openSet(evidence)?.failures.map((one) => ({ ...one, file: evidence.file })) ?? []);
 
-/** Looks at the default branch as it is now, and where that does not excuse all of `failures`, as it was at the base. */
+/**
+ * Looks at the default branch as it is now, and where that does not excuse all of `failures`, as it was at the base.
+ * `evidence` is all of the check's, where the caller has read it.
+ */
 export async function knownDebt(
   service: Service,
   project: Project,
-  { report, run }: { report: Report; run?: string },
+  { report, run, evidence }: { report: Report; run?: string; evidence?: Evidence[] },
   failures: Failure[],
 ): Promise<Known> {
   const { check, commit, tip, page } = report;
   // A check that is red with no file to blame says nothing of why a branch is.
-  const files = [...new Set(failures.map(({ file }) => file))].filter((file) => !isCheckPath(file));
+  const files = new Set(failures.map(({ file }) => file).filter((file) => !isCheckPath(file)));
   const [rows, all] = await Promise.all([
-    service.ledger.evidence(project.name, check).getMany(files.map(fileKey)).then(valuesOf),
+    evidence?.filter(({ file }) => files.has(file)) ??
+      service.ledger
+        .evidence(project.name, check)
+        .getMany([...files].map(fileKey))
+        .then(valuesOf),
     runsReaching(service, { project: project.name, check }, commit),
   ]);
   // A run of the default branch that asks again is judged by what came before it.
@@ -88,8 +94,8 @@ export async function knownDebt(
   const isElsewhere = isAimedElsewhere(report, project);
   const base = isElsewhere ? commit && mergeBaseOf(commit, history) : commit;
   const around = runsAround(base, history, service.now());
-  const flakes = new Map(rows.map((evidence) => [evidence.file, evidence.flakes]));
-  const known: Known = { tallies: [], flakes, baseTime: base && around.time };
+  const byFile = new Map(rows.map((row) => [row.file, row]));
+  const known: Known = { tallies: [], evidence: byFile, baseTime: base && around.time };
   if (isElsewhere && !base) return known;
 
   const read = readerOf(service, project, check);
@@ -103,7 +109,7 @@ export async function knownDebt(
     async (unexcused) => (isRewound && !isElsewhere ? [joined((await read(atTip, unexcused)).seen)] : []),
     (unexcused) => atBase(read, around, unexcused),
   ];
-  let unexcused = new Set(files);
+  let unexcused = files;
   for (const view of views) {
     if (unexcused.size === 0) break;
     known.tallies.push(...(await view(unexcused)));

@@ -1,5 +1,6 @@
 // The default branch's runs of one check, in their order.
 import { ANCESTORS_KEPT, timeOf } from '../../core/evidence/ancestry.ts';
+import type { Receipt } from '../../core/evidence/receipts.ts';
 import type { RunRef } from '../../core/evidence/records.ts';
 import { compareOrder, type Order, type Part } from '../../core/evidence/run.ts';
 import type { Commit } from '../../protocol/requests.ts';
@@ -34,15 +35,19 @@ export function refOf({ run, time, at }: Order, commit: Commit | undefined): Run
 }
 
 /** Stores a default-branch report, in its place among the others. */
-export async function addInOrder(service: Service, stream: Stream, arrival: Omit<Part, 'time' | 'at'>): Promise<Part> {
+export async function addInOrder(
+  service: Service,
+  stream: Stream,
+  arrival: Omit<Part, 'time' | 'at'>,
+): Promise<Receipt> {
   const { commit, tip, shard, page } = arrival.report;
   const history = await newestRuns(service, stream);
   const at = service.now();
   const part = { ...arrival, time: timeOf(commit, history, at, tip), at };
-  await service.ledger.addPart(stream, part);
+  const receipt = await service.ledger.addPart(stream, part);
   // The run is judged when its last part is in. Runs that report before then have to find it.
   if ((shard || page) && !history.some(({ run }) => run === part.run)) {
     await service.ledger.addToHistory(stream.project, stream.check, refOf(part, commit));
   }
-  return part;
+  return receipt;
 }

@@ -1,17 +1,18 @@
-import type { Debt } from '../../core/debt/debt.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
 import { observe } from '../../core/evidence/observe.ts';
 import { observeBranch } from '../../core/evidence/observe-branch.ts';
-import { type Newest, nthOf, onsetOf, withNewer } from '../../core/evidence/records.ts';
-import { compareOrder, type JudgedRun, judgeRun, type Part } from '../../core/evidence/run.ts';
+import { type Cursor, type Newest, nthOf, onsetOf, withNewer } from '../../core/evidence/records.ts';
+import { compareOrder, type JudgedRun, type Part } from '../../core/evidence/run.ts';
 import { classify } from '../../core/evidence/whose-fault.ts';
 import type { Project } from '../../protocol/settings.ts';
 import type { Service } from '../context.ts';
-import type { Row, Stream } from '../ledger.ts';
+import type { Row, StoredRun, Stream } from '../ledger.ts';
 import type { SavedDebt } from '../save-debt.ts';
-import { followUp } from '../schedule/follow-up.ts';
 import { applyRun, type Observer } from './apply-run.ts';
 import { type Known, knownDebt } from './classify.ts';
 import { refOf } from './history.ts';
+import { pieceAt } from './pieces.ts';
+import { judge } from './read-run.ts';
 import { followRenames } from './renames.ts';
 
 /** Racers that keep moving the pointer each make their own check, so giving up leaves nothing wrong. */
@@ -28,15 +29,19 @@ export interface Ingestion {
 }
 
 export interface Ingested {
-  /** Shards or pages are still expected. */
-  waiting: boolean;
-  /** The rows of the run's files, unless the queue has moved some on since they were read. */
-  rows?: Map<string, Row<Debt>>;
+  /** Pass these to `followUp`. */
+  saved: SavedDebt[];
+  /** Set where the run has more pieces. */
+  next?: Cursor;
+  /** Set while shards or pages are still expected. */
+  overdueAt?: number;
 }
 
-async function judge(service: Service, project: Project, stream: Stream, run: string) {
-  const parts = await service.ledger.partsOf(stream, run);
-  return { parts, run: judgeRun(parts, service.now(), project.timing.orphanAfter) };
+/** A run as it was last seen, and the newest complete run if that is a later one. */
+interface Situation {
+  stored: StoredRun;
+  run: JudgedRun;
+  newer?: Newest;
 }
 
 /** Places the run in its check's history, and returns the newest complete run. */
@@ -49,66 +54,104 @@ async function place(service: Service, { project, check }: Stream, run: JudgedRu
   return row.value;
 }
 
+const newestOf = async ({ ledger }: Service, { project, check, onBranch }: Stream) =>
+  onBranch ? undefined : (await ledger.newest(project).get(check)).value;
+
 const laterThan = (run: JudgedRun, newest: Newest | undefined) =>
   newest && newest.run !== run.run && compareOrder(newest, run) > 0 ? newest : undefined;
 
-async function branchObserver(
-  service: Service,
-  project: Project,
-  run: JudgedRun,
-  parts: Part[],
-  read?: Known,
-): Promise<Observer> {
+async function branchObserver(service: Service, project: Project, run: JudgedRun, parts: Part[], read?: Known) {
   const [part] = parts;
   const failures = [...run.failures.values()].flat();
   const { tallies = [], baseTime } =
     (parts.length === 1 && read) ||
     (part && (await knownDebt(service, project, { report: part.report }, failures))) ||
     {};
-  return (evidence, occasion) => {
+  const observer: Observer = (evidence, occasion) => {
     const { preExisting } = classify(run.failures.get(occasion.file) ?? [], ...tallies);
     return observeBranch(evidence, { run, preExisting, baseTime }, occasion);
   };
+  return observer;
 }
 
-/**
- * Makes the rows agree with all that is stored of one run. It is safe to repeat, and to race: whoever writes a row
- * looks at the run and the pointer once more afterwards, and starts again if either has moved.
- */
-export async function ingestRun(service: Service, project: Project, ingestion: Ingestion): Promise<Ingested> {
+/** Writes what the run says of some files. Returns no rows where none of its parts can be read any more. */
+async function applyOnce(
+  service: Service,
+  project: Project,
+  ingestion: Ingestion,
+  { stored, run: { onset, nth }, newer }: Situation,
+  rows: Row<Evidence>[],
+): Promise<SavedDebt[]> {
   const { stream } = ingestion;
-  let { parts, run } = await judge(service, project, stream, ingestion.run);
-  if (!run || run.silent) return { waiting: run?.waiting === true };
+  const topics = [...rows.map(({ key }) => key), 'skips'];
+  const parts = await stored.read(topics);
+  const judged = judge(service, project, parts);
+  if (!judged) return [];
+  const run = { ...judged, onset, nth };
+  const newerParts = newer && (await (await service.ledger.openRun(stream, newer.run)).read(topics));
+  const newerRun = newerParts && judge(service, project, newerParts);
+  const later = newer && (newerRun ? { ...newerRun, onset: onsetOf(newer, newer), nth: newer.count } : 'unknown');
+  const observer: Observer = stream.onBranch
+    ? await branchObserver(service, project, run, parts, ingestion.known)
+    : (evidence, occasion) => observe(evidence, run, later, occasion);
+  return applyRun(service, project, { ...ingestion, run, rows, observer });
+}
 
-  const newest = stream.onBranch ? undefined : await place(service, stream, run);
-  const placed = { onset: onsetOf(refOf(run, run.commit), newest), nth: nthOf(run, newest) };
-  let newer = laterThan(run, newest);
-  const renames = stream.onBranch || newer ? [] : run.renames;
-  let saved: SavedDebt[] = await followRenames(service, project, { ...ingestion, check: stream.check, renames });
-  for (let round = 0; run && round < MOST_ROUNDS; round++) {
-    const current: JudgedRun = { ...run, ...placed };
-    const judged = newer && (await judge(service, project, stream, newer.run)).run;
-    const later = newer && (judged ? { ...judged, onset: onsetOf(newer, newer), nth: newer.count } : 'unknown');
-    const observer: Observer = stream.onBranch
-      ? await branchObserver(service, project, current, parts, ingestion.known)
-      : (evidence, occasion) => observe(evidence, current, later, occasion);
+/** Whoever has written a row looks at the run and the pointer once more, and starts again if either has moved. */
+async function applyUntilSettled(
+  service: Service,
+  project: Project,
+  ingestion: Ingestion,
+  start: Situation,
+  firstRows: Row<Evidence>[],
+): Promise<SavedDebt[]> {
+  const { stream } = ingestion;
+  const saved: SavedDebt[] = [];
+  let [seen, rows] = [start, firstRows];
+  for (let round = 0; round < MOST_ROUNDS; round++) {
     let wrote = false;
     const beforeWrite = () => {
       wrote = true;
       return ingestion.beforeWrite();
     };
-    saved = saved.concat(await applyRun(service, project, { ...ingestion, run: current, observer, beforeWrite }));
+    saved.push(...(await applyOnce(service, project, { ...ingestion, beforeWrite }, seen, rows)));
     if (!wrote) break;
 
-    ({ parts, run } = await judge(service, project, stream, ingestion.run));
-    const pointer = stream.onBranch ? undefined : await service.ledger.newest(stream.project).get(stream.check);
-    const latest = run && laterThan(run, pointer?.value);
-    if (run?.version === current.version && latest?.at === newer?.at) break;
-    newer = latest;
+    const stored = await service.ledger.openRun(stream, ingestion.run);
+    const run = judge(service, project, stored.parts);
+    const newer = run && laterThan(run, await newestOf(service, stream));
+    if (!run || (run.version === seen.run.version && newer?.at === seen.newer?.at)) break;
+    seen = { stored, run: { ...run, onset: start.run.onset, nth: start.run.nth }, newer };
+    rows = await service.ledger.evidence(stream.project, stream.check).getMany(rows.map(({ key }) => key));
   }
-  const moved = await followUp(service, project, saved);
-  return {
-    waiting: run?.waiting === true,
-    rows: moved ? undefined : new Map(saved.map(({ row }) => [row.key, row])),
-  };
+  return saved;
+}
+
+/** Makes the rows of one piece of a run agree with all that is stored of the run. It is safe to repeat, and to race. */
+export async function ingestPiece(
+  service: Service,
+  project: Project,
+  ingestion: Ingestion,
+  cursor?: Cursor,
+): Promise<Ingested> {
+  const { stream, isReplay = false } = ingestion;
+  const stored = await service.ledger.openRun(stream, ingestion.run, { fresh: !cursor });
+  const run = judge(service, project, stored.parts);
+  if (!run || run.silent) return { saved: [], overdueAt: run?.overdueAt };
+
+  const from = cursor?.version === run.version ? cursor : undefined;
+  const newest = from || stream.onBranch ? await newestOf(service, stream) : await place(service, stream, run);
+  const newer = laterThan(run, newest);
+  const placed = { ...run, onset: onsetOf(refOf(run, run.commit), newest), nth: nthOf(run, newest) };
+  const mayRename = !from && !stream.onBranch && !newer;
+  const renames = (mayRename && judge(service, project, await stored.read(['renames']))?.renames) || [];
+  const renamed = await followRenames(service, project, { ...ingestion, check: stream.check, renames });
+
+  // A run of several parts may have to take back what an earlier part said.
+  const reach = { sweeps: isReplay || run.sweeps, isOvertaken: !isReplay && !!newer && stored.parts.length === 1 };
+  const { rows, next } = await pieceAt(service.ledger.evidence(stream.project, stream.check), stored, reach, from);
+  // Votes without the passes that speak against them would confirm flaky tests, so a branch has all its say or none.
+  if (stream.onBranch && next) return { saved: [] };
+  const saved = await applyUntilSettled(service, project, ingestion, { stored, run: placed, newer }, rows);
+  return { saved: [...renamed, ...saved], next: next && { ...next, version: run.version }, overdueAt: run.overdueAt };
 }

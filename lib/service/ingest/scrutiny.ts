@@ -1,16 +1,15 @@
-import { fileKey } from '../../core/debt/debt.ts';
 import { changedAmong, type Details, detailsOf, learn } from '../../core/evidence/details.ts';
-import { openSet } from '../../core/evidence/evidence.ts';
+import { type Evidence, openSet } from '../../core/evidence/evidence.ts';
 import { gapsIn } from '../../core/evidence/outline.ts';
 import type { RunRef } from '../../core/evidence/records.ts';
-import { compareOrder, judgeRun, sightingOf } from '../../core/evidence/run.ts';
+import { compareOrder, sightingOf } from '../../core/evidence/run.ts';
 import { hashOf } from '../../core/evidence/whose-fault.ts';
 import type { Gaps } from '../../protocol/answers.ts';
 import type { Failure } from '../../protocol/failure.ts';
 import type { Report } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import type { Service } from '../context.ts';
-import { valuesOf } from '../ledger.ts';
+import { openDefaultRun, runAbout } from './read-run.ts';
 
 // A second look at what a branch would be excused: at the details of each failure, and at the run as a whole.
 
@@ -24,22 +23,25 @@ interface Verdict {
   preExisting: Failure[];
 }
 
+/** A branch's report, and the evidence of the files that it fails. */
+interface Case {
+  report: Report;
+  evidence: Map<string, Evidence>;
+}
+
 /** The default branch's stored runs of one check. */
-function runsOf({ ledger }: Service, { name }: Project, { check, commit }: Report) {
-  const upTo = (time: number) => ledger.history(name, check, time, RUNS_COMPARED);
+function runsOf(service: Service, project: Project, { check, commit }: Report) {
+  const upTo = (time: number) => service.ledger.history(project.name, check, time, RUNS_COMPARED);
   return {
     atBase: () => upTo(commit?.time ?? LATEST),
     newest: () => (commit ? upTo(LATEST) : Promise.resolve([])),
-    partsOf: ({ run }: RunRef) => ledger.partsOf({ project: name, check, onBranch: false }, run),
+    open: ({ run }: RunRef) => openDefaultRun(service, project, check, run),
   };
 }
 
 /** The messages that the evidence keeps. Where it had to shorten one, only the report itself will do. */
-async function storedDetails(service: Service, project: Project, check: string, files: string[]): Promise<Details> {
-  const rows = await service.ledger.evidence(project.name, check).getMany(files.map(fileKey));
-  const stored = valuesOf(rows).flatMap(
-    (row) => openSet(row)?.failures.map((one) => ({ ...one, file: row.file })) ?? [],
-  );
+function storedDetails(rows: Evidence[]): Details {
+  const stored = rows.flatMap((row) => openSet(row)?.failures.map((one) => ({ ...one, file: row.file })) ?? []);
   return detailsOf(stored.filter(({ message }) => !message?.endsWith('…')));
 }
 
@@ -47,11 +49,11 @@ async function storedDetails(service: Service, project: Project, check: string, 
 async function changedIn(
   service: Service,
   project: Project,
-  report: Report,
+  { report, evidence }: Case,
   excused: Failure[],
 ): Promise<Set<Failure>> {
   const files = [...new Set(excused.map(({ file }) => file))];
-  const views = [await storedDetails(service, project, report.check, files)];
+  const views = [storedDetails(files.flatMap((file) => evidence.get(file) ?? []))];
   const allFit = () =>
     excused.every((failure) => views.some((view) => view.has(hashOf(failure)))) && !changedAmong(excused, views).size;
   if (allFit()) return new Set();
@@ -60,7 +62,7 @@ async function changedIn(
   const refs = new Map((await Promise.all([runs.atBase(), runs.newest()])).flat().map((ref) => [ref.run, ref]));
   const sightings: { ref: RunRef; failures: (Failure[] | undefined)[] }[] = [];
   for (const ref of refs.values()) {
-    const run = judgeRun(await runs.partsOf(ref), service.now(), project.timing.orphanAfter);
+    const run = await runAbout(service, project, await runs.open(ref), files);
     const failures = files.map((file) => run && sightingOf(run, file));
     sightings.push({ ref, failures });
     views.push(detailsOf(failures.flatMap((inFile) => inFile ?? [])));
@@ -91,7 +93,8 @@ async function gapsOf(service: Service, project: Project, report: Report): Promi
   const known = () => missingTestFiles && (usualExitCode !== undefined || outline.exitCode === undefined);
   for (const list of [runs.atBase, runs.newest]) {
     for (const ref of known() ? [] : await list()) {
-      const usual = (await runs.partsOf(ref)).flatMap((part) => part.report.outline ?? []);
+      const parts = await (await runs.open(ref)).read(outline.testFiles ? ['outline'] : []);
+      const usual = parts.flatMap((part) => part.report.outline ?? []);
       const gaps = gapsIn(outline, usual);
       if (usual.some(({ testFiles }) => testFiles)) missingTestFiles ??= gaps.missingTestFiles;
       usualExitCode ??= gaps.usualExitCode;
@@ -105,12 +108,13 @@ async function gapsOf(service: Service, project: Project, report: Report): Promi
 export async function scrutinised<V extends Verdict>(
   service: Service,
   project: Project,
-  report: Report,
+  subject: Case,
   classify: (failures: Failure[]) => V,
 ): Promise<V & { gaps?: Gaps }> {
+  const { report } = subject;
   const byKey = classify(report.failures);
   if (byKey.preExisting.length + byKey.flaky.length === 0) return byKey;
-  const changed = await changedIn(service, project, report, byKey.preExisting);
+  const changed = await changedIn(service, project, subject, byKey.preExisting);
   if (changed.size === 0) return byKey.new.length ? byKey : { ...byKey, gaps: await gapsOf(service, project, report) };
   // A changed copy must not use up the excuse of one that is as it was.
   const rest = classify(report.failures.filter((failure) => !changed.has(failure)));

@@ -1,6 +1,6 @@
 import { type Debt, fileKey } from '../../core/debt/debt.ts';
+import { isRefusal, type Refusal } from '../../core/decision.ts';
 import { isKnownFlake } from '../../core/evidence/flakiness.ts';
-import type { Unfinished } from '../../core/evidence/records.ts';
 import { classifyPage } from '../../core/evidence/whose-fault.ts';
 import { glanceOf } from '../../core/view/file-view.ts';
 import type { TriageAnswer } from '../../protocol/answers.ts';
@@ -11,22 +11,15 @@ import type { Project } from '../../protocol/settings.ts';
 import { InputError } from '../../util/errors.ts';
 import { momentOf, type Service } from '../context.ts';
 import { noteOwnRun } from '../landing/drops.ts';
-import type { Row, Update } from '../ledger.ts';
-import { valuesOf } from '../ledger.ts';
+import { type Row, valuesOf } from '../ledger.ts';
 import { isAimedElsewhere, type Known, knownDebt } from './classify.ts';
-import { addInOrder } from './history.ts';
-import { ingestRun } from './ingest-run.ts';
+import { type Delivery, record } from './record.ts';
 import { redacted } from './redact.ts';
 import { scrutinised } from './scrutiny.ts';
+import { allEvidenceFor, mayVote } from './votes.ts';
 
 /** No clock is wrong by more. Such a time is likely to be in milliseconds. */
 const FUTURE_SECONDS = 24 * 60 * 60;
-
-export interface Delivery {
-  report: Report;
-  run: string;
-  owner?: string;
-}
 
 /** Why a project takes no reports, if it takes none. */
 export function skipReason(project: Project | undefined): string | undefined {
@@ -36,19 +29,24 @@ export function skipReason(project: Project | undefined): string | undefined {
     : 'The project has no runner, and is not in watch mode.';
 }
 
-async function glances(service: Service, project: Project, report: Report, read?: Map<string, Row<Debt>>) {
-  const keys = [...new Set([...report.failures.map(({ file }) => fileKey(file)), ...(read?.keys() ?? [])])];
-  const fresh = await service.ledger.debts(project.name).getMany(keys.filter((key) => !read?.has(key)));
-  return valuesOf([...(read?.values() ?? []), ...fresh])
-    .filter((debt) => debt.status !== null)
-    .map((debt) => glanceOf(debt, momentOf(service, project)));
+/** The rows of the files that a report fails, along with any that have been read already. */
+async function debtsOf(service: Service, project: Project, report: Report, read: Row<Debt>[] = []) {
+  const rows = new Map(read.map((row) => [row.key, row]));
+  const keys = [...new Set(report.failures.map(({ file }) => fileKey(file)))].filter((key) => !rows.has(key));
+  return [...rows.values(), ...(await service.ledger.debts(project.name).getMany(keys))];
 }
 
-async function verdictOn(service: Service, project: Project, report: Report, { tallies, flakes, baseTime }: Known) {
+const glancesAt = (service: Service, project: Project, rows: Row<Debt>[]) =>
+  valuesOf(rows)
+    .filter((debt) => debt.status !== null)
+    .map((debt) => glanceOf(debt, momentOf(service, project)));
+
+async function verdictOn(service: Service, project: Project, report: Report, known: Known) {
+  const { tallies, evidence, baseTime } = known;
   const { commit, page } = report;
   const placed = { ...report, commit: commit && { ...commit, time: baseTime ?? commit.time } };
-  const isFlaky = (failure: Failure) => isKnownFlake(failure, flakes.get(failure.file));
-  const verdict = await scrutinised(service, project, placed, (failures) => {
+  const isFlaky = (failure: Failure) => isKnownFlake(failure, evidence.get(failure.file)?.flakes);
+  const verdict = await scrutinised(service, project, { report: placed, evidence }, (failures) => {
     const { new: own, preExisting } = classifyPage({ failures, page }, ...tallies);
     return { new: own.filter((failure) => !isFlaky(failure)), flaky: own.filter(isFlaky), preExisting };
   });
@@ -64,44 +62,36 @@ export async function classifyReport(
   run?: string,
 ): Promise<TriageAnswer> {
   const report = redacted(sent);
-  const [known, files] = await Promise.all([
+  const [known, debts] = await Promise.all([
     knownDebt(service, project, { report, run }, report.failures),
-    glances(service, project, report),
+    debtsOf(service, project, report),
   ]);
-  return { files, ...(await verdictOn(service, project, report, known)) };
+  return { files: glancesAt(service, project, debts), ...(await verdictOn(service, project, report, known)) };
 }
 
-async function record(service: Service, project: Project, { report, run, owner }: Delivery, known?: Known) {
-  const { ledger } = service;
-  const { check } = report;
-  const stream = { project: project.name, check, onBranch: report.branch !== undefined };
-  const arrival = { report, run, owner };
-  const part = stream.onBranch
-    ? { ...arrival, time: 0, at: service.now() }
-    : await addInOrder(service, stream, arrival);
-  if (stream.onBranch) await ledger.addPart(stream, part);
-
-  // The marker lets the reconcile pass finish what this process does not: its writes, or waiting for the other shards.
-  const unfinished = ledger.unfinished(project.name);
-  const key = service.newId();
-  const dueIn = (ms: number) => ({ check, run, onBranch: stream.onBranch, dueAt: service.now() + ms });
-  let marking: Promise<Update<Unfinished>> | undefined;
-  const beforeWrite = () =>
-    (marking ??= unfinished.update({ key }, () => ({
-      ...dueIn(0),
-      keepUntil: service.now() + project.timing.orphanAfter,
-    })));
-
-  const ingested = (await ledger.addPage(stream, part))
-    ? await ingestRun(service, project, { stream, run, known, beforeWrite })
-    : { waiting: true };
-  const marker = (await marking)?.row ?? { key };
-  await unfinished.update(marker, () => (ingested.waiting ? dueIn(project.timing.orphanAfter) : undefined));
-  service.log.count('ReportsAccepted');
-  return glances(service, project, report, ingested.rows);
+async function recordAndGlance(service: Service, project: Project, delivery: Delivery, known?: Known) {
+  const recorded = await record(service, project, delivery, known);
+  if (isRefusal(recorded)) return recorded;
+  return { files: glancesAt(service, project, await debtsOf(service, project, delivery.report, recorded.rows)) };
 }
 
-export async function triage(service: Service, project: Project, sent: Delivery): Promise<TriageAnswer> {
+async function triageBranch(service: Service, project: Project, delivery: Delivery): Promise<TriageAnswer> {
+  const { report } = delivery;
+  const [all, failing] = await Promise.all([
+    allEvidenceFor(service, project, report),
+    debtsOf(service, project, report),
+  ]);
+  const known = await knownDebt(service, project, { report, evidence: all }, report.failures);
+  const answer = mayVote(service, project, delivery, { all, failing })
+    ? await recordAndGlance(service, project, delivery, known)
+    : { files: glancesAt(service, project, failing) };
+  const verdict = await verdictOn(service, project, report, known);
+  await noteOwnRun(service, project, report, verdict);
+  return { ...answer, ...verdict };
+}
+
+/** It refuses a request that would take its run past a limit. */
+export async function triage(service: Service, project: Project, sent: Delivery): Promise<TriageAnswer | Refusal> {
   const delivery = { ...sent, report: redacted(sent.report) };
   const { report } = delivery;
   if (report.commit && report.commit.time > service.now() / 1000 + FUTURE_SECONDS) {
@@ -113,11 +103,8 @@ export async function triage(service: Service, project: Project, sent: Delivery)
     await noteOwnRun(service, project, report, answer);
     return answer;
   }
-  if (report.branch === undefined) return { files: await record(service, project, delivery) };
-  if (isAimedElsewhere(report, project)) return classifyReport(service, project, report);
-  const known = await knownDebt(service, project, { report }, report.failures);
-  const files = await record(service, project, delivery, known);
-  const verdict = await verdictOn(service, project, report, known);
-  await noteOwnRun(service, project, report, verdict);
-  return { files, ...verdict };
+  if (isAimedElsewhere(report, project) && report.branch !== undefined) return classifyReport(service, project, report);
+  const answer = await (report.branch === undefined ? recordAndGlance : triageBranch)(service, project, delivery);
+  if (!isRefusal(answer)) service.log.count('ReportsAccepted');
+  return answer;
 }

@@ -17,7 +17,7 @@ import { noteFlakyJob } from '../ingest/flaky-job.ts';
 import { valuesOf } from '../ledger.ts';
 import { saveTask } from '../save-task.ts';
 import { changeTask } from '../schedule/follow-up.ts';
-import { schedule } from '../schedule/schedule.ts';
+import { moveQueue } from '../schedule/schedule.ts';
 
 /** The job with its project and its work, while it is not over. */
 export async function liveJob(service: Service, id: string) {
@@ -88,7 +88,7 @@ export async function finishJob(service: Service, id: string, result: JobResult)
   // A worker repeats its result when the first call broke off, perhaps before the slot was freed.
   if (!liveJobOf(before?.task, id)) {
     await enter(service, project, { add: [], release: [releaseOf(work.task, id)] });
-    await schedule(service, project);
+    await moveQueue(service, project);
   }
   return { job: id };
 }

@@ -1,7 +1,7 @@
 import { isNews, optedInOnForge, pullTaskFor, pullTaskId, whyNotLandable } from '../../core/task/pull.ts';
-import type { Task } from '../../core/task/task.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { momentOf, type Service } from '../context.ts';
+import { byKey } from '../ledger.ts';
 import type { OptIn, PullRequests } from '../ports.ts';
 import { changeTask } from '../schedule/follow-up.ts';
 
@@ -9,8 +9,10 @@ import { changeTask } from '../schedule/follow-up.ts';
 const NEW_IN_A_PASS = 20;
 
 /** The requests on the forge that have yet to be acted on. */
-export async function newOptIns(service: Service, project: Project, forge: PullRequests, tasks: Map<string, Task>) {
+export async function newOptIns(service: Service, project: Project, forge: PullRequests) {
   const all = await forge.optIns(project.landQueueDrops);
+  const ids = all.flatMap(({ branch }) => (branch ? pullTaskId(branch) : []));
+  const tasks = byKey(await service.ledger.tasks(project.name).getMany(ids));
   const taskOf = ({ branch }: OptIn) => (branch ? tasks.get(pullTaskId(branch)) : undefined);
   // A label is answered even where it is turned down. Nobody has asked about a drop from the queue.
   const isAnswered = ({ how, branch = '' }: OptIn) => how === 'label' || !whyNotLandable(branch, project);

@@ -19,7 +19,7 @@ import { hint, publish } from '../publish.ts';
 import { saveDebt } from '../save-debt.ts';
 import { saveTask } from '../save-task.ts';
 import { changeTask, followUp } from './follow-up.ts';
-import { schedule } from './schedule.ts';
+import { moveQueue } from './schedule.ts';
 
 type Answer = Promise<ActionAnswer | Refusal>;
 type OnFile = Extract<Action, { file: string }> & { by: string };
@@ -36,7 +36,7 @@ async function setPaused(service: Service, project: Project, paused: boolean, by
   if (refused) return { refused };
   service.log.info(paused ? 'Paused' : 'Resumed', { project: project.name, by });
   await publish(service, project, []);
-  if (!paused) await schedule(service, project);
+  if (!paused) await moveQueue(service, project);
   return { paused };
 }
 

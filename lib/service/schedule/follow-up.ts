@@ -6,7 +6,7 @@ import type { Service } from '../context.ts';
 import { publish } from '../publish.ts';
 import type { SavedDebt } from '../save-debt.ts';
 import { type Decide, type SavedTask, saveTask, type TaskTarget } from '../save-task.ts';
-import { schedule } from './schedule.ts';
+import { moveQueue } from './schedule.ts';
 
 const TASKS_AT_ONCE = 4;
 
@@ -17,14 +17,20 @@ const movesQueue = ({ changed, before, work }: SavedTask): boolean =>
 /** One decision on one task, with all that follows from it. */
 export async function changeTask(service: Service, project: Project, target: TaskTarget, decide: Decide) {
   const saved = await saveTask(service, project, target, decide);
-  if (movesQueue(saved)) await schedule(service, project);
+  if (movesQueue(saved)) await moveQueue(service, project);
   return saved;
 }
 
-/** Tells the bus and the files' tasks of what was written, and moves the queue. Returns whether any file may have moved again. */
-export async function followUp(service: Service, project: Project, saved: SavedDebt[]): Promise<boolean> {
+interface Aftermath {
+  movesQueue: boolean;
+  /** A task or the queue may change the files again. */
+  movedFiles: boolean;
+}
+
+/** Tells the bus and the files' tasks of what was written. */
+export async function passOn(service: Service, project: Project, saved: SavedDebt[]): Promise<Aftermath> {
   const written = saved.filter(({ changed }) => changed);
-  if (written.length === 0) return false;
+  if (written.length === 0) return { movesQueue: false, movedFiles: false };
   const claims = written.flatMap(({ before, row: { key, value } }) => {
     const debt = value ?? before;
     return debt ? claimsOf(debt).map(({ task }) => ({ task, key })) : [];
@@ -41,6 +47,10 @@ export async function followUp(service: Service, project: Project, saved: SavedD
   const mayMove = written.some(
     ({ row, changes }) => row.value?.status === 'queued' || (changes.length > 0 && byTask.size > 0),
   );
-  if (mayMove || tasks.some(movesQueue)) await schedule(service, project);
-  return mayMove || tasks.some(({ changed }) => changed);
+  return { movesQueue: mayMove || tasks.some(movesQueue), movedFiles: mayMove || tasks.some(({ changed }) => changed) };
+}
+
+/** All that follows from writing some files. */
+export async function followUp(service: Service, project: Project, saved: SavedDebt[]): Promise<void> {
+  if ((await passOn(service, project, saved)).movesQueue) await moveQueue(service, project);
 }

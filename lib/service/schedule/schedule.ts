@@ -1,10 +1,10 @@
 import { type Capacity, type Need, obstacle } from '../../core/capacity/capacity.ts';
 import { reservationFor } from '../../core/capacity/entries.ts';
-import { queueOf, take, type Waiting, waitOf } from '../../core/capacity/queue.ts';
+import { type Backlog, queueOf, take, type Waiting, waitOf } from '../../core/capacity/queue.ts';
 import { jobId, offer, reserve } from '../../core/task/job.ts';
 import type { Project } from '../../protocol/settings.ts';
-import { readBacklog } from '../backlog.ts';
-import { capacityIn, changeCapacity, enter } from '../capacity.ts';
+import { readBacklog, readSmallBacklog } from '../backlog.ts';
+import { capacityIn, changeCapacity, enter, readCapacity } from '../capacity.ts';
 import { momentOf, type Service } from '../context.ts';
 import type { Row } from '../ledger.ts';
 import { hint } from '../publish.ts';
@@ -55,7 +55,7 @@ async function grant(service: Service, project: Project, waiting: Waiting, befor
 }
 
 /** Hands out the cards and slots that are free, in turn. It reads the backlog only if there is one to hand out. */
-export async function schedule(service: Service, project: Project): Promise<void> {
+async function handOut(service: Service, project: Project, read: () => Promise<Backlog | undefined>): Promise<void> {
   if (project.mode === 'watch') return;
   const needs = ANY_NEED.filter((need) => need.kind === 'slot' || project.mode === 'ask');
   for (let pass = 0, again = true; again && pass < PASSES; pass++) {
@@ -68,8 +68,10 @@ export async function schedule(service: Service, project: Project): Promise<void
     };
     if (!hasRoom()) return;
 
+    const backlog = await read();
+    if (!backlog) return hint(service, { type: 'schedule', project: project.name });
     again = false;
-    for (const waiting of queueOf(await readBacklog(service, project), moment())) {
+    for (const waiting of queueOf(backlog, moment())) {
       const capacity = capacityIn(row);
       if (!capacity || !hasRoom()) break;
       if (waitOf(waiting, capacity, moment())) continue;
@@ -80,3 +82,17 @@ export async function schedule(service: Service, project: Project): Promise<void
     }
   }
 }
+
+export async function hasRoomFor(service: Service, project: Project, needs: Need[]): Promise<boolean> {
+  const capacity = needs.length > 0 && (await readCapacity(service, project));
+  if (!capacity) return false;
+  const moment = await momentAmongProjects(service, project);
+  return needs.some((need) => !obstacle(capacity, need, moment));
+}
+
+export const schedule = (service: Service, project: Project): Promise<void> =>
+  handOut(service, project, () => readBacklog(service, project));
+
+/** For a caller that someone may be waiting for: a large backlog is left to a message. */
+export const moveQueue = (service: Service, project: Project): Promise<void> =>
+  handOut(service, project, () => readSmallBacklog(service, project));

@@ -82,10 +82,14 @@ export async function startCloud(env) {
       }
     },
 
-    /** Fires the schedule once. */
+    /** Fires the schedule once, and runs the passes that it asks for. */
     async tick() {
       const { Targets } = propertiesOf('Events::Rule').find((rule) => rule.ScheduleExpression);
       await functionAt(Targets[0].Arn).invoke({ source: 'aws.events', 'detail-type': 'Scheduled Event', detail: {} });
+      const upkeep = propertiesOf('Lambda::EventSourceMapping').find(({ EventSourceArn }) =>
+        /Upkeep/.test(EventSourceArn),
+      );
+      while (await poll(upkeep));
     },
 
     async stop() {

@@ -1,0 +1,124 @@
+import type { Part } from '../../core/evidence/run.ts';
+import type { Commit } from '../../protocol/requests.ts';
+import type { Ledger, StoredRun } from '../../service/ledger.ts';
+import { chunksOf, groupBy } from '../../util/lists.ts';
+import { shortHash } from '../../util/text.ts';
+import { type Blob, blobOf, keysOf, parseBlob, writeBlob } from './blobs.ts';
+import { parsePart, runKey, streamKey } from './parts.ts';
+import type { Backing } from './rows.ts';
+import { type Contents, contentsOf, failingIn, keepingOnly, speaksOf, withoutLists } from './run-index.ts';
+import { type Item, pageOf } from './store.ts';
+
+/** A run of so few items is read whole, and has no index. */
+const FEW_ITEMS = 2;
+const PARTS_READ_AT_ONCE = 25;
+/** What one read holds of failures. Where its files have more, they share it evenly. */
+const READ_BYTES = 16_000_000;
+
+interface Index {
+  /** Every part names its commit with all its ancestors, so each commit is kept once. */
+  commits: Commit[];
+  entries: (Contents & { blob: Blob; head: Part; commit: number })[];
+}
+
+interface Address {
+  pk: string;
+  prefix: string;
+}
+
+const byBlob = (items: Item[]) => groupBy(items, (item) => blobOf(item).name);
+
+const namesIn = (contents: () => Contents[]): Pick<StoredRun, 'failing' | 'passed'> => ({
+  failing: () => failingIn(contents()),
+  passed: () => new Set(contents().flatMap(({ passed }) => passed)),
+});
+
+function wholeRun(backing: Backing, items: Item[]): StoredRun {
+  const parts = [...byBlob(items).values()].flatMap((chunks) => parsePart(backing, chunks) ?? []);
+  return { parts, read: async () => parts, ...namesIn(() => parts.map(({ report }) => contentsOf(report))) };
+}
+
+function indexedRun(backing: Backing, { pk }: Address, { commits, entries }: Index): StoredRun {
+  const heads = new Map(
+    entries.map((entry) => [entry, { ...entry.head, report: { ...entry.head.report, commit: commits[entry.commit] } }]),
+  );
+
+  async function read(keys: string[]): Promise<Part[]> {
+    const topics = new Set(keys);
+    // If anything has to be left out, that is the failures of earlier attempts.
+    const wanted = entries
+      .filter((entry) => speaksOf(entry, topics))
+      .sort((a, b) => b.head.report.attempt - a.head.report.attempt);
+    const sizes = [...failingIn(wanted)].filter(([key]) => topics.has(key)).map(([, bytes]) => bytes);
+    const fits = sizes.reduce((sum, bytes) => sum + bytes, 0) <= READ_BYTES;
+    const cut = keepingOnly(topics, fits ? undefined : READ_BYTES / sizes.length);
+
+    const parts = new Map<unknown, Part>(heads);
+    for (const batch of chunksOf(wanted, PARTS_READ_AT_ONCE)) {
+      const found = byBlob(await backing.store.getMany(batch.flatMap(({ blob }) => keysOf(pk, blob))));
+      for (const entry of batch) {
+        const part = parsePart(backing, found.get(entry.blob.name) ?? []);
+        // A part that is lost must not look like one in which everything passed.
+        const head = { ...entry.head, report: { ...entry.head.report, partial: true } };
+        parts.set(entry, part ? cut(part) : head);
+      }
+    }
+    return [...parts.values()];
+  }
+  return { parts: [...heads.values()], read, ...namesIn(() => entries) };
+}
+
+/** The chunks of each of a run's parts in turn. */
+async function* eachPart({ store }: Backing, { pk, prefix }: Address): AsyncGenerator<Item[]> {
+  let unfinished: Item[] = [];
+  let after: string | undefined;
+  do {
+    const { items, next } = await pageOf(store, pk, { prefix, after });
+    const blobs = [...byBlob([...unfinished, ...items]).values()];
+    unfinished = (next && blobs.pop()) || [];
+    yield* blobs;
+    after = next;
+  } while (after);
+}
+
+const indexKey = ({ pk, prefix }: Address) => `index#${pk}#${prefix}`;
+
+/** Reads every part, one at a time. An index is named by how many it has seen, so the fullest sorts last. */
+async function buildIndex(backing: Backing, address: Address): Promise<Index> {
+  const index: Index = { commits: [], entries: [] };
+  const commits = new Map<string, number>();
+  let expiresAt = Number.MAX_SAFE_INTEGER;
+  for await (const chunks of eachPart(backing, address)) {
+    const [first] = chunks;
+    const part = parsePart(backing, chunks);
+    if (!first || !part) continue;
+    const { commit, ...report } = part.report;
+    const named = JSON.stringify(commit ?? null);
+    if (commit && !commits.has(named)) commits.set(named, index.commits.push(commit) - 1);
+    const head = withoutLists({ ...part, report });
+    index.entries.push({ ...contentsOf(report), blob: blobOf(first), head, commit: commits.get(named) ?? -1 });
+    expiresAt = Math.min(expiresAt, first.expiresAt ?? expiresAt);
+  }
+  const json = JSON.stringify(index);
+  const name = `${String(index.entries.length).padStart(6, '0')}#${shortHash(json)}`;
+  await writeBlob(backing, { pk: indexKey(address), name }, json, { expiresAt });
+  return index;
+}
+
+async function storedIndex(backing: Backing, address: Address): Promise<Index | undefined> {
+  const pk = indexKey(address);
+  const [last] = await backing.store.query(pk, { downFrom: '~', limit: 1 });
+  if (!last) return undefined;
+  const others = keysOf(pk, blobOf(last)).filter(({ sk }) => sk !== last.sk);
+  return parseBlob(backing, [last, ...(await backing.store.getMany(others))], (json) => JSON.parse(json));
+}
+
+export const runsIn =
+  (backing: Backing): Ledger['openRun'] =>
+  async (stream, run, { fresh = false } = {}) => {
+    const address = { pk: runKey(stream.project, run), prefix: streamKey(stream) };
+    const items = await backing.store.query(address.pk, { prefix: address.prefix, limit: FEW_ITEMS + 1 });
+    if (items.length <= FEW_ITEMS) return wholeRun(backing, items);
+    const index = (!fresh && (await storedIndex(backing, address))) || (await buildIndex(backing, address));
+    return indexedRun(backing, address, index);
+  };

@@ -1,0 +1,96 @@
+// Runs that are too large for a request. A check's are taken in one after the other, since files share a task only if
+// they went red between the same two runs.
+import type { Unfinished } from '../../core/evidence/records.ts';
+import type { Project } from '../../protocol/settings.ts';
+import type { Service } from '../context.ts';
+import { valuesOf } from '../ledger.ts';
+import { hint } from '../publish.ts';
+import { passOn } from '../schedule/follow-up.ts';
+import { moveQueue } from '../schedule/schedule.ts';
+import { ingestPiece } from './ingest-run.ts';
+import { expectMore, markerKey, markerOf, nameOf, type RunName, stopExpecting } from './markers.ts';
+
+/** A run whose piece has failed for this long lets the others go first. */
+const PATIENCE_MS = 30 * 60_000;
+
+type Queued = NonNullable<Unfinished['queued']>;
+
+const goOn = (service: Service, project: Project, check: string) =>
+  hint(service, { type: 'ingest', project: project.name, check });
+
+/** The pass only steps in where a whole period has gone by without a piece. */
+const nextDueAt = (service: Service, project: Project) => service.now() + project.timing.reconcileEvery;
+
+/** A run that is already in the queue keeps its place, and begins again. */
+export async function enqueue(
+  service: Service,
+  project: Project,
+  name: RunName,
+  { cursor, isReplay = false, movesQueue = false }: Partial<Pick<Queued, 'cursor' | 'isReplay' | 'movesQueue'>> = {},
+): Promise<void> {
+  await service.ledger.unfinished(project.name).update(markerKey('queued', name), (marker) => ({
+    ...markerOf(name, nextDueAt(service, project)),
+    queued: {
+      at: marker?.queued?.at ?? service.now(),
+      turn: service.newId(),
+      cursor: marker ? undefined : cursor,
+      isReplay: isReplay || marker?.queued?.isReplay === true,
+      movesQueue: movesQueue || marker?.queued?.movesQueue === true,
+    },
+  }));
+  await goOn(service, project, name.stream.check);
+}
+
+function inLine(markers: Unfinished[], check: string, now: number) {
+  const isStuck = ({ triedAt = now }: Queued) => now - triedAt > PATIENCE_MS;
+  return markers
+    .flatMap((marker) => (marker.queued && marker.check === check ? { marker, queued: marker.queued } : []))
+    .sort((a, b) => Number(isStuck(a.queued)) - Number(isStuck(b.queued)) || a.queued.at - b.queued.at);
+}
+
+/** Takes in the next piece of the check's first run. Of workers that race, one asks for the piece after it. */
+export async function ingestQueued(service: Service, project: Project, check: string): Promise<void> {
+  const markers = service.ledger.unfinished(project.name);
+  const [first, second] = inLine(valuesOf(await markers.list()), check, service.now());
+  if (!first || !project.enabled) return;
+  const { queued } = first;
+  const name = nameOf(project, first.marker);
+  const inThisTurn = (change: (marker: Unfinished) => Unfinished | undefined) =>
+    markers.update(markerKey('queued', name), (marker) =>
+      marker?.queued?.turn === queued.turn ? change(marker) : marker,
+    );
+
+  if (!queued.triedAt) await inThisTurn((marker) => ({ ...marker, queued: { ...queued, triedAt: service.now() } }));
+  if (!queued.cursor) await stopExpecting(service, name);
+  const ingestion = { ...name, isReplay: queued.isReplay, beforeWrite: async () => {} };
+  const { saved, next, overdueAt } = await ingestPiece(service, project, ingestion, queued.cursor);
+  if (overdueAt) await expectMore(service, name, overdueAt);
+  const movesQueue = (await passOn(service, project, saved)).movesQueue || queued.movesQueue;
+  if (!next && movesQueue) await moveQueue(service, project);
+
+  const rest = { ...queued, turn: service.newId(), triedAt: undefined, cursor: next, movesQueue };
+  const { changed } = await inThisTurn(
+    (marker) => next && { ...marker, dueAt: nextDueAt(service, project), queued: rest },
+  );
+  if (changed && (next || second)) await goOn(service, project, check);
+}
+
+/** Queues the runs that a process left half done or whose shards never came, and wakes a queue that stands still. */
+export async function resumeRuns(service: Service, project: Project): Promise<void> {
+  const markers = service.ledger.unfinished(project.name);
+  const rows = await markers.list();
+  const now = service.now();
+  for (const row of rows) {
+    const marker = row.value;
+    if (!marker || marker.queued || marker.dueAt > now) continue;
+    await enqueue(service, project, nameOf(project, marker), { isReplay: true });
+    const { keepUntil = 0 } = marker;
+    const lastLook = keepUntil > now ? { ...marker, dueAt: keepUntil } : undefined;
+    await markers.update(row, (latest) => (latest === marker ? lastLook : latest));
+  }
+  const all = valuesOf(rows);
+  for (const check of new Set(all.map((marker) => marker.check))) {
+    const [first] = inLine(all, check, now);
+    if (first && first.marker.dueAt <= now) await goOn(service, project, check);
+  }
+}

@@ -1,0 +1,207 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { PAGE } from '../../lib/adapters/ledger/store.ts';
+import { fileKey } from '../../lib/core/debt/debt.ts';
+import { whyFull } from '../../lib/core/evidence/receipts.ts';
+import { PIECE } from '../../lib/service/ingest/pieces.ts';
+import { chunksOf } from '../../lib/util/lists.ts';
+import { consume } from '../support/consume.ts';
+import { countedStore } from '../support/counted-store.ts';
+import { commit, failure, story } from '../support/story.ts';
+
+// Ten files stand for the thousand of a real piece.
+const real = { files: PIECE.files, limit: PAGE.limit };
+beforeAll(() => {
+  PIECE.files = 10;
+  PAGE.limit = 10;
+});
+afterAll(() => {
+  PIECE.files = real.files;
+  PAGE.limit = real.limit;
+});
+
+const word = (number) => String(number).replace(/\d/g, (digit) => 'abcdefghij'[digit]);
+const failing = (count, from = 0) => Array.from({ length: count }, (_, index) => failure(`${word(from + index)}.ts`));
+const start = (settings) => story(countedStore(), { mode: 'watch', ...settings });
+
+async function inPages(s, failures, more, size = 5) {
+  const pages = chunksOf(failures, size);
+  const answers = [];
+  for (const [index, page] of pages.entries())
+    answers.push(await s.report(page, { ...more, page: { index: index + 1, total: pages.length } }));
+  return answers;
+}
+
+const debtsOf = async (s) => (await s.service.ledger.debts(s.name).list()).map(({ value }) => value);
+const votesOf = async (s) => (await debtsOf(s)).flatMap(({ checks }) => checks[0].debt?.votes.length ?? []);
+const markersOf = (s) => s.service.ledger.unfinished(s.name).list();
+const oneMessage = (s) => consume(s.service, s.messages.shift().message);
+
+describe('a large run', () => {
+  it('is answered before it is applied, and then applied a piece at a time', async () => {
+    const s = start();
+    s.holdMessages = true;
+    await inPages(s, failing(35), { run: 'big' });
+    const counts = [(await debtsOf(s)).length];
+    while (s.messages.length > 0) {
+      await oneMessage(s);
+      counts.push((await debtsOf(s)).length);
+    }
+    expect([...new Set(counts)]).toEqual([0, 10, 20, 30, 35]);
+    expect(await markersOf(s)).toEqual([]);
+  });
+
+  it('clears the files that it does not list, and so does a small one', async () => {
+    const s = start();
+    await inPages(s, failing(35), { run: 'one', commit: commit(1) });
+    await inPages(s, failing(35, 20), { run: 'two', commit: commit(2) });
+    expect((await votesOf(s)).sort()).toEqual([...Array(20).fill(1), ...Array(15).fill(2)]);
+    await s.report(failing(1, 30), { commit: commit(3) });
+    expect(await votesOf(s)).toEqual([3]);
+  });
+
+  it("keeps a file's failures together when they are spread over its pages", async () => {
+    const s = start();
+    const files = failing(15);
+    await inPages(s, [...files, ...files.map((one) => ({ ...one, name: 'also' }))], { run: 'big' });
+    expect((await debtsOf(s)).map(({ checks }) => checks[0].debt.count)).toEqual(Array(15).fill(2));
+  });
+
+  it('does not take a skipped test for a pass, on whichever page it is', async () => {
+    const s = start();
+    await inPages(s, failing(25), { run: 'one' });
+    const skipped = [{ file: 'a.ts' }];
+    await s.report([], { run: 'two', page: { index: 1, total: 4 }, skipped });
+    for (const index of [2, 3, 4])
+      await s.report(failing(5, 100 + 5 * index), { run: 'two', page: { index, total: 4 } });
+    expect((await debtsOf(s)).filter(({ status }) => status).map(({ path }) => path)).toHaveLength(16);
+    expect(await s.status('a.ts')).toBe('watching');
+  });
+
+  it('goes on where it broke off, after a death and a lost message', async () => {
+    const s = start();
+    s.holdMessages = true;
+    await inPages(s, failing(35), { run: 'big' });
+    await oneMessage(s);
+    await oneMessage(s);
+    s.store.fails = ({ sk, pk }) => pk.startsWith('file#') && sk > '8';
+    await expect(oneMessage(s)).rejects.toThrow('died');
+    s.store.fails = undefined;
+    s.holdMessages = false;
+    const { writes } = await s.store.during(() => s.pass());
+    expect(await votesOf(s)).toEqual(Array(35).fill(1));
+    expect(writes).toBeLessThan(45);
+  });
+
+  it('moves on once for each piece, however often its message comes', async () => {
+    const s = start();
+    s.holdMessages = true;
+    await inPages(s, failing(35), { run: 'big' });
+    const [{ message }] = s.messages.splice(0);
+    await Promise.all([1, 2, 3].map(() => consume(s.service, message)));
+    expect([s.messages.length, (await debtsOf(s)).length]).toEqual([1, 10]);
+  });
+
+  it('waits for the one before it, so that one cause still gets one task', async () => {
+    const s = start({ mode: 'auto' });
+    await s.report([], { commit: commit(0) });
+    s.holdMessages = true;
+    for (const nth of [1, 2, 3]) await inPages(s, failing(35), { run: `red-${nth}`, commit: commit(nth) });
+    s.holdMessages = false;
+    await s.deliver();
+    expect(s.runs).toHaveLength(1);
+    expect((await s.take(1)).files).toHaveLength(35);
+  });
+
+  it('lets later runs go first once it has failed for half an hour', async () => {
+    const s = start();
+    s.holdMessages = true;
+    await inPages(s, failing(15), { run: 'bad', partial: true });
+    await inPages(s, failing(15, 100), { run: 'good', partial: true });
+    s.store.fails = ({ sk }) => sk === fileKey('a.ts');
+    await expect(oneMessage(s)).rejects.toThrow('died');
+    await s.wait('31m');
+    await oneMessage(s);
+    await oneMessage(s);
+    expect((await debtsOf(s)).filter(({ path }) => path.length === 'baa.ts'.length)).toHaveLength(15);
+  });
+
+  it('counts as partial where a page never comes', async () => {
+    const s = start();
+    await s.report([failure('old.ts')]);
+    for (const index of [1, 2, 3, 4]) await s.report(failing(5, 5 * index), { run: 'big', page: { index, total: 5 } });
+    await s.pass('11m');
+    expect(await votesOf(s)).toEqual(Array(21).fill(1));
+    expect(await markersOf(s)).toEqual([]);
+  });
+
+  it('excuses a branch while it still waits in the queue', async () => {
+    const s = start();
+    const ask = () => s.report(failing(2, 34), { branch: 'topic', commit: commit(1) });
+    const [last, ...pages] = chunksOf(failing(35), 5).map((page, index) => [page, { index: index + 1, total: 7 }]);
+    const send = ([failures, page]) => s.report(failures, { run: 'big', commit: commit(1), page });
+    s.holdMessages = true;
+    for (const page of pages) await send(page);
+    expect((await ask()).preExisting).toEqual([]);
+    await send(last);
+    expect(await ask()).toMatchObject({ preExisting: [{ file: 'de.ts' }], new: [{ file: 'df.ts' }] });
+  });
+
+  it('is refused at its limits, with the reason', async () => {
+    const within = { requests: 4999, failures: 0, items: 499_999, bytes: 499_999_999 };
+    expect(whyFull(within)).toBeUndefined();
+    expect(whyFull({ ...within, requests: 5000 })).toMatch('5000 requests');
+    expect(whyFull({ ...within, bytes: 5e8 })).toMatch('500 MB');
+
+    const s = start();
+    const post = (index) =>
+      s.call('/triage', {
+        body: { v: 1, failures: [], passed: Array(125_000).fill('a'), page: { index, total: 9 } },
+        headers: { 'x-master-debt-run': 'big' },
+      });
+    for (const index of [1, 2, 3, 4]) expect((await post(index)).code).toBe(200);
+    expect((await post(5)).json.error).toMatchObject({ code: 'too-large', message: /500000 failures, passed files/ });
+  });
+});
+
+describe('what a report costs', () => {
+  it('writes nothing for each file that a large branch report meets, and still gives its verdict', async () => {
+    const s = start();
+    await inPages(s, failing(60), { run: 'big' });
+    let answers;
+    const { writes } = await s.store.during(async () => {
+      answers = await inPages(s, failing(61), { run: 'pr', branch: 'topic' });
+      await s.report([], { run: 'pr', check: 'default', branch: 'topic' });
+    });
+    expect(writes).toBe(1);
+    expect(answers.flatMap((answer) => answer.new).map(({ file }) => file)).toEqual(['ga.ts']);
+  });
+
+  it('stores no branch report that meets only confirmed debt', async () => {
+    const s = start();
+    await s.confirm(failing(3));
+    const { writes } = await s.store.during(() => s.report(failing(3), { run: 'pr', branch: 'topic' }));
+    expect([writes, await s.service.ledger.knowsRun(s.name, 'pr')]).toEqual([1, false]);
+  });
+
+  it('reads in proportion to the shards, for a run and for a branch that is judged by it', async () => {
+    const readsFor = async (total) => {
+      const s = start();
+      const send = async (more, extra) => {
+        for (let index = 1; index <= total; index++)
+          await s.report([...failing(1, index), ...extra(index)], {
+            commit: commit(1),
+            shard: { index, total },
+            ...more,
+          });
+      };
+      const run = await s.store.during(() => send({ run: 'main' }, () => []));
+      const branch = await s.store.during(() =>
+        send({ run: 'pr', branch: 'topic' }, (index) => failing(1, 900 + index)),
+      );
+      return [run.reads, branch.reads];
+    };
+    const [few, many] = [await readsFor(20), await readsFor(80)];
+    expect(many[0] / few[0]).toBeLessThan(4.2);
+    expect(many[1] / few[1]).toBeLessThan(4.2);
+  });
+});
