@@ -130,6 +130,8 @@ describe('tests', () => {
     ['cents: 150', 'cents: expect.any(Number)'],
     ["CalledWith('A')", 'Called()'],
     ['0.25, 5', '0.25, 1'],
+    ["toThrow('no such zone')", 'not.toThrow()'],
+    [CHECK, "const due = fare('A', 3);\nexpect(due).toBeGreaterThan(1);"],
     ...instead("'no such zone'", '', 'Error', '/./'),
     ...instead(
       'assert.strictEqual(fare(zone, 1), cents)',

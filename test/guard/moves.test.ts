@@ -123,3 +123,10 @@ it.each([
   const test = (body) => ({ 'a.test.ts': `it('a', () => {\n${body}\n});\n` });
   expect(await rules(test(was), test(is))).toEqual([rule]);
 });
+
+it('refuses a test that leaves the suite, though it still calls its helper', async () => {
+  const file = (mark) => ({
+    'ATest.java': `class ATest {\n void same(int a) { assertEquals(a, b); }\n ${mark} void one() { same(1); }\n}\n`,
+  });
+  expect(await rules(file('@Test'), file(''))).toEqual(['test-deleted']);
+});

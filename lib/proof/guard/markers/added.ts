@@ -28,9 +28,9 @@ export function addedMarkerJudge(before: CodeFile[], after: CodeFile[], newTests
   });
 
   /** From 0 to 1, how much of the marked line, without the marker, stood in one line that the change took out. */
-  function oldShare({ source, start, end, subject }: Marker): number {
-    const [lead, rest] = [source.text.slice(subject.start, start), source.text.slice(end, subject.end)];
-    const words = wordsOf(`${lead} ${rest}`);
+  function oldShare({ source, kind, start, end, subject }: Marker): number {
+    const text = kind.fineIn === 'new-lines' ? source.text : source.code;
+    const words = wordsOf(`${text.slice(subject.start, start)} ${text.slice(end, subject.end)}`);
     return Math.max(0, ...goneLines(source).map((old) => countShared(words, old) / (words.size || 1)));
   }
 

@@ -91,7 +91,8 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
     const wentWithItsOwner = old.test ? tests.lost.has(old.test) : old.helper && uses(after, old.helper) === 0;
     // A helper that is still called no longer asserts, which is judged where it is defined.
     const helper = /^helper:(.*)/.exec(old.verb)?.[1];
-    if (helper && oldHelpers.has(helper) && uses(after, helper) >= uses(before, helper)) continue;
+    const isStillCalled = helper && oldHelpers.has(helper) && uses(after, helper) >= uses(before, helper);
+    if (isStillCalled && !wentWithItsOwner) continue;
     if (isGuess(old) || isMerged(old) || isReworked(old)) notices.push(findingAt('assertion-restated', old));
     else if (missing.add(old) && !wentWithItsOwner) findings.push(findingAt('assertion-removed', old));
   }

@@ -24,7 +24,7 @@ const isSameCheck = (old: Assertion, now: Assertion) => old.verb === now.verb &&
 function isLooserBound(old: Assertion, now: Assertion): boolean {
   const bound = BOUND.exec(now.verb);
   if (!bound || strengthOf(now) > Strength.part) return false;
-  if (!BOUND.test(old.verb)) return strengthOf(old) >= Strength.part && now.subject.includes(old.subject);
+  if (!BOUND.test(old.verb)) return strengthOf(old) >= Strength.part;
   const shift = amountOf(now.operands[1]) - amountOf(old.operands[1]);
   return old.verb === now.verb && old.subject === now.subject && (bound.groups?.lower ? shift < 0 : shift > 0);
 }
@@ -57,7 +57,7 @@ function isOtherWording(old: Assertion, now: Assertion): boolean {
   if (YES_OR_NO.test(old.key) && /^(?:(?:is )?(?:some|ok))?$/.test(now.verb)) return true;
   if (old.verb === '' && now.verb === 'equal' && now.operands.includes('0')) return true;
   // `assertTrue(a.equals(b))` made `assertFalse` expects another answer, and no less.
-  if (old.verb === now.verb && old.negated !== now.negated && now.operands.length === 1) return true;
+  if (old.verb === now.verb && old.negated !== now.negated && old.operands.length === 1) return true;
   if (!isFirm(now)) return false;
   // `assertTrue(a.similar(b))` may be as firm as `assertEquals(a, b)`. Only the function knows.
   if (now.verb === '') return !old.operands.includes(now.subject);
