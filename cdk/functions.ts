@@ -47,7 +47,7 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
   const countCalls = allow(ledger.tableArn, 'dynamodb:UpdateItem');
   const moveWork = [allow(spawnQueue.queueArn, 'sqs:SendMessage'), allow(bus.eventBusArn, 'events:PutEvents')];
   const askForUpkeep = allow(upkeepQueue.queueArn, 'sqs:SendMessage');
-  const saveTrackers = allow(bucket.arnForObjects('*'), 's3:PutObject');
+  const saveTrackers = allow(bucket.arnForObjects('*'), 's3:PutObject', 's3:AbortMultipartUpload');
   // Without ListBucket, S3 answers 403 for a tracker that is merely not built yet.
   const readTrackers = [allow(bucket.arnForObjects('*'), 's3:GetObject'), allow(bucket.bucketArn, 's3:ListBucket')];
 
@@ -103,8 +103,8 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
       retryAttempts: 0,
       maxEventAge: Duration.minutes(5),
     }),
-    notify: create('notify', [saveTrackers], {
-      description: 'Keeps Slack cards and trackers up to date.',
+    notify: create('notify', [], {
+      description: 'Keeps Slack cards up to date.',
       timeout: CONSUMER_TIMEOUT,
     }),
   };

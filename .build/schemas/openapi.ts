@@ -4,14 +4,14 @@ import { errorAnswerSchema } from '../../lib/protocol/answers.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
 const ERRORS: Record<number, string> = {
-  400: 'The request is not valid. The message names each field at fault.',
+  400: 'The request is not valid. The message names the first few fields at fault.',
   401: 'The credential is missing or wrong.',
   403: 'The service is not enabled, or the credential may not do this.',
   404: 'The settings have no such project.',
   409: 'It does not apply to the file or the job as it stands.',
   413: 'The body is over 1 MB.',
   429: 'Over runsPerMinute. Retry-After gives the seconds to wait.',
-  503: 'GitHub cannot be asked just now. Try again.',
+  503: 'GitHub cannot be asked just now, or the disk is full. Try again.',
 };
 
 /** Read as input, an answer's schema leaves room for the fields that a later version adds. */
@@ -28,7 +28,7 @@ function contentOf(shape: z.ZodType | string) {
   return { 'application/json': { schema } };
 }
 
-function operationOf(name: string, { summary, credentials, headers, body, answer, errors = [] }: Description) {
+function operationOf(name: string, { summary, credentials, headers, query, body, answer, errors = [] }: Description) {
   const forProject = credentials.includes('admin');
   const project = forProject && { 'X-Master-Debt-Project': 'Needed where the token fits several projects.' };
   const statuses = [
@@ -47,6 +47,12 @@ function operationOf(name: string, { summary, credentials, headers, body, answer
       ...Object.entries({ ...project, ...headers }).map(([name, description]) => ({
         name,
         in: 'header',
+        description,
+        schema,
+      })),
+      ...Object.entries(query?.shape ?? {}).map(([name, { description }]) => ({
+        name,
+        in: 'query',
         description,
         schema,
       })),

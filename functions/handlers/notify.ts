@@ -3,7 +3,8 @@ import type { SQSBatchResponse } from 'aws-lambda';
 import pMap from 'p-map';
 import * as z from 'zod';
 import { STATUSES } from '../../lib/protocol/answers.ts';
-import { type Notifier, notify } from '../../lib/service/notify/notify.ts';
+import type { Announcer } from '../../lib/service/notify/announce.ts';
+import { notify } from '../../lib/service/notify/notify.ts';
 import type { DebtEvent } from '../../lib/service/ports.ts';
 import { messageOf } from '../../lib/util/errors.ts';
 import { parseJson } from '../../lib/util/parse.ts';
@@ -21,8 +22,8 @@ const envelopeSchema: z.ZodType<{ detail: DebtEvent }> = z.object({
   ]),
 });
 
-/** Takes the bus's events from a queue. Those that say the same are handled once, so a burst rebuilds a tracker once. */
-export const notifyHandler = (service: Notifier) =>
+/** Takes the bus's events from a queue. Those that say the same are handled once. */
+export const notifyHandler = (service: Announcer) =>
   middy<Batch, SQSBatchResponse>().handler(async ({ Records }) => {
     const seen = new Set<string>();
     const batchItemFailures: SQSBatchResponse['batchItemFailures'] = [];

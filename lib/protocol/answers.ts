@@ -87,6 +87,25 @@ const flakyTestSchema = z.object({
 });
 export type FlakyTest = z.output<typeof flakyTestSchema>;
 
+const groupSchema = z.object({
+  subject: z.enum(['file', 'check', 'pull']),
+  status: z.enum(STATUSES),
+  merged: z.boolean().optional(),
+  count: z.int(),
+});
+export type Group = z.output<typeof groupSchema>;
+
+const omittedSchema = z.object({
+  files: z.int(),
+  flaky: z.int(),
+  pulls: z.int(),
+  openFiles: z.int().describe('Those of the files that still fail.'),
+  fixesToMerge: z.int().describe('Fixes that are ready, with none of their files listed.'),
+  groups: z.array(groupSchema).describe('The files and branches by status, but for those resolved over a week ago.'),
+  next: z.string().optional().describe('Given to the tracker as `from`, it starts at the first that is not listed.'),
+});
+export type Omitted = z.output<typeof omittedSchema>;
+
 /** All that is known of one project: the answer of `GET /status`, and the tracker's input. */
 export const overviewSchema = z.object({
   project: z.string(),
@@ -121,8 +140,19 @@ export const overviewSchema = z.object({
     .array(fileViewSchema.pick({ status: true, seen: true }).extend({ check: z.string() }))
     .describe('Checks that are red with no file to blame. Each is in `files` too, as `(check)/NAME`.'),
   pulls: z.array(pullViewSchema).describe("People's branches that have been opted in."),
+  omitted: omittedSchema
+    .optional()
+    .describe('Only where the lists are cut: what they lack. `GET /files` and `GET /pulls` list everything.'),
 });
 export type Overview = z.output<typeof overviewSchema>;
+
+const next = z.string().optional().describe('Pass it as `after` for the next page. The last page has none.');
+
+export const filePageSchema = z.object({ files: z.array(fileViewSchema), flaky: z.array(flakyTestSchema), next });
+export type FilePage = z.output<typeof filePageSchema>;
+
+export const pullPageSchema = z.object({ pulls: z.array(pullViewSchema), next });
+export type PullPage = z.output<typeof pullPageSchema>;
 
 export type TrackerFormat = 'html' | 'md' | 'json';
 

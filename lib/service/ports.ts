@@ -2,7 +2,7 @@ import type { FixState } from '../core/task/landing.ts';
 import type { OptIn } from '../core/task/pull.ts';
 import type { PullSummary } from '../core/view/pull-summary.ts';
 import type { TaskView } from '../core/view/task-view.ts';
-import type { Finding, Overview, Status, TrackerFormat } from '../protocol/answers.ts';
+import type { Finding, Overview, Status } from '../protocol/answers.ts';
 import type { Project } from '../protocol/settings.ts';
 
 /** These move a fixer or its pull request on. */
@@ -155,10 +155,8 @@ export interface Chat {
 }
 
 export interface Trackers {
-  /** Renders and stores every format, and `claims`, the export of the ledger. */
-  save(overview: Overview, claims: unknown): Promise<void>;
-  /** Undefined where there is no current copy. The API then renders one for the caller. */
-  read(project: string, format: TrackerFormat): Promise<string | undefined>;
+  /** Renders and stores every format, and `claims`, the export of the ledger as JSON in pieces. */
+  save(overview: Overview, claims: AsyncIterable<string>): Promise<void>;
 }
 
 export interface Log {

@@ -22,13 +22,17 @@ async function usedByProject(service: Service, day: string): Promise<Map<string,
 
 const sumOf = (used: Map<string, number>): number => [...used.values()].reduce((sum, amount) => sum + amount, 0);
 
-/** The present moment, knowing what the other projects have used where that can hold this one up. */
-export async function momentAmongProjects(service: Service, project: Project): Promise<Moment> {
-  const moment = momentOf(service, project);
-  if (project.totalPerDayUsd === undefined) return moment;
-  const used = await usedByProject(service, dayOf(moment.now));
-  return { ...moment, elsewhereUsd: sumOf(used) - (used.get(project.name) ?? 0) };
+/** The present moment of each project, knowing what the others have used where that can hold it up. */
+export async function momentsAmongProjects(service: Service, projects: Project[]): Promise<Moment[]> {
+  const moments = projects.map((project) => momentOf(service, project));
+  if (service.settings.totalPerDayUsd === undefined) return moments;
+  const used = await usedByProject(service, dayOf(moments[0]?.now ?? service.now()));
+  const total = sumOf(used);
+  return moments.map((moment) => ({ ...moment, elsewhereUsd: total - (used.get(moment.project.name) ?? 0) }));
 }
+
+export const momentAmongProjects = async (service: Service, project: Project): Promise<Moment> =>
+  (await momentsAmongProjects(service, [project]))[0] as Moment;
 
 /** Call it after reserving at `moment`. Where it says yes, give the reservation back. */
 export const isOverTotal = async (service: Service, { project, now }: Moment): Promise<boolean> =>

@@ -1,21 +1,19 @@
-import type { FileView, Overview, PullView } from '../protocol/answers.ts';
+import type { FileView, Group, Overview, PullView } from '../protocol/answers.ts';
 import { isCheckPath } from '../protocol/failure.ts';
+import { isCurrent, placeOf } from '../protocol/order.ts';
 import { groupBy } from '../util/lists.ts';
-import { sum } from './summary.ts';
 
 /** What a row is about: files, a check that is red with no file to blame, or a person's pull request. */
-export type Subject = 'file' | 'check' | 'pull';
+export type Subject = Group['subject'];
 
 /** What becomes one row: the files of a task, or a file that has none. */
 export interface Entry {
   overview: Overview;
   subject: Subject;
   files: [FileView, ...FileView[]];
+  /** That of the foremost of its files. */
+  place: string;
 }
-
-export const sizeOf = (entries: Entry[] = []): number => sum(entries, ({ files }) => files.length);
-
-const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 
 const PULL_ACTIONS: Partial<Record<PullView['status'], string[]>> = {
   'handed-back': ['land', 'unland'],
@@ -38,15 +36,21 @@ const asFile = ({ branch, ...pull }: PullView): FileView => ({
 
 /** Resolved work is left out after a week, unless `all` is asked for. */
 export function entriesOf(overview: Overview, { all = false } = {}): Entry[] {
-  const isShown = ({ status, since }: FileView | PullView) =>
-    all || status !== 'resolved' || Date.parse(overview.builtAt) - Date.parse(since) <= WEEK_MS;
+  const now = Date.parse(overview.builtAt);
+  const isShown = (view: FileView | PullView) => all || isCurrent(view, now);
+  const entryOf = (subject: Subject, files: Entry['files']): Entry => ({
+    overview,
+    subject,
+    files,
+    place: files.map(placeOf).sort()[0] as string,
+  });
   // A file of a task can be muted or resolved on its own, and then belongs in another section.
   const tasks = groupBy(overview.files.filter(isShown), (file) => (file.task ? `${file.status} ${file.task}` : file));
   return [
-    ...([...tasks.values()] as Entry['files'][]).map(
-      (files): Entry => ({ overview, subject: files.every(({ file }) => isCheckPath(file)) ? 'check' : 'file', files }),
+    ...([...tasks.values()] as Entry['files'][]).map((files) =>
+      entryOf(files.every(({ file }) => isCheckPath(file)) ? 'check' : 'file', files),
     ),
-    ...overview.pulls.filter(isShown).map((pull): Entry => ({ overview, subject: 'pull', files: [asFile(pull)] })),
+    ...overview.pulls.filter(isShown).map((pull) => entryOf('pull', [asFile(pull)])),
   ];
 }
 

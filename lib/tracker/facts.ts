@@ -1,11 +1,10 @@
 import type { StopRule } from '../protocol/answers.ts';
 import type { Kind } from '../protocol/failure.ts';
 import type { Culprit } from '../protocol/requests.ts';
-import { groupBy } from '../util/lists.ts';
-import { dollars, plural, shortSha, someOf, span } from '../util/text.ts';
+import { groupBy, sum } from '../util/lists.ts';
+import { count, dollars, plural, shortSha, someOf, span } from '../util/text.ts';
 import type { ProjectSummary } from './projects.ts';
 import type { Row } from './rows.ts';
-import { sum } from './summary.ts';
 import type { Section, TrackerView } from './view.ts';
 import { line, MODE_LABELS } from './words.ts';
 
@@ -97,5 +96,5 @@ export const unlistedFailures = ({ failureCount, failures }: Row): string =>
 
 export function unlistedFiles({ total, rows }: Section): string {
   const missing = total - sum(rows, ({ size }) => size);
-  return missing ? `There is no room here for ${plural(missing, 'more file')}.` : '';
+  return missing ? `Not on this page: ${count(missing)}.` : '';
 }

@@ -1,4 +1,6 @@
 import type { Overview } from '../protocol/answers.ts';
+import { flakiestFirst } from '../protocol/order.ts';
+import { sum, withinBytes } from '../util/lists.ts';
 import { count } from '../util/text.ts';
 import { block, commandLine, line } from './words.ts';
 
@@ -21,10 +23,10 @@ export const FLAKY_NOTE =
 const MOST_LISTED = 200;
 
 /** Those that fail most often come first. */
-export function flakyTestsOf(overviews: Overview[]): { total: number; tests: FlakyTest[] } {
+export function flakyTestsOf(overviews: Overview[], roomBytes: number): { total: number; tests: FlakyTest[] } {
   const all = overviews.flatMap(({ project, flaky }) => flaky.map((test) => ({ ...test, project })));
   const tests = all
-    .sort((a, b) => b.failed * a.runs - a.failed * b.runs || b.runs - a.runs)
+    .sort(flakiestFirst)
     .slice(0, MOST_LISTED)
     .map(({ project, file, name = '', message = '', failed, runs }) => ({
       project,
@@ -35,7 +37,13 @@ export function flakyTestsOf(overviews: Overview[]): { total: number; tests: Fla
       runs,
       command: commandLine(project, 'start', file),
     }));
-  return { total: all.length, tests };
+  return {
+    total: all.length + sum(overviews, ({ omitted }) => omitted?.flaky ?? 0),
+    tests: withinBytes(tests, roomBytes),
+  };
 }
 
 export const rateOf = ({ failed, runs }: FlakyTest): string => `Failed ${count(failed)} of ${count(runs)} runs`;
+
+export const unlistedTests = ({ total, tests }: ReturnType<typeof flakyTestsOf>): string =>
+  total > tests.length ? `Not on this page: ${count(total - tests.length)}.` : '';

@@ -1,7 +1,7 @@
 import { fenceFor } from '../util/markdown.ts';
 import { count, plural, utc } from '../util/text.ts';
 import { culpritText, factsOf, present, roundFacts, rowFacts, unlistedFailures, unlistedFiles } from './facts.ts';
-import { FLAKY_NOTE, FLAKY_TITLE, rateOf } from './flaky.ts';
+import { FLAKY_NOTE, FLAKY_TITLE, rateOf, unlistedTests } from './flaky.ts';
 import type { Link, Row } from './rows.ts';
 import type { TrackerView } from './view.ts';
 import { line } from './words.ts';
@@ -19,7 +19,7 @@ function code(value: string): string {
 }
 
 const link = ({ label, url }: Link): string =>
-  url ? `[${label}](<${url.replace(/[<>\\]/g, encodeURIComponent)}>)` : text(label);
+  url ? `[${text(label)}](<${url.replace(/[<>\\]/g, encodeURIComponent)}>)` : text(label);
 
 function failureLine({ kind, name, message, line: number }: Row['failures'][number]): string {
   const gist = line(message ?? '', 200);
@@ -49,12 +49,18 @@ function rowLines(row: Row, showProject: boolean): string[] {
   return [`- ${heading}`, ...items.filter(Boolean).map((item) => `  - ${item}`)];
 }
 
-function flakyBlocks({ flaky: { total, tests }, projects }: TrackerView): string[] {
+function flakyBlocks({ flaky, projects }: TrackerView): string[] {
+  const { total, tests } = flaky;
   const lines = tests.map(
     (test) =>
       `- ${present([code(test.file), text(test.name), projects.length > 1 && text(test.project), rateOf(test)])}`,
   );
-  return total ? [`## ${FLAKY_TITLE} (${count(total)})`, FLAKY_NOTE, lines.join('\n')] : [];
+  return total ? [`## ${FLAKY_TITLE} (${count(total)})`, FLAKY_NOTE, lines.join('\n'), unlistedTests(flaky)] : [];
+}
+
+function pagingLine({ paging }: TrackerView): string {
+  const next = paging?.next ? [{ label: 'Next page', url: paging.next }] : [];
+  return present([...next, ...(paging?.projects ?? [])].map(link));
 }
 
 export function markdownOf(view: TrackerView): string {
@@ -73,6 +79,7 @@ export function markdownOf(view: TrackerView): string {
       unlistedFiles(section),
     ]),
     ...flakyBlocks(view),
+    pagingLine(view),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

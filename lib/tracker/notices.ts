@@ -1,6 +1,6 @@
 import type { Overview } from '../protocol/answers.ts';
 import { groupBy } from '../util/lists.ts';
-import { someOf, span } from '../util/text.ts';
+import { plural, someOf, span } from '../util/text.ts';
 import { upkeepGapMs } from './projects.ts';
 import { commandLine, line } from './words.ts';
 
@@ -31,10 +31,13 @@ function commandFor(verb: string, [first = '', ...others]: string[], projectCoun
   return others.length && others.length + 1 === projectCount ? `master-debt ${verb} --all` : commandLine(first, verb);
 }
 
+const MOST_NOTICES = 20;
+
 /** What holds up whole projects. Those that share a fault share a notice, so fifty paused projects take one line. */
 export function noticesOf(overviews: Overview[]): Notice[] {
   const groups = groupBy(overviews.flatMap(faultsOf), ({ text }) => text);
-  return [...groups.values()].map((faults) => {
+  // The table of projects shows the state of each, so a fault beyond these is not hidden.
+  return [...groups.values()].slice(0, MOST_NOTICES).map((faults) => {
     const { level, text, verb } = faults[0] as Fault;
     const names = faults.map((fault) => fault.project);
     return {
@@ -44,3 +47,13 @@ export function noticesOf(overviews: Overview[]): Notice[] {
     };
   });
 }
+
+export const unreadNotices = (unread: string[] = []): Notice[] =>
+  unread.length > 0
+    ? [
+        {
+          level: 'warning',
+          text: `The totals leave out ${plural(unread.length, 'project')} that there was no time to read. Each has its own page.`,
+        },
+      ]
+    : [];

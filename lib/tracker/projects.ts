@@ -1,7 +1,5 @@
 import type { Overview } from '../protocol/answers.ts';
-import { groupBy } from '../util/lists.ts';
-import { entriesOf, isOpen, sizeOf } from './entries.ts';
-import { sectionOf } from './sections.ts';
+import { groupsIn, sizeOf, type Totals } from './totals.ts';
 
 export interface ProjectSummary
   extends Pick<Overview, 'project' | 'mode' | 'enabled' | 'paused' | 'reportedAt' | 'reconciledAt'> {
@@ -32,9 +30,8 @@ function haltOf(overview: Overview): string | undefined {
   return overview.reportedAt ? undefined : 'no report yet';
 }
 
-function summaryOf(overview: Overview): ProjectSummary {
-  const { project, mode, enabled, paused, reportedAt, reconciledAt, files, budget } = overview;
-  const sections = groupBy(entriesOf(overview), sectionOf);
+export function projectSummaryOf(overview: Overview, { groups, openFiles, fixesToMerge }: Totals): ProjectSummary {
+  const { project, mode, enabled, paused, reportedAt, reconciledAt, budget } = overview;
   return {
     project,
     mode,
@@ -43,15 +40,12 @@ function summaryOf(overview: Overview): ProjectSummary {
     reportedAt,
     reconciledAt,
     halt: haltOf(overview),
-    needAPerson: sizeOf(sections.get('attention')),
-    fixesToMerge: sections.get('ready')?.length ?? 0,
-    openFiles: files.filter(isOpen).length,
+    needAPerson: sizeOf(groupsIn('attention', groups)),
+    fixesToMerge,
+    openFiles,
     spentTodayUsd: budget.spentTodayUsd,
   };
 }
 
-/** Those that most need a person come first. */
-export const projectsOf = (overviews: Overview[]): ProjectSummary[] =>
-  overviews
-    .map(summaryOf)
-    .sort((a, b) => b.needAPerson - a.needAPerson || b.fixesToMerge - a.fixesToMerge || b.openFiles - a.openFiles);
+export const neediestFirst = (a: ProjectSummary, b: ProjectSummary): number =>
+  b.needAPerson - a.needAPerson || b.fixesToMerge - a.fixesToMerge || b.openFiles - a.openFiles;

@@ -3,7 +3,7 @@ import { type Row, rowOf } from './rows.ts';
 
 const bytesOf = (row: Row): number => Buffer.byteLength(JSON.stringify(row));
 
-/** Lists as many entries as fit in brief, then spends the room that is left on the first of them in full. */
+/** Lists the first entry and as many more as fit in brief, then spends the room that is left on the first of them in full. */
 export function rowsWithin(entries: Entry[], roomBytes: number): Map<Entry, Row> {
   const rows = new Map<Entry, Row>();
   let used = 0;
@@ -11,7 +11,7 @@ export function rowsWithin(entries: Entry[], roomBytes: number): Map<Entry, Row>
     const row = rowOf(entry, 'brief');
     const bytes = bytesOf(row);
     // A tenth is kept back, so that the files at the top are whole however long the list is.
-    if (used + bytes > 0.9 * roomBytes) break;
+    if (rows.size > 0 && used + bytes > 0.9 * roomBytes) break;
     used += bytes;
     rows.set(entry, row);
   }

@@ -1,9 +1,9 @@
 import type { FileView, Round, Status } from '../protocol/answers.ts';
 import { checkOfPath, type Failure, type Kind } from '../protocol/failure.ts';
 import type { Culprit, Proof } from '../protocol/requests.ts';
+import { sum } from '../util/lists.ts';
 import { type Action, actionsOf } from './actions.ts';
 import type { Entry, Subject } from './entries.ts';
-import { sum } from './summary.ts';
 import { block, historyInWords, line, OUTCOME_LABELS, STATUS_LABELS } from './words.ts';
 
 export interface Link {

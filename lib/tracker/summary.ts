@@ -1,4 +1,5 @@
 import type { Overview } from '../protocol/answers.ts';
+import { sum } from '../util/lists.ts';
 
 export interface Summary {
   slots: Overview['slots'];
@@ -18,9 +19,6 @@ export interface Summary {
     medianMs?: number;
   };
 }
-
-export const sum = <T>(list: T[], pick: (item: T) => number): number =>
-  list.reduce((total, item) => total + pick(item), 0);
 
 function median(numbers: number[]): number | undefined {
   const sorted = numbers.toSorted((a, b) => a - b);

@@ -1,13 +1,16 @@
-import type { Overview } from '../protocol/answers.ts';
-import { count, plural } from '../util/text.ts';
-import { type Entry, entriesOf, type Subject, sizeOf } from './entries.ts';
+import type { Group, Overview } from '../protocol/answers.ts';
+import { groupBy, sum } from '../util/lists.ts';
+import { compareText, count, iso, plural } from '../util/text.ts';
+import { type Entry, entriesOf, type Subject } from './entries.ts';
 import { type FlakyTest, flakyTestsOf } from './flaky.ts';
-import { type Notice, noticesOf } from './notices.ts';
-import { type ProjectSummary, projectsOf, staleAfterMs, upkeepGapMs } from './projects.ts';
+import { type Notice, noticesOf, unreadNotices } from './notices.ts';
+import { type Paging, pagingOf, type Visit } from './paging.ts';
+import { neediestFirst, type ProjectSummary, projectSummaryOf, staleAfterMs, upkeepGapMs } from './projects.ts';
 import { rowsWithin } from './room.ts';
 import type { Row } from './rows.ts';
-import { inSections, SECTION_TITLES, type SectionId } from './sections.ts';
-import { type Summary, sum, summaryOf } from './summary.ts';
+import { SECTION_TITLES, type SectionId, sectionOf } from './sections.ts';
+import { type Summary, summaryOf } from './summary.ts';
+import { groupOf, groupsIn, sizeOf, totalsOf } from './totals.ts';
 
 export interface Section {
   id: SectionId;
@@ -29,22 +32,32 @@ export interface TrackerView extends Summary {
   openFiles: number;
   sections: Section[];
   flaky: { total: number; tests: FlakyTest[] };
+  /** Only where the API serves a page that does not list everything. */
+  paging?: Paging;
+}
+
+/** What a tracker is made for. */
+export interface Occasion {
+  visit?: Visit;
+  /** When to call itself stale, if not after three reconcile passes. */
+  currentForMs?: number;
 }
 
 const NOUNS: Record<Subject, string> = { file: 'file', check: 'check', pull: 'pull request' };
 
 /** As in "3 files and 1 pull request". */
-const counted = (entries: Entry[]): string =>
+const counted = (groups: Group[]): string =>
   new Intl.ListFormat('en-GB').format(
     Object.entries(NOUNS).flatMap(([subject, noun]) => {
-      const size = sizeOf(entries.filter((entry) => entry.subject === subject));
+      const size = sizeOf(groups.filter((group) => group.subject === subject));
       return size ? plural(size, noun) : [];
     }),
   );
 
-function headlineOf(overviews: Overview[], openFiles: number, sections: Map<SectionId, Entry[]>): string {
-  const stuck = sections.get('attention') ?? [];
-  const fixes = sections.get('ready')?.length ?? 0;
+function headlineOf(overviews: Overview[], projects: ProjectSummary[], groups: Group[]): string {
+  const stuck = groupsIn('attention', groups);
+  const fixes = sum(projects, (project) => project.fixesToMerge);
+  const openFiles = sum(projects, (project) => project.openFiles);
   const broken = overviews.filter((overview) => overview.trouble || upkeepGapMs(overview)).length;
   const calls = [
     broken &&
@@ -62,27 +75,48 @@ function headlineOf(overviews: Overview[], openFiles: number, sections: Map<Sect
 const titleOf = (overviews: Overview[]): string =>
   overviews.length > 3 ? plural(overviews.length, 'project') : overviews.map(({ project }) => project).join(', ');
 
-export function trackerView(overviews: Overview[], roomBytes: number): TrackerView {
-  const sections = new Map(inSections(overviews.flatMap((overview) => entriesOf(overview))));
-  const rows = rowsWithin([...sections.values()].flat(), roomBytes);
-  const projects = projectsOf(overviews);
-  const openFiles = sum(projects, (project) => project.openFiles);
-  const earliest = (time: (overview: Overview) => number) => new Date(Math.min(...overviews.map(time))).toISOString();
-  return {
-    title: titleOf(overviews),
-    headline: headlineOf(overviews, openFiles, sections),
-    builtAt: earliest(({ builtAt }) => Date.parse(builtAt)),
-    staleAt: earliest((overview) => Date.parse(overview.builtAt) + staleAfterMs(overview)),
-    projects,
-    notices: noticesOf(overviews),
-    openFiles,
-    ...summaryOf(overviews),
-    sections: [...sections].map(([id, entries]) => ({
+function sectionsOf(groups: Group[], rows: Map<Entry, Row>): Section[] {
+  const listed = groupBy(rows, ([entry]) => sectionOf(groupOf(entry)));
+  return (Object.keys(SECTION_TITLES) as SectionId[])
+    .map((id) => ({
       id,
       title: SECTION_TITLES[id],
-      total: sizeOf(entries),
-      rows: entries.flatMap((entry) => rows.get(entry) ?? []),
-    })),
-    flaky: flakyTestsOf(overviews),
+      total: sizeOf(groupsIn(id, groups)),
+      rows: listed.get(id)?.map(([, row]) => row) ?? [],
+    }))
+    .filter(({ total }) => total > 0);
+}
+
+const SHARE_FOR_FLAKY_TESTS = 0.2;
+
+export function trackerView(
+  overviews: Overview[],
+  roomBytes: number,
+  { visit, currentForMs }: Occasion = {},
+): TrackerView {
+  const parts = overviews.map((overview) => {
+    const entries = entriesOf(overview);
+    return { overview, entries, totals: totalsOf(overview, entries) };
+  });
+  const entries = parts.flatMap((part) => part.entries).sort((a, b) => compareText(a.place, b.place));
+  const groups = parts.flatMap(({ totals }) => totals.groups);
+  const projects = parts.map(({ overview, totals }) => projectSummaryOf(overview, totals)).sort(neediestFirst);
+  const rows = rowsWithin(entries, roomBytes);
+  const flaky = flakyTestsOf(overviews, roomBytes * SHARE_FOR_FLAKY_TESTS);
+  const leftOut = entries.slice(rows.size);
+  const isWhole = !leftOut.length && flaky.tests.length === flaky.total && !overviews.some(({ omitted }) => omitted);
+  const earliest = (time: (overview: Overview) => number) => iso(Math.min(...overviews.map(time)));
+  return {
+    title: titleOf(overviews),
+    headline: headlineOf(overviews, projects, groups),
+    builtAt: earliest(({ builtAt }) => Date.parse(builtAt)),
+    staleAt: earliest((overview) => Date.parse(overview.builtAt) + Math.max(currentForMs ?? 0, staleAfterMs(overview))),
+    projects,
+    notices: [...unreadNotices(visit?.unread), ...noticesOf(overviews)],
+    openFiles: sum(projects, (project) => project.openFiles),
+    ...summaryOf(overviews),
+    sections: sectionsOf(groups, rows),
+    flaky,
+    paging: visit && (!isWhole || visit.unread.length > 0) ? pagingOf(visit, overviews, leftOut) : undefined,
   };
 }

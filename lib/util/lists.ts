@@ -27,3 +27,6 @@ export function withinBytes<T>(items: T[], bytes: number): T[] {
   });
   return overflow < 0 ? items : items.slice(0, overflow);
 }
+
+export const sum = <T>(list: T[], pick: (item: T) => number): number =>
+  list.reduce((total, item) => total + pick(item), 0);

@@ -51,6 +51,9 @@ export function span(milliseconds: number): string {
   return plural(Math.max(0, Math.round(milliseconds / size)), unit);
 }
 
+/** By code unit, which unlike a locale's order is the same everywhere. */
+export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
 export const iso = (time: number): string => new Date(time).toISOString();
 
 /** An ISO instant, to the minute. */

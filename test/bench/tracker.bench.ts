@@ -3,7 +3,7 @@ import { renderTracker } from '../../lib/tracker/index.ts';
 import { launchChromium, openPage } from '../support/browser.ts';
 import { largeProject } from '../support/sample-overview.ts';
 
-const SIZES = [10, 500, 5000];
+const SIZES = [10, 500, 2000];
 
 async function medianMs(work) {
   const times = [];

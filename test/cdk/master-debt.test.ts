@@ -162,7 +162,7 @@ describe('roles', () => {
       .flatMap(statementsOf)
       .filter(({ Action }) => [Action].flat().includes('s3:PutObject'));
     for (const { Resource } of writes) expect(Resource).toEqual(stack.resolve(debt.trackerBucket.arnForObjects('*')));
-    expect(writes).toHaveLength(2);
+    expect(writes).toHaveLength(1);
   });
 
   it('lets only the API read the tokens, and keeps the GitHub key from the Slack endpoint', () => {

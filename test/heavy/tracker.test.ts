@@ -2,7 +2,10 @@ import axe from 'axe-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { renderTracker } from '../../lib/tracker/index.ts';
 import { launchChromium, openPage } from '../support/browser.ts';
+import { localService } from '../support/local-service.ts';
+import { copyFile, outageFile } from '../support/outage.ts';
 import { busyProject, fileView, largeProject, overview, variedProject } from '../support/sample-overview.ts';
+import { sandbox } from '../support/sandbox.ts';
 
 let browser;
 beforeAll(async () => {
@@ -130,17 +133,37 @@ test('the keyboard finds a file, opens it and copies its command', async () => {
   );
 });
 
-test('of 5,000 files it shows a few, and finds any one whole', async () => {
-  const { page, faults } = await open(largeProject(5000));
-  expect(await page.locator('.row').count()).toBe(5000);
+test('of 1,200 files it shows a few, and finds any one whole', async () => {
+  const { page, faults } = await open(largeProject(1200));
+  expect(await page.locator('.row').count()).toBe(1200);
   expect(await page.locator('#attention .row:not([hidden])').count()).toBe(25);
   await page.locator('#attention .more').click();
   expect(await page.locator('#attention .row:not([hidden])').count()).toBe(225);
-  await page.locator('input').fill('p4999/');
+  await page.locator('input').fill('p1199/');
   await page.locator('#resolved .row:not([hidden]) summary').click();
   expect(await page.locator('details[open]').innerText()).toContain('Confirmed by 3 runs');
   expect(await page.textContent('output')).toBe('1 match');
   expect(faults).toEqual([]);
+});
+
+test('a signed link leads to the next page, and searches all of them', async () => {
+  const { host, call } = await localService(sandbox(), { mode: 'watch', projects: { shop: {} } });
+  await call('/triage', { v: 1, failures: [{ kind: 'test', file: 'model.ts' }] });
+  await copyFile({ name: 'shop', service: host.service }, 'model.ts', 4000);
+  const page = await browser.newPage();
+  onTestFinished(() => page.close());
+  await page.goto((await call('/tracker-link', {})).url);
+  await page.screenshot({ path: '/tmp/views-page.png' });
+  const first = await page.locator('.row').count();
+  await page.getByRole('link', { name: 'Next page' }).click();
+  await page.waitForURL(/from=/);
+  expect(first + (await page.locator('.row').count())).toBe(4001);
+
+  await page.getByLabel('Search all pages').pressSequentially(`/feature-3999.`);
+  await page.keyboard.press('Enter');
+  await page.waitForURL(/text=/);
+  expect(await page.locator('.row .path').allTextContents()).toEqual([outageFile(3999)]);
+  expect(await page.innerText('h1')).toContain('4,001 files in debt');
 });
 
 test('without scripts every file is there', async () => {

@@ -110,7 +110,7 @@ it('asks the question of a doubted fix, and a stale button does not answer the n
   await s.confirm([A]);
   await s.finish(1, doubted('Did a1b2c3d mean to change that?'));
   const [first] = posts();
-  expect(wordsOf(first)).toMatch(/Did a1b2c3d mean to change that\?.*It broke in a1b2c3d .*Round prices/);
+  expect(wordsOf(first)).toMatch(/Did a1b2c3d mean to change that\?.*Culprit: a1b2c3d .*Round prices/);
   expect(buttonsOf(first).map(({ text }) => text.text)).toEqual(['Accept', 'Send back']);
   await click(first, 'retry');
   await s.finish(2, doubted('And this?'));

@@ -74,7 +74,7 @@ export function story(
     secrets: async () => ({ ...SECRETS, ...secrets?.(name) }),
     publicUrl: 'http://127.0.0.1:1',
     chat,
-    trackers: { save: async (overview) => void s.trackers.push(overview), read: async () => undefined },
+    trackers: { save: async (overview) => void s.trackers.push(overview) },
     runnerFor: () => runner,
     forgeFor: async () => forge,
     probes: [],

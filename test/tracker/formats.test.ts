@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
-import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
-import { MAX_GZIPPED_BYTES, renderTracker } from '../../lib/tracker/index.ts';
+import { renderTracker } from '../../lib/tracker/index.ts';
 import { ago, busyProject, fileView, overview } from '../support/sample-overview.ts';
 
 const markdown = new MarkdownIt({ html: true });
@@ -87,7 +86,7 @@ test.each(['html', 'md'])('%s names every file, its reason and its failures', (f
     expect(text).toContain(part);
 });
 
-describe('text that does not compress', () => {
+describe('more text than an answer can hold', () => {
   const noise = (seed, bytes) => createHash('shake256', { outputLength: bytes }).update(seed).digest('base64');
   const noisy = overview({
     files: Array.from({ length: 5000 }, (_, index) =>
@@ -102,13 +101,13 @@ describe('text that does not compress', () => {
   });
 
   test.each(['html', 'md', 'json'])('is cut until the %s fits a Lambda answer', (format) => {
-    expect(gzipSync(renderTracker(noisy, format)).length).toBeLessThan(MAX_GZIPPED_BYTES);
+    expect(Buffer.byteLength(JSON.stringify(renderTracker(noisy, format)))).toBeLessThan(6e6);
   });
 
   test('leaves the top whole and the counts right, and says what is missing', () => {
     const view = JSON.parse(renderTracker(noisy, 'json'));
     expect(view.sections[0].rows).toMatchObject([{ status: 'stalled', abridged: false }]);
     expect(view.sections[1].total).toBe(4999);
-    expect(renderTracker(noisy, 'md')).toMatch(/There is no room here for [\d,]+ more files/);
+    expect(renderTracker(noisy, 'md')).toMatch(/Not on this page: 4,\d{3}\./);
   });
 });

@@ -2,7 +2,7 @@ import { vouchedFor } from '../../../lib/adapters/forges/github/oidc-claims.ts';
 import { isRefusal } from '../../../lib/core/decision.ts';
 import { actionSchema, dropSchema, reportSchema, resultSchema, startSchema } from '../../../lib/protocol/requests.ts';
 import { readCapacity } from '../../../lib/service/capacity.ts';
-import type { Service, WithSecrets, WithTrackers } from '../../../lib/service/context.ts';
+import type { Service, WithSecrets } from '../../../lib/service/context.ts';
 import { admitCall, admitRun } from '../../../lib/service/ingest/rate-limit.ts';
 import { classifyReport, skipReason, triage } from '../../../lib/service/ingest/triage.ts';
 import { finishJob, startJob } from '../../../lib/service/jobs/jobs.ts';
@@ -16,7 +16,6 @@ import type { WithGitHub } from './workflow-caller.ts';
 
 export type Api = Service &
   WithSecrets &
-  WithTrackers &
   WithGitHub &
   WithPackedCli & { probes: Probe[]; rereadSecrets?(): Promise<unknown> };
 

@@ -3,11 +3,12 @@ import type { MiddlewareObj } from '@middy/core';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import type * as z from 'zod';
 import { isRefusal, type Refusal } from '../../../lib/core/decision.ts';
+import { MAX_ANSWER_BYTES } from '../../../lib/protocol/answer-size.ts';
 import type { ErrorReason } from '../../../lib/protocol/answers.ts';
 import { MAX_BODY_BYTES } from '../../../lib/protocol/failure.ts';
 import type { Log } from '../../../lib/service/ports.ts';
 import { InputError, messageOf, UnavailableError } from '../../../lib/util/errors.ts';
-import { parseJson } from '../../../lib/util/parse.ts';
+import { parse, parseJson } from '../../../lib/util/parse.ts';
 
 /** What API Gateway and function URLs send, as far as we read it. */
 export type Request = Pick<
@@ -80,6 +81,9 @@ export function bytesOf({ body = '', isBase64Encoded }: Request): Buffer {
 export const bodyOf = <T>(request: Request, schema: z.ZodType<T>): T =>
   parseJson(schema, new TextDecoder().decode(bytesOf(request)), 'The body');
 
+export const queryOf = <T>(request: Request, schema: z.ZodType<T>): T =>
+  parse(schema, request.queryStringParameters ?? {}, 'The query');
+
 function rejectionFor(error: Error | null): Rejection | undefined {
   if (error instanceof InputError) return new Rejection(400, error.message);
   if (error instanceof UnavailableError) return new Rejection(503, error.message, { 'retry-after': '5' });
@@ -104,18 +108,16 @@ export const errorsAsJson = (log: Log): MiddlewareObj<Request, Response> => ({
 
 const WORTH_COMPRESSING = 200_000;
 
-/** Lambda refuses answers over 6 MB, which a large project's status and tracker would reach. */
+const acceptsGzip = ({ headers }: Request): boolean => /\bgzip\b/.test(headers['accept-encoding'] ?? '');
+
 export const compressed = (): MiddlewareObj<Request, Response> => ({
   after({ event, response }) {
-    if (
-      !response?.body ||
-      response.isBase64Encoded ||
-      response.body.length < WORTH_COMPRESSING ||
-      !/\bgzip\b/.test(event.headers['accept-encoding'] ?? '')
-    )
-      return;
-    response.body = gzipSync(response.body, { level: 3 }).toString('base64');
-    response.isBase64Encoded = true;
+    if (!response?.body || response.isBase64Encoded) return;
+    if (response.body.length < WORTH_COMPRESSING || !acceptsGzip(event)) return;
+    const body = gzipSync(response.body, { level: 3 }).toString('base64');
+    // Base64 makes text that does not compress larger, and perhaps too large for Lambda.
+    if (body.length > MAX_ANSWER_BYTES) return;
+    Object.assign(response, { body, isBase64Encoded: true });
     response.headers = { ...response.headers, 'content-encoding': 'gzip' };
   },
 });

@@ -1,17 +1,31 @@
-import pMap from 'p-map';
+import * as z from 'zod';
+import { Room } from '../../../lib/protocol/answer-size.ts';
 import type { ProjectList, TrackerFormat } from '../../../lib/protocol/answers.ts';
 import type { Project } from '../../../lib/protocol/settings.ts';
-import { overview } from '../../../lib/service/notify/overview.ts';
+import { filesAfter, fileWithItsTask, pullsAfter } from '../../../lib/service/notify/listing.ts';
+import { overview, overviews } from '../../../lib/service/notify/overview.ts';
 import { diagnose } from '../../../lib/service/reconcile/diagnose.ts';
 import { isTrackerLink, LINK_LIFETIME_MS, trackerLink } from '../../../lib/service/tokens.ts';
 import { authenticate, projectOf, projectsOf } from './caller.ts';
 import type { Api, Endpoint } from './endpoints.ts';
-import { json, PAGE_HEADERS, type Request, respond, unauthorized } from './exchange.ts';
+import { json, PAGE_HEADERS, queryOf, Rejection, type Request, respond, unauthorized } from './exchange.ts';
 
 /** A link is signed for a list of names with commas between, or for this. No project's name can hold either sign. */
 const EVERY_PROJECT = '*';
 
-const PROJECTS_READ_AT_ONCE = 10;
+export const trackerQuerySchema = z.object({
+  only: z.string().optional().describe('One of the projects that the token or the link opens.'),
+  text: z.string().max(1200).optional().describe('Lists only what holds each of these words.'),
+  from: z.string().max(1200).optional().describe("Where to start, as in a page's link to the next."),
+});
+
+export const pageQuerySchema = z.object({
+  after: z.string().max(200).optional().describe('The `next` of the page before.'),
+});
+
+export const filesQuerySchema = pageQuerySchema.extend({
+  file: z.string().optional().describe('Lists just this file, and the others of its task.'),
+});
 
 async function trackerProjects(api: Api, request: Request): Promise<Project[]> {
   const query = request.queryStringParameters ?? {};
@@ -22,19 +36,27 @@ async function trackerProjects(api: Api, request: Request): Promise<Project[]> {
   return projects;
 }
 
-/** One project's tracker may be stored. That of several is always rendered from the ledger. */
-async function trackerOf(api: Api, projects: Project[], format: TrackerFormat): Promise<string> {
-  const [only] = projects.length === 1 ? projects : [];
-  const stored = only && (await api.trackers.read(only.name, format));
-  if (stored) return stored;
-  const overviews = await pMap(projects, (project) => overview(api, project), { concurrency: PROJECTS_READ_AT_ONCE });
-  return (await import('../../../lib/tracker/index.ts')).renderTracker(overviews, format);
-}
+/** What picks a tracker's projects, and so has to be in each link to another of its pages. */
+const KEPT_IN_LINKS = ['project', 'expires', 'signature', 'only'];
 
 export const getTracker =
   (format: TrackerFormat, type: string): Endpoint =>
-  async (api, request) =>
-    respond(await trackerOf(api, await trackerProjects(api, request), format), type, 200, PAGE_HEADERS);
+  async (api, request) => {
+    const opened = await trackerProjects(api, request);
+    const { only, ...wanted } = queryOf(request, trackerQuerySchema);
+    const projects = opened.filter(({ name }) => !only || name === only);
+    if (!projects.length)
+      throw new Rejection(404, '`only` names none of the projects that this opens.').because('project-unknown');
+
+    const read = await overviews(api, projects, wanted);
+    const unread = projects.map(({ name }) => name).filter((name) => !read.some(({ project }) => project === name));
+    const given = Object.entries(request.queryStringParameters ?? {});
+    const query = Object.fromEntries(
+      given.flatMap(([name, value]) => (value && KEPT_IN_LINKS.includes(name) ? [[name, value]] : [])),
+    );
+    const { renderTracker } = await import('../../../lib/tracker/index.ts');
+    return respond(renderTracker(read, format, { visit: { ...wanted, query, unread } }), type, 200, PAGE_HEADERS);
+  };
 
 export const postTrackerLink: Endpoint = async (api, request) => {
   const caller = await authenticate(api, request);
@@ -52,7 +74,18 @@ export const getProjects: Endpoint = async (api, request) => {
 };
 
 export const getStatus: Endpoint = async (api, request) =>
-  json(await overview(api, projectOf(api, await authenticate(api, request))));
+  json(await overview(api, projectOf(api, await authenticate(api, request)), {}, new Room()));
+
+export const getFiles: Endpoint = async (api, request) => {
+  const project = projectOf(api, await authenticate(api, request));
+  const { file, after } = queryOf(request, filesQuerySchema);
+  return json(await (file ? fileWithItsTask(api, project, file) : filesAfter(api, project, after)));
+};
+
+export const getPulls: Endpoint = async (api, request) => {
+  const project = projectOf(api, await authenticate(api, request));
+  return json(await pullsAfter(api, project, queryOf(request, pageQuerySchema).after));
+};
 
 export const getDoctor: Endpoint = async (api, request) => {
   const caller = await authenticate(api, request);

@@ -22,6 +22,7 @@ export interface Description {
   /** Any one of these opens it. */
   credentials: (keyof typeof CREDENTIALS)[];
   headers?: Record<string, string>;
+  query?: z.ZodObject;
   /** A schema, or the media type of a body that is not JSON. */
   body?: z.ZodType | string;
   answer?: z.ZodType | string;
@@ -37,6 +38,7 @@ const tracker = (format: answers.TrackerFormat, type: string, words: string): Ro
   summary: `The tracker as ${words}. With no project named, of all that the token opens`,
   handle: reading.getTracker(format, type),
   credentials: [...reader, 'link'],
+  query: reading.trackerQuerySchema,
   answer: format === 'json' ? z.looseObject({}) : type,
   errors: [404],
 });
@@ -81,10 +83,26 @@ export const ROUTES: Record<string, Route> = {
     answer: answers.projectListSchema,
   },
   'GET /status': {
-    summary: 'All that is known of a project',
+    summary: 'All that is known of a project, as far as one answer has room',
     handle: reading.getStatus,
     credentials: reader,
     answer: answers.overviewSchema,
+    errors: [404],
+  },
+  'GET /files': {
+    summary: "Every one of a project's files and flaky tests, in pages",
+    handle: reading.getFiles,
+    credentials: reader,
+    query: reading.filesQuerySchema,
+    answer: answers.filePageSchema,
+    errors: [404],
+  },
+  'GET /pulls': {
+    summary: 'Every branch that is opted in, in pages',
+    handle: reading.getPulls,
+    credentials: reader,
+    query: reading.pageQuerySchema,
+    answer: answers.pullPageSchema,
     errors: [404],
   },
   'GET /doctor': {

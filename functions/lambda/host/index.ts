@@ -10,14 +10,15 @@ import {
 } from '../../../lib/adapters/aws/deployment.ts';
 import { powertoolsLog } from '../../../lib/adapters/aws/log.ts';
 import { secretsManager } from '../../../lib/adapters/aws/secrets.ts';
+import type { S3Trackers } from '../../../lib/adapters/aws/trackers.ts';
 import { dynamoStore } from '../../../lib/adapters/ledger/dynamo-store.ts';
 import { ledgerIn, randomId } from '../../../lib/adapters/ledger/index.ts';
 import { projectsOf, type Settings } from '../../../lib/protocol/settings.ts';
-import type { Service, WithSecrets, WithTrackers, WithUrl } from '../../../lib/service/context.ts';
+import type { Service, WithSecrets, WithUrl } from '../../../lib/service/context.ts';
 import { isUpkeep } from '../../../lib/service/ports.ts';
 
 export interface LambdaHost {
-  service: Service & WithSecrets & WithTrackers & WithUrl;
+  service: Service & WithSecrets & WithUrl & { trackers: S3Trackers };
   /** Reads the secrets again without waiting for their cache to run out. */
   rereadSecrets(): Promise<unknown>;
   /** Middleware that marks an invocation's log lines with its id. */
@@ -54,10 +55,7 @@ export function lambdaHost(name: FunctionName): LambdaHost {
     (await import('../../../lib/adapters/aws/bus.ts')).eventBridgeBus(variable('EVENT_BUS')),
   );
   const trackers = once(async () =>
-    (await import('../../../lib/adapters/aws/trackers.ts')).s3Trackers(
-      variable('TRACKER_BUCKET'),
-      2 * settings.timing.reconcileEvery,
-    ),
+    (await import('../../../lib/adapters/aws/trackers.ts')).s3Trackers(variable('TRACKER_BUCKET')),
   );
 
   return {
@@ -76,7 +74,7 @@ export function lambdaHost(name: FunctionName): LambdaHost {
       bus: { publish: async (events) => (await bus()).publish(events) },
       trackers: {
         save: async (overview, claims) => (await trackers()).save(overview, claims),
-        read: async (project, format) => (await trackers()).read(project, format),
+        storedAt: async (project) => (await trackers()).storedAt(project),
       },
     },
     rereadSecrets: () => secrets({ fresh: true }),

@@ -1,7 +1,9 @@
 import type { Finding } from '../../protocol/answers.ts';
-import type { Service, WithTrackers } from '../../service/context.ts';
+import type { Service } from '../../service/context.ts';
 import type { Probe } from '../../service/ports.ts';
 import { messageOf } from '../../util/errors.ts';
+import { utc } from '../../util/text.ts';
+import type { S3Trackers } from './trackers.ts';
 
 const REMEDY = "Run `cdk drift` to see what was changed by hand, and check the account's service control policies.";
 
@@ -13,7 +15,7 @@ const attempt = (check: string, work: Promise<string>): Promise<Finding> =>
 
 /** The service works round a queue or bus that refuses it, only slowly, so nothing else would tell. Both hints are harmless. */
 export const awsProbe =
-  ({ queue, bus, trackers }: Service & WithTrackers): Probe =>
+  ({ queue, bus, trackers }: Service & { trackers: S3Trackers }): Probe =>
   ({ name: project }) =>
     Promise.all([
       attempt(
@@ -27,7 +29,9 @@ export const awsProbe =
       attempt(
         'S3',
         trackers
-          .read(project, 'md')
-          .then((text) => (text ? 'The tracker is stored.' : 'The bucket answers, and has no current tracker.')),
+          .storedAt(project)
+          .then((at) =>
+            at ? `The tracker was stored at ${utc(at.toISOString())}.` : 'The bucket answers, and has no tracker yet.',
+          ),
       ),
     ]);

@@ -1,7 +1,9 @@
-import { GetObjectCommand, NoSuchKey, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import { Readable } from 'node:stream';
+import { HeadObjectCommand, NotFound, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import { Upload } from '@aws-sdk/lib-storage';
 import type { TrackerFormat } from '../../protocol/answers.ts';
 import type { Trackers } from '../../service/ports.ts';
-import { renderTracker } from '../../tracker/index.ts';
+import { renderStoredTracker } from '../../tracker/index.ts';
 import { CLIENT_OPTIONS } from './client-options.ts';
 
 const CONTENT_TYPES: Record<TrackerFormat, string> = {
@@ -13,28 +15,27 @@ const FORMATS = Object.keys(CONTENT_TYPES) as TrackerFormat[];
 
 const keyOf = (project: string, format: TrackerFormat) => `${project}/master-debt-tracker.${format}`;
 
-/** A copy older than `currentForMs` means that upkeep has stopped, and would show the project as it was before. */
-export function s3Trackers(Bucket: string, currentForMs: number, client = new S3Client(CLIENT_OPTIONS)): Trackers {
-  const put = (Key: string, Body: string, format: TrackerFormat) =>
-    client.send(new PutObjectCommand({ Bucket, Key, Body, ContentType: CONTENT_TYPES[format] }));
-
-  return {
-    async save(overview, claims) {
-      await Promise.all([
-        ...FORMATS.map((format) => put(keyOf(overview.project, format), renderTracker(overview, format), format)),
-        put(`${overview.project}/master-debt-claims.json`, JSON.stringify(claims), 'json'),
-      ]);
-    },
-
-    async read(project, format) {
-      try {
-        const { Body, LastModified } = await client.send(new GetObjectCommand({ Bucket, Key: keyOf(project, format) }));
-        const text = await Body?.transformToString();
-        return Date.now() - Number(LastModified) < currentForMs ? text : undefined;
-      } catch (error) {
-        if (error instanceof NoSuchKey) return undefined;
-        throw error;
-      }
-    },
-  };
+export interface S3Trackers extends Trackers {
+  /** When the project's copy was last stored, if ever. */
+  storedAt(project: string): Promise<Date | undefined>;
 }
+
+export const s3Trackers = (Bucket: string, client = new S3Client(CLIENT_OPTIONS)): S3Trackers => ({
+  async save(overview, claims) {
+    const { project } = overview;
+    for (const format of FORMATS) {
+      const object = { Bucket, Key: keyOf(project, format), ContentType: CONTENT_TYPES[format] };
+      await client.send(new PutObjectCommand({ ...object, Body: renderStoredTracker(overview, format) }));
+    }
+    const object = { Bucket, Key: `${project}/master-debt-claims.json`, ContentType: CONTENT_TYPES.json };
+    // One request for up to 5 MB, and parts beyond that.
+    const Body = Readable.from(claims, { objectMode: false });
+    await new Upload({ client, params: { ...object, Body }, queueSize: 1 }).done();
+  },
+
+  storedAt: (project) =>
+    client.send(new HeadObjectCommand({ Bucket, Key: keyOf(project, 'html') })).then(
+      ({ LastModified }) => LastModified,
+      (error) => (error instanceof NotFound ? undefined : Promise.reject(error)),
+    ),
+});

@@ -3,8 +3,10 @@ import { needsAPerson } from '../../core/debt/claim.ts';
 import { roundLines } from '../../core/task/stop-rules.ts';
 import type { TaskView } from '../../core/view/task-view.ts';
 import type { Notice } from '../../service/ports.ts';
+import { culpritText } from '../../tracker/facts.ts';
 import { commandLine, line, STATUS_LABELS } from '../../tracker/words.ts';
-import { clip, dollars, firstLine, plural, shortSha, someOf } from '../../util/text.ts';
+import { sum } from '../../util/lists.ts';
+import { clip, dollars, firstLine, plural, someOf } from '../../util/text.ts';
 import { type Button, buttonValue } from './clicks.ts';
 
 const SECTION_LENGTH = 3000;
@@ -41,7 +43,7 @@ function links({ project, trackerUrl, view }: Notice): KnownBlock {
 const andMore = (shown: string[], total: number): string[] =>
   total > shown.length ? [...shown, `and ${total - shown.length} more`] : shown;
 
-const failureCountOf = ({ files }: TaskView): number => files.reduce((sum, file) => sum + file.failureCount, 0);
+const failureCountOf = ({ files }: TaskView): number => sum(files, (file) => file.failureCount);
 
 function failureLines(view: TaskView): string[] {
   const { files } = view;
@@ -100,16 +102,6 @@ function offerBlocks(notice: Notice, view: TaskView): KnownBlock[] {
   ];
 }
 
-function culpritLines({ culprit }: TaskView): string[] {
-  if (!culprit) return [];
-  const commit = `${shortSha(culprit.sha)} "${line(culprit.subject, 200)}" by ${line(culprit.author, 100)}`;
-  return [
-    culprit.since
-      ? `It broke after ${shortSha(culprit.since)}, and no later than ${commit}.`
-      : `It broke in ${commit}.`,
-  ];
-}
-
 /** What a person can do about a task that has stopped, or that has a question. */
 function adviceBlocks(notice: Notice, view: TaskView): KnownBlock[] {
   const command = (verb: string) => commandLine(notice.project.name, verb, notice.title);
@@ -135,7 +127,8 @@ function progressBlocks(notice: Notice, view: TaskView): KnownBlock[] {
     view.spentUsd > 0 && `${dollars(view.spentUsd)} spent.`,
   ];
   const summary = [`${STATUS_LABELS[view.status]}.`, line(view.reason, 1500), ...facts].filter(Boolean).join(' ');
-  return [section(summary, ...culpritLines(view)), ...adviceBlocks(notice, view)];
+  const culprit = view.culprit ? [line(`Culprit: ${culpritText(view.culprit)}`, 600)] : [];
+  return [section(summary, ...culprit), ...adviceBlocks(notice, view)];
 }
 
 function subjectOf({ title, view }: Notice): string {

@@ -53,6 +53,7 @@ function flakyLines({ flaky: { total, tests }, projects }: TrackerView): string[
       (test) =>
         `  ${paint('bold', test.file)}  ${present([test.name, projects.length > 1 && test.project, rateOf(test)])}`,
     ),
+    total > tests.length ? `  and ${count(total - tests.length)} more, which --json lists` : '',
     paint('dim', `  ${FLAKY_NOTE} \`master-debt start FILE\` asks.`),
   ];
 }

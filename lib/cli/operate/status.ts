@@ -9,6 +9,7 @@ import { trackerView } from '../../tracker/view.ts';
 import { InputError } from '../../util/errors.ts';
 import { printJson } from '../terminal.ts';
 import { fromRoot } from './file-argument.ts';
+import { withEverything, withFiles } from './overviews.ts';
 import { allProjects, ask, CALLS_AT_ONCE } from './service.ts';
 import { fileText, trackerText } from './status-text.ts';
 
@@ -18,9 +19,13 @@ interface StatusOptions {
   format?: 'html' | 'md';
 }
 
+const forEach = <T, R>(projects: T[], call: (project: T) => Promise<R>) =>
+  pMap(projects, call, { concurrency: CALLS_AT_ONCE });
+
 /** A file brings the rest of its task with it. A red check and a person's branch are found by their names. */
-function entriesNamed(name: string, overviews: Overview[]): Entry[] {
-  const paths = [name, posix.normalize(name.replaceAll('\\', '/')), checkPath(name)];
+async function entriesNamed(name: string, partial: Overview[]): Promise<Entry[]> {
+  const paths = [...new Set([name, posix.normalize(name.replaceAll('\\', '/')), checkPath(name)])];
+  const overviews = await forEach(partial, (overview) => withFiles(overview, paths));
   const isMeant = ({ file }: FileView) => paths.includes(file);
   const found = overviews
     .flatMap((overview) => entriesOf(overview, { all: true }))
@@ -48,11 +53,12 @@ async function projectsMeant(named?: string[]): Promise<string[]> {
 
 export async function status(path: string | undefined, { project, json, format }: StatusOptions): Promise<void> {
   const names = await projectsMeant(project);
-  const whole = await pMap(names, (name) => ask<Overview>(name, '/status'), { concurrency: CALLS_AT_ONCE });
-  const entries = path === undefined ? undefined : entriesNamed(await fromRoot(path), whole);
-  const overviews = entries?.map(narrowedTo) ?? whole;
+  const answers = await forEach(names, (name) => ask<Overview>(name, '/status'));
+  const entries = path === undefined ? undefined : await entriesNamed(await fromRoot(path), answers);
+  // A tracker has no room for more than the first answer lists.
+  const overviews = entries?.map(narrowedTo) ?? (format ? answers : await forEach(answers, withEverything));
   if (json) return printJson(overviews.length === 1 ? overviews[0] : overviews);
   if (format) return console.log(renderTracker(overviews, format).trimEnd());
   if (!entries) return console.log(trackerText(trackerView(overviews, Number.POSITIVE_INFINITY)));
-  console.log(entries.map((entry) => fileText(rowOf(entry, 'full'), whole.length > 1)).join('\n\n'));
+  console.log(entries.map((entry) => fileText(rowOf(entry, 'full'), names.length > 1)).join('\n\n'));
 }

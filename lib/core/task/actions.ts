@@ -1,9 +1,9 @@
 // What a person can decide about a task.
 import { FILE_ACTIONS, type FileAction } from '../../protocol/requests.ts';
-import { isStopped, needsAPerson } from '../debt/claim.ts';
-import type { Debt } from '../debt/debt.ts';
+import { type Claim, isStopped, needsAPerson } from '../debt/claim.ts';
+import { type Debt, noted } from '../debt/debt.ts';
 import { hasOnlyFlakes } from '../debt/flakes.ts';
-import { isCovered, redChecksOf, unblockedChecks } from '../debt/scope.ts';
+import { isCovered, mostSeen, redChecksOf, unblockedChecks } from '../debt/scope.ts';
 import { statusOf } from '../debt/status.ts';
 import type { Moment, Refusal } from '../decision.ts';
 import { accepted, isDoubted } from './doubts.ts';
@@ -47,15 +47,20 @@ export function actionsOpen(debt: Debt, task: Task | undefined, moment: Moment):
 }
 
 /** Besides what is shown: `start` does for `approve`, and a fix that is ready can be thrown away by asking for just that. */
-export function isAllowed(
+export function whyNotAllowed(
   debt: Debt,
   task: Task | undefined,
-  request: { action: FileAction; fresh?: boolean },
+  { action, fresh }: { action: FileAction; fresh?: boolean },
   moment: Moment,
-) {
+): Refusal | undefined {
   const open = actionsOpen(debt, task, moment);
-  if (request.action === 'start' && open.includes('approve')) return true;
-  return open.includes(request.action) || (request.fresh === true && task?.state.kind === 'ready');
+  if (open.includes(action) || (action === 'start' && open.includes('approve'))) return undefined;
+  if (fresh && task?.state.kind === 'ready') return undefined;
+  const { status } = statusOf(debt, moment);
+  const seen = status === 'watching' ? `, seen in ${mostSeen(debt)} of ${moment.project.confirmCount} runs` : '';
+  return {
+    refused: `Cannot ${action} ${debt.path}: ${status ? `its status is ${status}` : 'it is not tracked'}${seen}.`,
+  };
 }
 
 export type TaskAction = Exclude<FileAction, 'mute' | 'unmute'>;
@@ -87,13 +92,19 @@ function retried(work: Work, { by, note, fresh }: Decision, now: number): Task {
     : moved(task, { kind: 'queued', at: now });
 }
 
-/** Lifts a block whose task is no longer stored. */
-export const withoutBlock = (debt: Debt, task: string | undefined, note?: string): Debt => ({
-  ...debt,
-  note,
-  spentUsd: 0,
-  blocks: debt.blocks.filter((block) => block.task !== task),
-});
+/** What is decided on the file's own row: a mute, or the retry of a block whose task is no longer stored. */
+export function decideForFile(
+  debt: Debt,
+  claim: Claim | undefined,
+  { action, by, note }: { action: FileAction; by: string; note?: string },
+  now: number,
+): Debt | Refusal {
+  if (action === 'mute') return noted({ ...debt, muted: true }, now, 'Muted', by);
+  if (action === 'unmute') return noted({ ...debt, muted: false }, now, 'Unmuted', by);
+  if (action !== 'retry') return { refused: 'Its task is over.' };
+  const blocks = debt.blocks.filter((block) => block.task !== claim?.task);
+  return noted({ ...debt, note, spentUsd: 0, blocks }, now, 'Retried', by);
+}
 
 export const requestedBy = (task: Task, by: string, now: number): Task => ({
   ...withNote(task, now, 'Started on request', by),

@@ -36,6 +36,13 @@ export class CommonCauses {
   }
 }
 
+/** Whether `other` waits for a task too, and may have the same cause. */
+export function waitsWith(debt: Debt, other: Debt): boolean {
+  if (other.status !== 'queued' || other.task) return false;
+  const causes = causesIn(unblockedChecks(debt));
+  return causesIn(unblockedChecks(other)).some((cause) => causes.includes(cause));
+}
+
 export const longestWaitingFirst = (a: Debt, b: Debt): number =>
   a.since - b.since || Number(a.path > b.path) - Number(a.path < b.path);
 

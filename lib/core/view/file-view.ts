@@ -18,6 +18,9 @@ export const asFailure = (file: string, { kind, name, message, line }: StoredFai
   line,
 });
 
+/** Each failure repeats the path. This keeps one file with a very long path from outgrowing an answer. */
+const PATH_CHARACTERS = 500_000;
+
 /** The file's failures over all its checks. One that several checks list is one failure. */
 function failuresOf(debt: Debt): Pick<FileView, 'failures' | 'failureCount'> {
   const failures: Failure[] = [];
@@ -34,7 +37,7 @@ function failuresOf(debt: Debt): Pick<FileView, 'failures' | 'failureCount'> {
       failures.push(asFailure(debt.path, failure));
     }
   }
-  return { failures, failureCount };
+  return { failures: failures.slice(0, PATH_CHARACTERS / debt.path.length), failureCount };
 }
 
 function pastFailuresOf({ path, checks }: Debt): Failure[] {

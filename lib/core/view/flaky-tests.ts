@@ -18,9 +18,5 @@ function viewOf(file: string, check: string, flake: Flake, newest: Newest | unde
   };
 }
 
-export const flakyTestsOf = (debts: Debt[], newest: Map<string, Newest>): FlakyTest[] =>
-  debts
-    .flatMap(({ path, checks }) =>
-      checks.flatMap(({ check, flakes = [] }) => flakes.map((flake) => viewOf(path, check, flake, newest.get(check)))),
-    )
-    .sort((a, b) => b.failed / b.runs - a.failed / a.runs || a.file.localeCompare(b.file));
+export const flakyTestsOf = ({ path, checks }: Debt, newest: Map<string, Newest>): FlakyTest[] =>
+  checks.flatMap(({ check, flakes = [] }) => flakes.map((flake) => viewOf(path, check, flake, newest.get(check))));

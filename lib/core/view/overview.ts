@@ -1,6 +1,6 @@
-import type { Overview } from '../../protocol/answers.ts';
-import { checkOfPath, isCheckPath } from '../../protocol/failure.ts';
-import { iso } from '../../util/text.ts';
+import type { Room } from '../../protocol/answer-size.ts';
+import type { FileView, Overview, PullView } from '../../protocol/answers.ts';
+import { compareText, iso } from '../../util/text.ts';
 import {
   type Capacity,
   DAY_MS,
@@ -13,39 +13,34 @@ import {
 import { outageText } from '../capacity/outage.ts';
 import type { Backlog } from '../capacity/queue.ts';
 import type { Moment } from '../decision.ts';
-import type { Newest } from '../evidence/records.ts';
 import { fileViewOf } from './file-view.ts';
-import { flakyTestsOf } from './flaky-tests.ts';
-import { surroundingsOf } from './reason.ts';
+import { type Surroundings, surroundingsOf } from './reason.ts';
+import type { Selection } from './selection.ts';
 import { DAYS_SHOWN, type Stats, withPass } from './stats.ts';
+import { Tally } from './tally.ts';
 import { pullViewOf } from './task-view.ts';
 
 export interface Records extends Backlog {
+  openFiles: number;
   capacity: Capacity | undefined;
   stats: Stats | undefined;
-  reportedAt: number | undefined;
-  /** By check. */
-  newest: Map<string, Newest>;
+  /** When the default branch last reported, or 0. */
+  reportedAt: number;
 }
 
-export function overviewOf(records: Records, moment: Moment): Overview {
-  const { debts, tasks, capacity, stats, reportedAt } = records;
+function figuresOf(records: Records, moment: Moment) {
+  const { capacity, stats, reportedAt } = records;
   const { project, now } = moment;
-  const around = surroundingsOf(records, capacity, moment);
   const known = capacity ?? UNUSED_CAPACITY;
   const { spentUsd, reservedUsd } = moneyOn(known, dayOf(now));
   const { openByDay, landed } = withPass(stats, records, moment);
   const days = Array.from({ length: DAYS_SHOWN }, (_, index) => dayOf(now - (DAYS_SHOWN - 1 - index) * DAY_MS));
-  const files = [...debts.values()]
-    .filter((debt) => debt.status !== null)
-    .sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path))
-    .map((debt) => fileViewOf(debt, around));
   return {
     project: project.name,
     builtAt: iso(now),
     reconciledAt: stats && iso(stats.reconciledAt),
     reconcileEveryMs: project.timing.reconcileEvery,
-    reportedAt: reportedAt === undefined ? undefined : iso(reportedAt),
+    reportedAt: reportedAt ? iso(reportedAt) : undefined,
     enabled: project.enabled,
     mode: project.mode,
     paused: known.paused,
@@ -60,11 +55,33 @@ export function overviewOf(records: Records, moment: Moment): Overview {
     },
     days: days.map((day) => ({ day, openFiles: openByDay[day], spentUsd: known.spentByDay[day] ?? 0 })),
     landed: landed.map(({ file, at, costUsd, tookMs, held }) => ({ file, at: iso(at), costUsd, tookMs, held })),
-    files,
-    flaky: flakyTestsOf([...debts.values()], records.newest),
-    redChecks: files
-      .filter(({ file, checks }) => isCheckPath(file) && checks.length > 0)
-      .map(({ file, status, seen }) => ({ check: checkOfPath(file), status, seen })),
-    pulls: [...tasks.values()].flatMap((task) => pullViewOf(task, around) ?? []),
+  };
+}
+
+function listsOf({ listings }: Selection, around: Surroundings, room: Room | undefined) {
+  const files: FileView[] = [];
+  const pulls: PullView[] = [];
+  const listed = new Tally(around);
+  for (const listing of listings) {
+    const view = 'debt' in listing ? fileViewOf(listing.debt, around) : pullViewOf(listing.pull, around);
+    if (!view || (room && !room.take(view))) return { files, pulls, listed, next: listing.place };
+    if ('file' in view) files.push(view);
+    else pulls.push(view);
+    listed.add([listing]);
+  }
+  return { files, pulls, listed, next: listings.firstLeftOut };
+}
+
+/** Lists what was selected, or as much of that as fits in `room`. */
+export function overviewOf(records: Records, selection: Selection, moment: Moment, room?: Room): Overview {
+  const rest = { ...figuresOf(records, moment), flaky: [...selection.flaky], redChecks: [...selection.redChecks] };
+  room?.take(rest);
+  const { files, pulls, listed, next } = listsOf(selection, surroundingsOf(records, records.capacity, moment), room);
+  const omitted = { ...selection.tally.minus(listed), flaky: selection.flakyCount - rest.flaky.length, next };
+  return {
+    ...rest,
+    files: files.sort((a, b) => compareText(a.file, b.file)),
+    pulls,
+    omitted: omitted.files + omitted.pulls + omitted.flaky > 0 ? omitted : undefined,
   };
 }

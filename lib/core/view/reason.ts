@@ -1,25 +1,34 @@
 import type { Status } from '../../protocol/answers.ts';
 import { dollars, iso, plural, utc } from '../../util/text.ts';
-import { type Capacity, UNREADABLE_CAPACITY } from '../capacity/capacity.ts';
+import { type Capacity, obstacle, UNREADABLE_CAPACITY } from '../capacity/capacity.ts';
 import { outageText } from '../capacity/outage.ts';
 import { type Backlog, queueOf, type Waiting, waitOf } from '../capacity/queue.ts';
 import type { Claim } from '../debt/claim.ts';
-import type { Debt } from '../debt/debt.ts';
+import { type Debt, fileKey } from '../debt/debt.ts';
 import { flakesOf } from '../debt/flakes.ts';
 import { mostSeen } from '../debt/scope.ts';
 import type { Moment } from '../decision.ts';
 import { hasOutlived } from '../task/actions.ts';
 import { blockedText } from '../task/blocked.ts';
 import { wasPutBack } from '../task/drops.ts';
-import { filesOf, type Task } from '../task/task.ts';
+import { needsApproval } from '../task/job.ts';
+import { filesOf, jobOf, type Task } from '../task/task.ts';
 
 export interface Surroundings extends Moment {
   /** Undefined where the row cannot be read. */
   capacity: Capacity | undefined;
   tasks: Map<string, Task>;
-  /** The queue, by the id of each task and by the key of each file of one that is still forming. */
-  waiting: { byTask: Map<string, Waiting>; byFile: Map<string, Waiting> };
+  waiting: {
+    /** The queue, by the id of each task. */
+    byTask: Map<string, Waiting>;
+    /** By the key of each file of a task that is still forming. */
+    byFile: Map<string, Waiting>;
+    /** The keys of the files that a fixer is at work on. */
+    beingFixed: Set<string>;
+  };
 }
+
+export const NO_QUEUE: Surroundings['waiting'] = { byTask: new Map(), byFile: new Map(), beingFixed: new Set() };
 
 export function surroundingsOf(backlog: Backlog, capacity: Capacity | undefined, moment: Moment): Surroundings {
   const queue = queueOf(backlog, moment);
@@ -27,8 +36,18 @@ export function surroundingsOf(backlog: Backlog, capacity: Capacity | undefined,
   const waiting = {
     byTask: new Map(queue.map((entry) => [entry.task.id, entry])),
     byFile: new Map(forming.flatMap((entry) => filesOf(entry.task).map((key) => [key, entry]))),
+    beingFixed: new Set([...backlog.tasks.values()].filter(jobOf).flatMap(filesOf)),
   };
   return { ...moment, capacity, tasks: backlog.tasks, waiting };
+}
+
+/** For work whose place is not known, as it is far back in the queue or the queue was not read. */
+function whyWaiting(task: Task | undefined, around: Surroundings): string {
+  const { capacity, project } = around;
+  if (!capacity) return UNREADABLE_CAPACITY;
+  const needsCard = task ? needsApproval(task, around) : project.mode === 'ask';
+  const need = { kind: needsCard ? 'card' : 'slot', followUp: task?.change !== undefined } as const;
+  return obstacle(capacity, need, around) ?? 'It is waiting its turn.';
 }
 
 function whyQueued(task: Task, around: Surroundings): string {
@@ -40,7 +59,7 @@ function whyQueued(task: Task, around: Surroundings): string {
     const tries = `Start ${task.spend.failedStarts} of ${project.maxSpawnAttempts} failed, and another follows.`;
     return outageText(capacity.failing) ?? `${tries} ${state.failedStart.reason}`;
   }
-  const wait = (waiting && waitOf(waiting, capacity, around)) ?? 'It is next in line.';
+  const wait = waiting ? (waitOf(waiting, capacity, around) ?? 'It is next in line.') : whyWaiting(task, around);
   return task.change?.drop ? `It was dropped and needs another round. ${wait}` : wait;
 }
 
@@ -112,5 +131,9 @@ export function fileReason(
   if (claim?.state === 'ready' && hasOutlived({ debt, claim })) {
     return 'The fix is ready, and the file now fails differently. If the fix has landed, `retry` starts on the new failure.';
   }
-  return task ? taskReason(task, around) : (claim?.reason ?? 'Waiting for its earlier fixer to end.');
+  if (task) return taskReason(task, around);
+  if (claim?.reason) return claim.reason;
+  return claim || around.waiting.beingFixed.has(fileKey(debt.path))
+    ? 'Waiting for its earlier fixer to end.'
+    : whyWaiting(undefined, around);
 }

@@ -3,7 +3,6 @@ import { DAY_MS, dayOf } from '../capacity/capacity.ts';
 import type { Backlog } from '../capacity/queue.ts';
 import { fileKey } from '../debt/debt.ts';
 import { confirmedChecks } from '../debt/scope.ts';
-import { isOpen } from '../debt/status.ts';
 import type { Moment } from '../decision.ts';
 
 export const DAYS_SHOWN = 30;
@@ -29,7 +28,11 @@ export const statsSchema = z.object({
 export type Stats = z.output<typeof statsSchema>;
 
 /** Takes in today's count, and the fixes that the tasks say have landed. */
-export function withPass(stats: Stats | undefined, { debts, tasks }: Backlog, { project, now }: Moment): Stats {
+export function withPass(
+  stats: Stats | undefined,
+  { debts, tasks, openFiles }: Backlog & { openFiles: number },
+  { project, now }: Moment,
+): Stats {
   const landed = new Map(stats?.landed.map((fix) => [fix.id, fix]));
   for (const { ticket: id, landed: fix, spend, createdAt } of tasks.values()) {
     if (!fix || landed.has(id)) continue;
@@ -40,7 +43,7 @@ export function withPass(stats: Stats | undefined, { debts, tasks }: Backlog, { 
     const debt = debts.get(fileKey(file));
     return debt && confirmedChecks(debt, project).some((red) => fingerprints.includes(red.fingerprint));
   };
-  const days = Object.entries({ ...stats?.openByDay, [dayOf(now)]: [...debts.values()].filter(isOpen).length });
+  const days = Object.entries({ ...stats?.openByDay, [dayOf(now)]: openFiles });
   return {
     reconciledAt: now,
     openByDay: Object.fromEntries(days.sort().slice(-DAYS_SHOWN)),

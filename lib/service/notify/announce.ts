@@ -71,12 +71,13 @@ function situation(
 }
 
 /** The tasks whose cards do not show them as they are. */
-export async function cardsBehind(service: Service, project: Project, { debts, tasks }: Backlog): Promise<string[]> {
-  const [rows, capacity] = await Promise.all([
-    service.ledger.chatCards(project.name).list(),
-    readCapacity(service, project),
-  ]);
-  const cards = byKey(rows);
+export async function cardsBehind(
+  service: Service,
+  project: Project,
+  { debts, tasks }: Backlog,
+  capacity: Capacity | undefined,
+): Promise<string[]> {
+  const cards = byKey(await service.ledger.chatCards(project.name).list());
   return [...new Set([...cards.keys(), ...tasks.keys()])].filter((id) => {
     const task = tasks.get(id);
     return (
@@ -110,7 +111,10 @@ async function withLease(
 
 const isBusy = (service: Service, { value }: Row<ChatCard>) => service.now() < (value?.busyUntil ?? 0);
 
-/** Makes chat show the task as it is now. Where another process is doing so, that one looks again before it stops. */
+/**
+ * Makes chat show the task as it is now. Where another process is doing so, that one looks again before it stops. An
+ * outage begins with a task's failed start, so this also tells of that.
+ */
 export async function announce(service: Announcer, project: Project, id: string): Promise<void> {
   if (!project.slack) return;
   const { chat } = service;
@@ -119,7 +123,7 @@ export async function announce(service: Announcer, project: Project, id: string)
     const [work, capacity] = await Promise.all([readWork(service, project, id), readCapacity(service, project)]);
     const posted = row.value?.posted;
     const { step, view } = situation(service, project, posted, work, capacity);
-    if (!step || isBusy(service, row)) return;
+    if (!step || isBusy(service, row)) return announceOutage(service, project, capacity);
 
     const title = view?.title ?? row.value?.title ?? '';
     const ticket = work?.task.ticket ?? '';
@@ -139,8 +143,12 @@ export async function announce(service: Announcer, project: Project, id: string)
 }
 
 /** Says once for each outage that fixers cannot start. */
-export async function announceOutage(service: Announcer, project: Project): Promise<void> {
-  const failing = project.slack && (await readCapacity(service, project))?.failing;
+export async function announceOutage(
+  service: Announcer,
+  project: Project,
+  capacity: Capacity | undefined,
+): Promise<void> {
+  const failing = project.slack && capacity?.failing;
   const text = outageText(failing);
   if (!text) return;
   const row = await service.ledger.chatCards(project.name).get(OUTAGE);

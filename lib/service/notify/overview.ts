@@ -1,47 +1,44 @@
-import type { Backlog } from '../../core/capacity/queue.ts';
-import { lastHeardAt } from '../../core/debt/check-states.ts';
-import type { Debt } from '../../core/debt/debt.ts';
-import { overviewOf, type Records } from '../../core/view/overview.ts';
+import pMap from 'p-map';
+import type { Moment } from '../../core/decision.ts';
+import { overviewOf } from '../../core/view/overview.ts';
+import { KEEP_BYTES, Selection, type Wanted } from '../../core/view/selection.ts';
+import type { Room } from '../../protocol/answer-size.ts';
 import type { Overview } from '../../protocol/answers.ts';
 import type { Project } from '../../protocol/settings.ts';
-import { iso } from '../../util/text.ts';
 import { readBacklog } from '../backlog.ts';
 import { readCapacity } from '../capacity.ts';
-import type { Service, WithTrackers } from '../context.ts';
-import { byKey, type Row } from '../ledger.ts';
-import { momentAmongProjects } from '../total-budget.ts';
+import type { Service } from '../context.ts';
+import { byKey, valuesOf } from '../ledger.ts';
+import { momentAmongProjects, momentsAmongProjects } from '../total-budget.ts';
 
-async function readAll(service: Service, project: Project): Promise<Backlog> {
-  const rows: Row<Debt>[] = [];
-  const { tasks } = await readBacklog(service, project, (page) => rows.push(...page));
-  return { debts: byKey(rows), tasks };
-}
-
-async function recordsOf(service: Service, project: Project): Promise<Records> {
+async function overviewAt(service: Service, moment: Moment, wanted: Wanted, room?: Room): Promise<Overview> {
   const { ledger } = service;
-  const [backlog, capacity, stats, newest] = await Promise.all([
-    readAll(service, project),
+  const { project } = moment;
+  const [capacity, stats, newest] = await Promise.all([
     readCapacity(service, project),
     ledger.stats.get(project.name),
     ledger.newest(project.name).list().then(byKey),
   ]);
-  const reportedAt = lastHeardAt([...backlog.debts.values()], newest) || undefined;
-  return { ...backlog, capacity, stats: stats.value, newest, reportedAt };
+  const selection = new Selection(wanted, newest, moment);
+  const backlog = await readBacklog(service, project, (rows) => selection.addDebts(valuesOf(rows)));
+  selection.addTasks([...backlog.tasks.values()]);
+  const reportedAt = [...newest.values()].reduce((latest, { at }) => Math.max(latest, at), backlog.reportedAt);
+  return overviewOf({ ...backlog, capacity, stats: stats.value, reportedAt }, selection, moment, room);
 }
 
-export const overview = async (service: Service, project: Project): Promise<Overview> =>
-  overviewOf(await recordsOf(service, project), await momentAmongProjects(service, project));
+/** Reads and counts all of a project, and lists the first of what is wanted. */
+export const overview = async (service: Service, project: Project, wanted: Wanted = {}, room?: Room) =>
+  overviewAt(service, await momentAmongProjects(service, project), wanted, room);
 
-export async function rebuildTracker(service: Service & WithTrackers, project: Project): Promise<void> {
-  const records = await recordsOf(service, project);
-  const moment = await momentAmongProjects(service, project);
-  const claims = {
-    v: 2,
-    project: project.name,
-    exportedAt: iso(moment.now),
-    capacity: records.capacity,
-    debts: [...records.debts.values()],
-    tasks: [...records.tasks.values()],
-  };
-  await service.trackers.save(overviewOf(records, moment), claims);
+const PROJECTS_AT_ONCE = 4;
+/** API Gateway waits for 29 seconds. */
+const START_NO_PROJECT_AFTER_MS = 12_000;
+
+/** The projects share the memory and the time that one may have. Those that there was no time for are left out. */
+export async function overviews(service: Service, projects: Project[], wanted: Wanted): Promise<Overview[]> {
+  const deadline = service.now() + START_NO_PROJECT_AFTER_MS;
+  const share = { ...wanted, keepBytes: KEEP_BYTES / projects.length };
+  const read = async (moment: Moment, index: number) =>
+    index === 0 || service.now() < deadline ? [await overviewAt(service, moment, share)] : [];
+  return (await pMap(await momentsAmongProjects(service, projects), read, { concurrency: PROJECTS_AT_ONCE })).flat();
 }

@@ -14,7 +14,7 @@ const QUIET_DAYS = 7;
 
 /** The service's side of `master-debt doctor`. */
 export async function diagnose(service: Service, project: Project, probes: Probe[]): Promise<Finding[]> {
-  const { reconciledAt, reportedAt, trouble, paused } = await overview(service, project);
+  const { reconciledAt, reportedAt, trouble, paused } = await overview(service, project, { keepBytes: 0 });
   const ageOf = (time: string | undefined) => (time ? service.now() - Date.parse(time) : Number.POSITIVE_INFINITY);
   const ago = (time: string | undefined) => (time ? `${span(ageOf(time))} ago` : 'never');
   const probed = await Promise.all(

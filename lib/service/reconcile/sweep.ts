@@ -6,7 +6,7 @@ import { readWork } from '../backlog.ts';
 import { readCapacity } from '../capacity.ts';
 import { momentOf } from '../context.ts';
 import { announce, announceOutage, cardsBehind } from '../notify/announce.ts';
-import { rebuildTracker } from '../notify/overview.ts';
+import { rebuildTracker } from '../notify/stored-tracker.ts';
 import { hasRoomFor, schedule } from '../schedule/schedule.ts';
 import { sweepFiles } from './files.ts';
 import { needsWatching, watch } from './outside.ts';
@@ -24,8 +24,9 @@ async function alignedWork(pass: Pass, backlog: Backlog): Promise<{ all: Work[];
 
 async function updateSlack(pass: Pass, backlog: Backlog): Promise<void> {
   const { service, project } = pass;
-  await pass.step('tell Slack of an outage', () => announceOutage(service, project));
-  const behind = (await pass.step('update Slack', () => cardsBehind(service, project, backlog))) ?? [];
+  const capacity = await readCapacity(service, project);
+  await pass.step('tell Slack of an outage', () => announceOutage(service, project, capacity));
+  const behind = (await pass.step('update Slack', () => cardsBehind(service, project, backlog, capacity))) ?? [];
   await pass.each('update Slack', behind, (id) => announce(service, project, id));
   // A process that has died may still hold a card's lease.
   if (behind.length > 0) pass.isUnfinished = true;

@@ -1,23 +1,30 @@
 import { rebuiltCapacity } from '../../core/capacity/entries.ts';
 import { queueOf } from '../../core/capacity/queue.ts';
-import { type Debt, fileKey, noted } from '../../core/debt/debt.ts';
+import { type Debt, fileKey } from '../../core/debt/debt.ts';
 import { withFlakesRequested } from '../../core/debt/flakes.ts';
-import { mostSeen } from '../../core/debt/scope.ts';
 import { STATUS_OF_STATE, statusOf } from '../../core/debt/status.ts';
 import type { Refusal } from '../../core/decision.ts';
-import { CARD_CLOSED, type Decision, decide, isAllowed, requestedBy, withoutBlock } from '../../core/task/actions.ts';
-import { taskFor } from '../../core/task/grouping.ts';
+import {
+  CARD_CLOSED,
+  type Decision,
+  decide,
+  decideForFile,
+  requestedBy,
+  whyNotAllowed,
+} from '../../core/task/actions.ts';
+import { plannedTasks, taskFor, waitsWith } from '../../core/task/grouping.ts';
 import { optedIn, optedOut, pullTaskFor, whyNotLandable } from '../../core/task/pull.ts';
 import { filesOf, type Task } from '../../core/task/task.ts';
 import type { ActionAnswer } from '../../protocol/answers.ts';
-import type { Action } from '../../protocol/requests.ts';
+import { type Action, MAX_FILES_IN_A_TASK } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { readBacklog } from '../backlog.ts';
 import { changeCapacity, readCapacity } from '../capacity.ts';
 import { momentOf, type Service } from '../context.ts';
+import { valuesOf } from '../ledger.ts';
 import { hint, publish } from '../publish.ts';
 import { saveDebt } from '../save-debt.ts';
-import { saveTask } from '../save-task.ts';
+import { type Decide, saveTask, type TaskTarget } from '../save-task.ts';
 import { changeTask, followUp } from './follow-up.ts';
 import { moveQueue } from './schedule.ts';
 
@@ -26,7 +33,7 @@ type OnFile = Extract<Action, { file: string }> & { by: string };
 
 async function setPaused(service: Service, project: Project, paused: boolean, by: string): Answer {
   if (!paused && !(await readCapacity(service, project))) {
-    const rebuilt = rebuiltCapacity([...(await readBacklog(service, project)).tasks.values()]);
+    const rebuilt = rebuiltCapacity(valuesOf(await service.ledger.tasks(project.name).list()));
     await service.ledger.capacity.update(project.name, (stored, row) => (row.unreadable ? rebuilt : stored));
   }
   // Whoever resumes may have mended the runner, and should not have to wait for the next probe.
@@ -52,46 +59,54 @@ async function setOptedIn(service: Service, project: Project, branch: string, wa
   return { branch, status: wanted ? STATUS_OF_STATE[work.task.state.kind] : undefined };
 }
 
-/** The task for a file that has none yet: the one that it would get in its turn, or else one of its own. */
+/** The task for a file that has none yet: the one that it would get in its turn, with the files of its cause. */
 async function plannedTask(service: Service, project: Project, debt: Debt): Promise<Task> {
   const moment = momentOf(service, project);
-  const queue = debt.status === 'queued' ? queueOf(await readBacklog(service, project), moment) : [];
-  const planned = queue.find(({ task }) => task.state.kind === 'forming' && filesOf(task).includes(fileKey(debt.path)));
-  return planned?.task ?? taskFor(debt, [], moment);
+  const key = fileKey(debt.path);
+  const alike = [debt];
+  const backlog = await readBacklog(service, project, (rows) => {
+    const others = valuesOf(rows).filter((other) => other.path !== debt.path && waitsWith(debt, other));
+    alike.push(...others.slice(0, MAX_FILES_IN_A_TASK - alike.length));
+  });
+  // The queue is only worked out for the files at its front.
+  const planned = backlog.debts.has(key)
+    ? queueOf(backlog, moment).map(({ task }) => task)
+    : plannedTasks(alike, backlog.common ?? new Set(), moment);
+  return (
+    planned.find((task) => task.state.kind === 'forming' && filesOf(task).includes(key)) ?? taskFor(debt, [], moment)
+  );
 }
 
 /** Returns the files that the decision was about. */
+async function decideOnTask(service: Service, project: Project, target: TaskTarget, decision: Decide) {
+  const { before, refused } = await changeTask(service, project, target, decision);
+  return refused ? { refused } : (before?.members.map((member) => member.debt.path) ?? []);
+}
+
 async function decideOn(service: Service, project: Project, debt: Debt, request: OnFile): Promise<string[] | Refusal> {
   const { action, by } = request;
   const moment = momentOf(service, project);
   const { status, claim } = statusOf(debt, moment);
   const task = claim && (await service.ledger.tasks(project.name).get(claim.task)).value;
-  if (!isAllowed(debt, task, request, moment)) {
-    const seen = status === 'watching' ? `, seen in ${mostSeen(debt)} of ${project.confirmCount} runs` : '';
-    return {
-      refused: `Cannot ${action} ${debt.path}: ${status ? `its status is ${status}` : 'it is not tracked'}${seen}.`,
-    };
-  }
+  const refusal = whyNotAllowed(debt, task, request, moment);
+  if (refusal) return refusal;
 
   // A mute is the file's own, and so is a block that has outlived its task.
   if (action === 'mute' || action === 'unmute' || (claim && !task)) {
-    const saved = await saveDebt(service, project, { row: fileKey(debt.path) }, (latest, { now }) => {
-      if (action === 'retry') return noted(withoutBlock(latest, claim?.task, request.note), now, 'Retried', by);
-      return noted({ ...latest, muted: action === 'mute' }, now, action === 'mute' ? 'Muted' : 'Unmuted', by);
-    });
+    const saved = await saveDebt(service, project, { row: fileKey(debt.path) }, (latest, { now }) =>
+      decideForFile(latest, claim, request, now),
+    );
     await followUp(service, project, [saved]);
-    return [debt.path];
+    return saved.refused ? { refused: saved.refused } : [debt.path];
   }
-
-  const planned = task ?? (await plannedTask(service, project, debt));
   // Only a person's word lets a task claim debt that is not confirmed, so that goes on it from the start.
-  const isUnconfirmed = !task && status === 'watching';
-  const create = isUnconfirmed ? requestedBy(planned, by, moment.now) : planned;
-  const target = { id: planned.id, create: task ? undefined : create };
-  const { before, refused } = await changeTask(service, project, target, (work, at) =>
-    isUnconfirmed ? work.task : decide(work, { ...request, action }, at),
-  );
-  return refused ? { refused } : (before?.members.map((member) => member.debt.path) ?? []);
+  if (!task && status === 'watching') {
+    const create = requestedBy(taskFor(debt, [], moment), by, moment.now);
+    return decideOnTask(service, project, { id: create.id, create }, (work) => work.task);
+  }
+  const meant = task ?? (await plannedTask(service, project, debt));
+  const target = { id: meant.id, create: task ? undefined : meant };
+  return decideOnTask(service, project, target, (work, at) => decide(work, { ...request, action }, at));
 }
 
 async function actOnFile(service: Service, project: Project, request: OnFile): Answer {

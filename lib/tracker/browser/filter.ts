@@ -46,7 +46,7 @@ export function enableFilters(form: HTMLFormElement, onRowsShown: () => void): v
   });
   addEventListener('hashchange', filterAsInAddress);
   addEventListener('keydown', (event) => {
-    if (event.key !== '/' || event.target === searchBox) return;
+    if (event.key !== '/' || event.target instanceof HTMLInputElement) return;
     event.preventDefault();
     searchBox.focus();
   });

@@ -3,7 +3,7 @@ import { enableCopyButtons } from './copy.ts';
 import { enableFilters } from './filter.ts';
 import { showTimes } from './times.ts';
 
-const form = document.querySelector('form');
+const form = document.querySelector<HTMLFormElement>('form[role=search]');
 if (form) enableFilters(form, showTimes);
 enableCopyButtons();
 showTimes();

@@ -10,7 +10,7 @@ const POLICY = [
   `style-src ${hashOf(STYLE)}`,
   'img-src data:',
   "base-uri 'none'",
-  "form-action 'none'",
+  "form-action 'self'",
 ].join('; ');
 
 const LOGO = `data:image/svg+xml,${encodeURIComponent(

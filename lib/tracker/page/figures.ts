@@ -1,6 +1,6 @@
+import { sum } from '../../util/lists.ts';
 import { count, dollars, plural, span } from '../../util/text.ts';
 import { limitText } from '../facts.ts';
-import { sum } from '../summary.ts';
 import type { TrackerView } from '../view.ts';
 import { type Html, html } from './html.ts';
 

@@ -1,4 +1,4 @@
-import { FLAKY_NOTE, FLAKY_TITLE, type FlakyTest, rateOf } from '../flaky.ts';
+import { FLAKY_NOTE, FLAKY_TITLE, type FlakyTest, rateOf, unlistedTests } from '../flaky.ts';
 import type { TrackerView } from '../view.ts';
 import { actionMarkup, type Html, html, path } from './html.ts';
 import { sectionFrame } from './section.ts';
@@ -15,9 +15,9 @@ const rowMarkup = (test: FlakyTest, showProject: boolean, hidden: boolean): Html
     </details>
   </li>`;
 
-export const flakyMarkup = ({ flaky: { total, tests }, projects }: TrackerView): Html | false =>
-  total > 0 &&
+export const flakyMarkup = ({ flaky, projects }: TrackerView): Html | false =>
+  flaky.total > 0 &&
   sectionFrame(
-    { id: 'flaky', title: FLAKY_TITLE, total, note: html`${FLAKY_NOTE}` },
-    tests.map((test) => (hidden) => rowMarkup(test, projects.length > 1, hidden)),
+    { id: 'flaky', title: FLAKY_TITLE, total: flaky.total, note: html`${FLAKY_NOTE} ${unlistedTests(flaky)}` },
+    flaky.tests.map((test) => (hidden) => rowMarkup(test, projects.length > 1, hidden)),
   );

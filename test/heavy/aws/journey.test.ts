@@ -142,7 +142,6 @@ it('takes a red test from its first report to resolved', async () => {
   secretsSeen.add(new URL(link).searchParams.get('signature'));
   const page = await (await fetch(link)).text();
   expect(page).toContain('sum.test.js');
-  expect(page).toBe(await stored('acme/web/master-debt-tracker.html'));
 
   const approve = JSON.parse(blocks)
     .flatMap(({ elements = [] }) => elements)

@@ -165,24 +165,20 @@ it("the stack's NextCommand signs a shell in, with the command line that the sta
 const report = (file) => admin('/triage', { v: 1, check: file, failures: [{ kind: 'test', file }] }, 'acme/docs');
 const linkTo = async (project) => (await admin('/tracker-link', {}, project)).url;
 
-it("a project's page shows a change after one batch of events, and the page of all projects at once", async () => {
+it('a page shows a change at once, and the next pass stores one copy', async () => {
   await cloud.tick();
   await cloud.drain();
   const puts = () =>
-    cloud.gate.calls.filter(({ action, resource }) => action === 's3:PutObject' && /\.html$/.test(resource));
+    cloud.gate.calls.filter(({ action, resource }) => action === 's3:PutObject' && /docs.*\.html$/.test(resource));
   const before = puts().length;
   for (const file of ['a.js', 'b.js', 'c.js']) await report(file);
   const [one, all] = [await visit(await linkTo('acme/docs')), await visit(await linkTo())];
-  expect([await one.locator('.row').count(), await all.locator('.row').count()]).toEqual([0, 3]);
+  expect([await one.locator('.row').count(), await all.locator('.row').count()]).toEqual([3, 3]);
 
   await cloud.drain();
-  await one.reload();
-  expect(await one.locator('.row').count()).toBe(3);
+  await cloud.tick();
+  await cloud.drain();
   expect(puts().length - before).toBe(1);
-  const windows = Object.values(cloud.template().Resources).map(
-    (each) => each.Properties?.MaximumBatchingWindowInSeconds,
-  );
-  expect(windows.filter(Boolean)).toEqual([10]);
 });
 
 it('once upkeep stops, an open tab owns up, and a reload says what stopped', async () => {

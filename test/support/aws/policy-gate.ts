@@ -8,7 +8,9 @@ const arn = (service, resource) => `arn:aws:${service}:${REGION}:${ACCOUNT}:${re
 /** The [action, resource] pairs that IAM would judge for one request. */
 function permissionsFor(service, request, body) {
   if (service === 's3') {
-    const action = { GET: 's3:GetObject', PUT: 's3:PutObject' }[request.method] ?? `s3:${request.method}`;
+    const action =
+      { GET: 's3:GetObject', HEAD: 's3:GetObject', PUT: 's3:PutObject', POST: 's3:PutObject' }[request.method] ??
+      `s3:${request.method}`;
     return [[action, `arn:aws:s3:::${decodeURIComponent(request.url.slice(1).split('?')[0])}`]];
   }
   if (service === 'lambda' && request.url.includes('/account-settings')) return [['lambda:GetAccountSettings', '*']];
