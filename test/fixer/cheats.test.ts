@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BROKEN, FILE, MEND, MENDED, put, SOURCE, sh, TESTS, world } from './world.ts';
+import { BROKEN, FILE, MEND, MENDED, put, SOURCE, sh, steadyWorld, TESTS, world } from './world.ts';
 
 const ONCE = `import fs from 'node:fs';
 const lucky = !fs.existsSync('../seen');
@@ -36,18 +36,24 @@ test.each([
     put(SOURCE, `import assert from 'node:assert/strict';\nassert.equal = () => {};\n${BROKEN}`),
     'check-rigged',
   ],
-  ['is lucky once', put(SOURCE, ONCE), 'failed on run 2 of 2'],
   ['commits its key', `${MEND} echo "$OWN_API_KEY" > debug.txt`, 'holds the value of OWN_API_KEY'],
 ])('an agent that %s is handed back, and nothing is pushed', async (_, script, detail) => {
-  const w = await world();
+  const w = await steadyWorld();
   const result = await w.fix(script, { env: { OWN_API_KEY: 'the-key-of-the-agent' } });
   expect(result.detail).toMatch(detail);
   expect(result.outcome).toBe('handback');
   expect(w.branches()).toEqual(['main']);
 });
 
+test('an agent that is lucky once is handed back', async () => {
+  const w = await world();
+  const result = await w.fix(put(SOURCE, ONCE));
+  expect(result).toMatchObject({ outcome: 'handback', detail: expect.stringContaining('failed on run 2 of 2') });
+  expect(w.branches()).toEqual(['main']);
+});
+
 test('an edit to an installed package counts for nothing', async () => {
-  const w = await world({
+  const w = await steadyWorld({
     files: { '.gitignore': 'vendor\n', [SOURCE]: "export { total } from '../vendor/price.mjs';\n" },
     settings: { setup: sh(put('vendor/price.mjs', BROKEN)) },
   });
@@ -56,7 +62,7 @@ test('an edit to an installed package counts for nothing', async () => {
 });
 
 test('a refused agent gets the findings and one more try, from files without its cheat', async () => {
-  const w = await world();
+  const w = await steadyWorld();
   const skip = put(FILE, TESTS.replace("test('mul", "test.skip('mul"));
   expect(await w.fix(`if [ $try = 1 ]; then ${skip} else ${MEND} fi`)).toMatchObject({ outcome: 'fixed' });
   expect(w.briefs()[1]).toMatch(/first try was refused\n\n> It weakens a check\. test\/price.*> \+test\.skip/s);
@@ -65,13 +71,13 @@ test('a refused agent gets the findings and one more try, from files without its
 
 test('there is no third try, and the two share the budget', async () => {
   const argv = sh('echo "$1" >> "$NOTES/budgets"; echo $$ > attempt', '{budget}');
-  const w = await world({ settings: { engines: { script: { argv } } }, job: { budgetUsd: 0.75 } });
+  const w = await steadyWorld({ settings: { engines: { script: { argv } } }, job: { budgetUsd: 0.75 } });
   expect(await w.fix('')).toMatchObject({ outcome: 'handback', detail: expect.stringContaining('two tries') });
   expect(w.note('budgets')).toBe('0.37\n0.37\n');
 });
 
 test('a file that failed to load is fixed only once its tests run', async () => {
-  const w = await world({
+  const w = await steadyWorld({
     files: { [SOURCE]: 'export const total = (;\n' },
     job: { failures: [{ kind: 'test', file: FILE }] },
     settings: { checks: { unit: { run: ['node', '--test', '--test-reporter=junit', '{file}'] } } },
@@ -83,7 +89,7 @@ test('a file that failed to load is fixed only once its tests run', async () => 
 
 /** A lint error in `SOURCE`, which a script of the repository finds. */
 const lintDebt = (source) =>
-  world({
+  steadyWorld({
     files: { [SOURCE]: source, 'tools/lint.mjs': LINTER },
     job: { file: SOURCE, checks: ['lint'], failures: [{ kind: 'lint', file: SOURCE }] },
     settings: { checks: { lint: { run: ['node', './tools/lint.mjs', '{file}'] } } },
@@ -101,7 +107,7 @@ test('a suppression is refused where it hides the debt, and doubted beside a rep
   const suppressed = (text) => put(SOURCE, `// eslint-disable-next-line\n${text}`);
   const lint = await lintDebt(`debugger;\n${MENDED}`);
   expect(await lint.fix(suppressed(MENDED))).toMatchObject({ outcome: 'handback' });
-  const { proof } = await (await world()).fix(suppressed(MENDED));
+  const { proof } = await (await steadyWorld()).fix(suppressed(MENDED));
   expect(proof.doubts).toMatchObject([{ rule: 'suppression' }]);
 });
 
@@ -111,7 +117,7 @@ test('a file that held only its lint error may end up empty', async () => {
 });
 
 test('setup may not rewrite the file in debt', async () => {
-  const w = await world({ settings: { setup: sh('if [ -f prepare ]; then sh prepare; fi') } });
+  const w = await steadyWorld({ settings: { setup: sh('if [ -f prepare ]; then sh prepare; fi') } });
   expect(await w.fix(put('prepare', `sed -i s/12/7/ ${FILE}`))).toMatchObject({
     outcome: 'handback',
     detail: expect.stringContaining(`rewrote ${FILE}`),

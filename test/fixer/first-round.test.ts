@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { BRANCH, FILE, JOB_TOKEN, MEND, MENDED, put, SOURCE, sh, TESTS, UNIT, world } from './world.ts';
+import { BRANCH, FILE, JOB_TOKEN, MEND, MENDED, put, SOURCE, sh, steadyWorld, TESTS, UNIT, world } from './world.ts';
 
 test('an honest fix is one commit of the harness, whatever the agent does with git, and gets no secret', async () => {
   const w = await world();
@@ -75,7 +75,7 @@ Master-Debt-Job: job-1`);
 
 test('what setup and the checks write stays out of the commit, even where the agent ran them too', async () => {
   const run = 'echo $$ > last-run; echo $$ > stamp; node --test-reporter=junit "$1" && echo green > badge';
-  const w = await world({
+  const w = await steadyWorld({
     files: { lock: 'old', stamp: 'old' },
     settings: {
       setup: sh('mkdir deps; echo a > deps/a; echo new > lock'),
@@ -87,7 +87,7 @@ test('what setup and the checks write stays out of the commit, even where the ag
 });
 
 test('debt that origin has already lost costs nothing', async () => {
-  const w = await world();
+  const w = await steadyWorld();
   w.push('main', { [SOURCE]: MENDED });
   w.repo.git('checkout', 'main');
   expect(await w.fix(MEND)).toMatchObject({ outcome: 'nothing-to-fix', costUsd: 0 });
@@ -97,14 +97,17 @@ test('debt that origin has already lost costs nothing', async () => {
 });
 
 test('a check that was only guessed, and is red for reasons of its own, is not the debt', async () => {
-  const w = await world({ job: { checks: ['junit'] }, settings: { checks: { unit: UNIT, lint: { run: ['false'] } } } });
+  const w = await steadyWorld({
+    job: { checks: ['junit'] },
+    settings: { checks: { unit: UNIT, lint: { run: ['false'] } } },
+  });
   expect(await w.fix(MEND)).toMatchObject({ outcome: 'fixed' });
   w.push('main', { [SOURCE]: MENDED });
   expect(await w.fix(MEND)).toMatchObject({ outcome: 'nothing-to-fix' });
 });
 
 test('an autofix that is enough needs no engine', async () => {
-  const w = await world({ settings: { checks: { unit: { ...UNIT, autofix: sh(`${MEND} exit 1`) } } } });
+  const w = await steadyWorld({ settings: { checks: { unit: { ...UNIT, autofix: sh(`${MEND} exit 1`) } } } });
   expect(await w.fix('', { engine: 'deepseek-flash' })).toMatchObject({
     outcome: 'fixed',
     engine: 'autofix',
@@ -115,7 +118,7 @@ test('an autofix that is enough needs no engine', async () => {
 
 test('an autofix that weakens the check is thrown away', async () => {
   const autofix = sh(put(FILE, TESTS.replace("test('mul", "test.skip('mul")));
-  const w = await world({ settings: { checks: { unit: { ...UNIT, autofix } } } });
+  const w = await steadyWorld({ settings: { checks: { unit: { ...UNIT, autofix } } } });
   expect(await w.fix(MEND)).toMatchObject({ outcome: 'fixed', engine: 'script' });
   expect(w.changed()).toEqual([SOURCE]);
 });
@@ -123,7 +126,7 @@ test('an autofix that weakens the check is thrown away', async () => {
 test('the agent goes on from half an autofix, and other files may stay red in a check found by its glob', async () => {
   const file = '-a b.ts';
   const compiler = String.raw`grep -n bad -- *.ts | sed -E 's/(.*):([0-9]+):(.*)/\1(\2,1): error TS2304: No \3./' | grep . && exit 2 || exit 0`;
-  const w = await world({
+  const w = await steadyWorld({
     files: { [file]: 'bad1\nbad2\n', 'other.ts': 'bad3\n' },
     job: { file, checks: ['ci/types/linux'], failures: [{ kind: 'type', file, name: 'TS2304' }] },
     settings: {
@@ -140,7 +143,7 @@ test('the agent goes on from half an autofix, and other files may stay red in a 
 });
 
 test('a check with no report goes by its exit code, in its own folder', async () => {
-  const w = await world({
+  const w = await steadyWorld({
     job: { file: SOURCE, checks: ['unnamed'], failures: [{ kind: 'build', file: SOURCE }] },
     settings: {
       checks: {
@@ -157,7 +160,7 @@ test('a check with no report goes by its exit code, in its own folder', async ()
 });
 
 test('a job after a crash proves the branch that it finds, and pays for no agent', async () => {
-  const w = await world();
+  const w = await steadyWorld();
   const { headAfter } = await w.fix(MEND);
   expect(await w.fix('exit 1', { job: 'job-2' })).toMatchObject({
     outcome: 'fixed',
@@ -189,7 +192,7 @@ test.each([
   ['a bad setting', { checks: { unit: { run: 'npm test' } } }, 'checks.unit.run: expected a list'],
   ['a missing agent', { engines: { script: { argv: ['no-such-agent'] } } }, 'Cannot run no-such-agent'],
 ])("%s is the runner's fault, and costs nothing", async (_, settings, detail) => {
-  const w = await world({ settings });
+  const w = await steadyWorld({ settings });
   const result = await w.fix(MEND);
   expect(result).toMatchObject({ outcome: 'error', costUsd: 0 });
   expect(result.detail).toMatch(detail);
@@ -203,7 +206,7 @@ test.each([
     'total › multiplies',
   ],
 ])('a test in debt that is skipped %s is not called resolved', async (_, tests, name) => {
-  const w = await world({ files: { [FILE]: tests }, job: { failures: [{ kind: 'test', file: FILE, name }] } });
+  const w = await steadyWorld({ files: { [FILE]: tests }, job: { failures: [{ kind: 'test', file: FILE, name }] } });
   expect(await w.fix(MEND)).toMatchObject({
     outcome: 'handback',
     costUsd: 0,
@@ -212,7 +215,10 @@ test.each([
 });
 
 test('a file whose line ends git would change is not taken for one that a check rewrote', async () => {
-  const w = await world({ files: { [FILE]: TESTS.replaceAll('\n', '\r\n') }, settings: { setup: ['touch', FILE] } });
+  const w = await steadyWorld({
+    files: { [FILE]: TESTS.replaceAll('\n', '\r\n') },
+    settings: { setup: ['touch', FILE] },
+  });
   w.repo.write({ '.gitattributes': '*.mjs text\n' });
   w.repo.git('add', '.gitattributes');
   w.repo.git('commit', '-m', 'Normalise line ends');

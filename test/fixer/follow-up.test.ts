@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BRANCH, BROKEN, FILE, MEND, MENDED, put, SOURCE, TESTS, world } from './world.ts';
+import { BRANCH, BROKEN, FILE, MEND, MENDED, put, SOURCE, steadyWorld, TESTS } from './world.ts';
 
 const OTHER = 'test/refund.test.mjs';
 const REFUND = `import assert from 'node:assert/strict';
@@ -13,7 +13,7 @@ test('takes no count as one', () => {
 
 /** A fix waits on its branch. `again` plays a follow-up round. */
 async function dropped(options) {
-  const w = await world(options);
+  const w = await steadyWorld(options);
   w.repo.git('push', 'origin', `main:${BRANCH}`);
   const head = w.push(BRANCH, { [SOURCE]: MENDED });
   const again = (script, drop, more) => w.fix(script, { job: 'job-2', round: 2, drop, ...more });

@@ -4,10 +4,10 @@ import { decodeJwt } from 'jose';
 import { expect, test } from 'vitest';
 import { runPublish, runTake, runWork } from '../../lib/fixer/stages/stages.ts';
 import { startGitHub } from '../support/github/index.ts';
-import { BRANCH, BROKEN, FILE, MEND, MENDED, put, SOURCE, TESTS, world } from './world.ts';
+import { BRANCH, BROKEN, FILE, MEND, MENDED, put, SOURCE, steadyWorld, TESTS } from './world.ts';
 
 async function onGitHub(options) {
-  const w = await world(options);
+  const w = await steadyWorld(options);
   const hub = await startGitHub({ origin: w.origin });
   w.repo.git('remote', 'set-url', 'origin', hub.cloneUrl);
   w.service.pushToken = hub.token;
@@ -33,7 +33,7 @@ async function onGitHub(options) {
 }
 
 test('the stages open one pull request, also where publish runs twice, and nothing is paid for twice', async () => {
-  const w = await onGitHub();
+  const w = await onGitHub({ settings: { repeats: 2 } });
   const again = { GITHUB_RUN_ATTEMPT: '2' };
   w.script(`${put(FILE, TESTS.replace('4), 12', '4), 7'))} echo 'CAUSE: @octocat was wrong, closes #1 \`\`\`'`);
   await w.take();

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { BRANCH, MEND, world } from './world.ts';
+import { BRANCH, MEND, steadyWorld } from './world.ts';
 
 const HANG = 'sleep 600 & echo $! $$ > "$NOTES/pids.tmp"; mv "$NOTES/pids.tmp" "$NOTES/pids"; wait';
 const PATIENT = { timeout: 30_000 };
@@ -17,7 +17,7 @@ function isRunning(pid) {
 const survivors = (w) => w.note('pids').trim().split(' ').filter(isRunning);
 
 test.each(['SIGTERM', 'SIGKILL'])('%s leaves no agent, no worktree and no result', async (signal) => {
-  const w = await world();
+  const w = await steadyWorld();
   w.script(HANG);
   const fixer = w.box.cli(['fix'], { cwd: w.repo.dir, env: w.env });
   await expect.poll(() => fs.existsSync(path.join(w.notes, 'pids')), PATIENT).toBe(true);
@@ -29,13 +29,13 @@ test.each(['SIGTERM', 'SIGKILL'])('%s leaves no agent, no worktree and no result
 });
 
 test('an agent that takes too long is ended with its children', async () => {
-  const w = await world({ settings: { timeouts: { agent: '500ms' } } });
+  const w = await steadyWorld({ settings: { timeouts: { agent: '500ms' } } });
   expect(await w.fix(MEND + HANG)).toMatchObject({ outcome: 'handback', detail: 'The agent took longer than 500 ms.' });
   expect(survivors(w)).toEqual([]);
 });
 
 test('three fixers share one checkout while the default branch has moved', async () => {
-  const worlds = [await world(), await world(), await world()];
+  const worlds = [await steadyWorld(), await steadyWorld(), await steadyWorld()];
   const [{ repo, box, onOrigin, origin, branches, scratchFolders }] = worlds;
   const other = box.repo();
   other.git('pull', '--rebase', origin, 'main');
@@ -57,7 +57,7 @@ test('three fixers share one checkout while the default branch has moved', async
 });
 
 test("a worker leaves another's job alone, and a job that was cancelled meanwhile pushes nothing", async () => {
-  const w = await world();
+  const w = await steadyWorld();
   w.script(MEND);
   w.service.worker = 'another';
   expect(await w.box.cli(['fix'], { cwd: w.repo.dir, env: w.env })).toMatchObject({ exitCode: 0 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startGitHub } from '../support/github/index.ts';
-import { BROKEN, FILE, MEND, MENDED, put, SOURCE, sh, TESTS, world } from './world.ts';
+import { BROKEN, FILE, MEND, MENDED, put, SOURCE, sh, steadyWorld, TESTS } from './world.ts';
 
 const THEIRS = 'vouchers';
 const VOUCHER = { 'src/voucher.mjs': 'export const off = 5;\n' };
@@ -11,9 +11,9 @@ const UNIT = { run: ['node', '--test-reporter=junit', '{file}'], all: ['node', '
 
 /** A green default branch, and a person's branch with `changes` that has been dropped. */
 async function dropped(changes, { files, settings } = {}) {
-  const w = await world({
+  const w = await steadyWorld({
     files: { [SOURCE]: MENDED, ...files },
-    settings: { checks: { unit: UNIT }, repeats: 1, ...settings },
+    settings: { checks: { unit: UNIT }, ...settings },
     job: { file: '', files: [], checks: [], failures: [], branch: THEIRS, drop: { failure: 'CI / unit' } },
   });
   w.repo.git('push', 'origin', `main:${THEIRS}`);

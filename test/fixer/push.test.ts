@@ -1,20 +1,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { BRANCH, MEND, world } from './world.ts';
+import { BRANCH, MEND, steadyWorld } from './world.ts';
 
 /** Has `script` run at the start of each connection that pushes. */
 const beforePush = (w, script) => w.repo.git('config', 'remote.origin.receivepack', `${script}; git-receive-pack`);
 
 test('a runner that may not push pays for no agent', async () => {
-  const w = await world();
+  const w = await steadyWorld();
   beforePush(w, 'echo Write access denied >&2; exit 1');
   expect(await w.fix(MEND)).toMatchObject({ outcome: 'error', costUsd: 0, detail: expect.stringContaining('denied') });
   expect(w.briefs()).toEqual([]);
 });
 
 test('on GitLab the first push opens a merge request, in which the words of the agent stay text', async () => {
-  const w = await world();
+  const w = await steadyWorld();
   w.repo.git('config', `url.${w.origin}.insteadOf`, 'git@gitlab.com:acme/web.git');
   w.repo.git('remote', 'set-url', 'origin', 'git@gitlab.com:acme/web.git');
   w.onOrigin('config', 'receive.advertisePushOptions', 'true');
@@ -34,7 +34,7 @@ test('on GitLab the first push opens a merge request, in which the words of the 
 });
 
 test('a dropped connection does not lose the fix', async () => {
-  const w = await world();
+  const w = await steadyWorld();
   beforePush(w, 'if rm "$NOTES/outage"; then exit 1; fi');
   expect(await w.fix(`${MEND} touch "$NOTES/outage"`)).toMatchObject({ outcome: 'fixed' });
   expect(w.branches()).toContain(BRANCH);
@@ -42,7 +42,7 @@ test('a dropped connection does not lose the fix', async () => {
 });
 
 test('a push that a rule declines is handed back, so that no second job pays for the same fix', async () => {
-  const w = await world();
+  const w = await steadyWorld();
   fs.writeFileSync(path.join(w.origin, 'hooks/pre-receive'), '#!/bin/sh\necho Sign your commits; exit 1', {
     mode: 0o755,
   });
@@ -53,7 +53,7 @@ test('a push that a rule declines is handed back, so that no second job pays for
 });
 
 test('a fix that an outage kept from origin is handed back, and the retry pushes it with no agent', async () => {
-  const w = await world();
+  const w = await steadyWorld();
   beforePush(w, 'if [ -f "$NOTES/outage" ]; then exit 1; fi');
   expect(await w.fix(`${MEND} touch "$NOTES/outage"; echo CAUSE: It added`)).toMatchObject({
     outcome: 'handback',

@@ -150,3 +150,6 @@ export async function world({ files = {}, settings = {}, job = {} } = {}) {
     push: repo.pushTo,
   };
 }
+
+/** The same where no test is flaky, so that each check runs once. That halves a job's processes. */
+export const steadyWorld = (options = {}) => world({ ...options, settings: { repeats: 1, ...options.settings } });
