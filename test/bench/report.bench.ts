@@ -101,7 +101,7 @@ const TABLES = {
     const [faster] = peers.sort((a, b) => a.ms - b.ms);
     const ratio = (a, b) => (a / b).toFixed(2);
     console.log(
-      `\nBeside the faster peer: ${ratio(faster.ms, own.ms)} times the speed, ${ratio(own.mb, faster.mb)} of the memory.`,
+      `\nBeside the faster peer: ${ratio(faster.ms, own.ms)} times the speed (${ratio(faster.cpu, own.cpu)} by CPU time), ${ratio(own.mb, faster.mb)} of the memory.`,
     );
     console.log(
       `At ten times the size: ${ratio(large.ms, own.ms)} times the time, ${ratio(large.mb, own.mb)} times the memory.`,
