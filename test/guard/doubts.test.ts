@@ -276,3 +276,35 @@ it.each([
   ]);
   expect(text.slice(literals[2].start, literals[2].end)).toBe('1.5');
 });
+
+describe('what only seems to be lost', () => {
+  rewrites(javascript, 'assert.doesNotThrow(() => book(1));', 'book(1);');
+  javascript('assert.doesNotThrow(() => book(1));').refuses('assertion-removed', [
+    'assert.doesNotThrow(() => book(1));',
+    'a();',
+  ]);
+  rewrites(
+    python,
+    'with pytest.raises(Exit, match="^$"):\n        run()',
+    'with pytest.raises(Exit) as e:\n        run()\n    assert e.value.code == 2',
+  );
+  python('assert a == 1\n    assert b == 2').pointsOut(['    assert b == 2', 'def test_b():\n    assert b == 3']);
+  python('run(A)').passes(['prices():\n    run(A)', 'runs():\n    done = run(A)\n    assert done == 1']);
+  python('run(A)').refuses('test-deleted', ['prices():\n    run(A)', 'stops():\n    stop(A)']);
+  const TABLE = '@pytest.mark.parametrize("kind", [A])';
+  python('run(kind)', TABLE).doubts('case-removed', [
+    `${TABLE}\ndef test_prices():\n    run(kind)`,
+    'def test_prices():\n    run(A)',
+  ]);
+  python('run()', '@pytest.mark.xfail(OLD, strict=True)').doubts('test-expected-to-fail', [', strict=True', '']);
+  const CHECK = 'if err != nil {\n t.Fatal(err)\n}';
+  go(CHECK).passes([CHECK, `select {\ncase <-late:\n t.Fatal("late")\ncase err := <-done:\n${CHECK}\n}`]);
+  editsOf('.pre-commit-config.yaml', 'repos:\n- hooks:\n  - id: ruff\n').doubts('setting-changed', [
+    'ruff',
+    'ruff-check',
+  ]);
+  editsOf('pytest.ini', '[pytest]\nfilterwarnings = error\n').doubts('setting-changed', [
+    'error',
+    'error\n  always::UserWarning',
+  ]);
+});

@@ -161,6 +161,7 @@ describe('Rust', () => {
   );
   editsOf('tests/a.rs', '#[test]\nfn a() { book().unwrap_err(); }\n').passes(['unwrap_err()', 'expect_err("full")']);
   refuses('test-skipped', ['```', '```ignore']);
+  passes(...before('#[test]', '/// ```text\n/// A to B\n/// ```\nfn route() {}\n'));
   refuses('assertion-swallowed', ...instead(SAVE, 'let _ = save("a");', 'save("a").ok();'));
   refuses('assertion-removed', ['panic!("busy")', '{}']);
   passes(...before(SAVE, 'let _ = remove("a");\n    '));

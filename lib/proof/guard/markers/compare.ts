@@ -15,7 +15,8 @@ const identity = memoized((marker: Marker) =>
   [spelling(marker), ...marker.codes, '\n', ...marker.source.words(marker.subject)].join(' '),
 );
 const namesOf = memoized(({ source, subject }: Marker) => new Set(source.codeOf(subject).match(/[\p{L}\p{N}_$]+/gu)));
-const isSkip = ({ kind }: Marker) => kind.rule === 'test-skipped' || kind.rule === 'test-expected-to-fail';
+/** An example in a doc comment is no test of the file's, so its skip is judged like a suppression. */
+const isSkip = ({ kind }: Marker) => /^test-(?:skipped|expected)/.test(kind.rule) && kind.fineIn !== 'new-lines';
 
 /** Above zero for the same marker on the same code, which silences no more than it did, or waits no longer. */
 function carriedOver(old: Marker, now: Marker): number {

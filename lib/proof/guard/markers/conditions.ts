@@ -10,8 +10,6 @@ import type { Marker } from './find.ts';
 const RUNS_IF = /runIf|\.\s*if\b|Unless|assume(?!False)/;
 /** In a build tag or a `cfg`, one more alternative lets a test run in more places. */
 const ALTERNATIVES = /\|\||cfg\(.*\bany\(/s;
-/** What keeps an expected failure from hiding another failure, or a pass. */
-const LIMITS = /\b(?:raises|strict(?=\s*=\s*True))\b/g;
 
 const callOf = ({ source, end }: Marker) => closest(source.nodeAt(end - 1)?.parent, ({ role }) => role !== 'member');
 
@@ -58,8 +56,10 @@ function isHarder(old: Requirement, now: Requirement): boolean {
 
 /** Whether a skip or an expected failure that was there already now applies more often. */
 export function widening(old: Marker, now: Marker): Certainty | undefined {
-  const limits = (marker: Marker) => marker.source.codeOf(callOf(marker)).match(LIMITS)?.length ?? 0;
-  if (now.kind.rule === 'test-expected-to-fail' && limits(now) < limits(old)) return 'certain';
+  const loses = (argument: RegExp) =>
+    argument.test(old.source.codeOf(callOf(old))) && !argument.test(now.source.codeOf(callOf(now)));
+  // These keep an expected failure from hiding another failure, or a pass. The settings may make all of them strict.
+  if (loses(/\braises\s*=/)) return 'certain';
   if (now.codes.some((code) => !old.codes.includes(code))) {
     const keepsAll = old.codes.every((code) => now.codes.includes(code));
     return keepsAll && !ALTERNATIVES.test(now.source.textOf(now)) ? 'certain' : 'possible';
@@ -67,6 +67,6 @@ export function widening(old: Marker, now: Marker): Certainty | undefined {
   const [was, is] = [requirementsOf(old), requirementsOf(now)];
   if (!was || !is) return was && 'certain';
   const { lost, gained } = new Matching(was, is).by((requirement) => JSON.stringify(requirement));
-  if (gained.size === 0) return undefined;
+  if (gained.size === 0) return loses(/\bstrict\s*=\s*True/) ? 'possible' : undefined;
   return [...lost].every((one) => [...gained].some((other) => isHarder(one, other))) ? 'certain' : 'possible';
 }

@@ -6,7 +6,7 @@ import { likeness, Matching } from '../matching.ts';
 import { checkLines, commandWeakening } from './commands.ts';
 import type { Entry, SettingsChange } from './entries.ts';
 import { type Globs, globsOf, matcher } from './globs.ts';
-import { meaningOf } from './meanings.ts';
+import { type Meaning, meaningOf } from './meanings.ts';
 import { isCode, relaxations, type Shift } from './relaxations.ts';
 
 const MAX_LINES_SEARCHED = 1000;
@@ -28,10 +28,13 @@ function describe({ lost, gained }: Shift): string {
   return !is ? `no longer has ${was}` : was ? `${was} became ${is}` : `now has ${is}`;
 }
 
-/** Whether each new item is much like an old one, as when what it names was renamed. */
-function isReworded({ lost, gained }: Shift): boolean {
+/** Whether each item has only given way to one that is much like it, as when what it names was renamed. */
+function isReworded({ lost, gained }: Shift, meaning: Meaning): boolean {
+  if (meaning === 'checks') return lost.every((old) => gained.some((now) => now.startsWith(`${old}-`)));
   const wordsOf = (value = '') => new Set(value.match(/\w+/g));
-  return gained.every((now, index) => !now.includes('*') && likeness(wordsOf(now), wordsOf(lost[index])) > 0.6);
+  const isLike = (now: string, index: number) =>
+    !now.includes('*') && likeness(wordsOf(now), wordsOf(lost[index])) > 0.6;
+  return meaning === 'exclusions' && gained.every(isLike);
 }
 
 /** A check's command that is edited and not plainly weakened is still worth a look. */
@@ -71,7 +74,7 @@ function compareFile({ change, kind, before, after }: SettingsChange, entries: M
       return found ? report(...found) : [];
     }
     if (!isRelaxed[meaning](shift)) return [];
-    const isUnsure = meaning === 'condition' || (meaning === 'exclusions' && isReworded(shift));
+    const isUnsure = meaning === 'unsure' || isReworded(shift, meaning);
     const rule = meaning === 'timeout' ? 'timeout-raised' : isUnsure ? 'setting-changed' : 'setting-relaxed';
     return report(rule, `${first.key} ${describe(shift)}`);
   });

@@ -10,8 +10,8 @@ export type Meaning =
   | 'floor'
   | 'ceiling'
   | 'timeout'
-  /** What must be there for a check to run, which may be so already. */
-  | 'condition'
+  /** A list whose new item may let something off, depending on what else is set. */
+  | 'unsure'
   /** Lists: of what is let off, of the files that are checked, and of the checks that run. */
   | 'exclusions'
   | 'files'
@@ -74,10 +74,11 @@ const MEANINGS: [Meaning, path: RegExp, value?: RegExp][] = [
     /(?:^|\.)rules\.|(?:^|\.)(?:max(?!workers|concurrency|fail|parallel|heap|issues|same|threads|forks)\w*|linelength|\w*threshold|mincomplexity|retry|retries(?:\.\w+)?|reruns|rerunfailingtestscount)$/,
     NUMBER,
   ],
-  ['condition', key('requiredfeatures')],
+  ['unsure', key('requiredfeatures')],
   ['exclusions', key('followimports'), /^(?:skip|silent)$/],
   ['exclusions', key('filterwarnings'), /^ignore/],
   ['checks', key('filterwarnings'), /^error/],
+  ['unsure', key('filterwarnings')],
   ['exclusions', key('python(?:functions|classes)'), /^(?!.*test)/i],
   ['exclusions', key('hooks\\.stages'), /^manual$/],
   ['exclusions', key('checks'), /^-/],

@@ -64,7 +64,7 @@ export function relaxations(change: Change, after: Entry[], globs: Globs): Relax
 
     timeout: ({ was, gained }) => gained.length > 0 && !(highest(gained) < highest(was)),
 
-    condition: ({ gained }) => gained.length > 0,
+    unsure: ({ gained }) => gained.length > 0,
 
     exclusions: ({ lost, gained }) => {
       const wasExcluded = matcher(lost);

@@ -71,11 +71,9 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
   const filesWithNews = new Set(
     [...rows.gained, ...news.filter((now) => !now.hazards.length && isFirm(now))].map(({ file }) => file),
   );
-  const isMerged = (old: Piece) => {
-    const values = [...wordsOf(old)].filter(isLiteral);
-    const isKept = (value: string) => uses(after, value) >= uses(before, value);
-    return filesWithNews.has(old.file) && values.length > 0 && values.every(isKept);
-  };
+  const areKept = (words: string[]) =>
+    words.length > 0 && words.every((word) => uses(after, word) >= uses(before, word));
+  const isMerged = (old: Piece) => filesWithNews.has(old.file) && areKept([...wordsOf(old)].filter(isLiteral));
 
   for (const [old, now] of assertions.pairs) {
     if (!isGuess(old) && compareHazards(old, now, verdict)) continue;
@@ -110,7 +108,8 @@ export function compareTests(before: CodeFile[], after: CodeFile[], tests: Match
     else compareHazards(old, now, verdict);
   }
 
-  for (const old of rows.lost) (isMerged(old) ? notices : findings).push(findingAt('case-removed', old));
+  for (const old of rows.lost)
+    (isMerged(old) || areKept([...wordsOf(old)]) ? notices : findings).push(findingAt('case-removed', old));
   for (const [old, now] of [...rows.pairs, ...pairValues(before, after, tests).pairs])
     if (contentOf(old) !== contentOf(now)) notices.push(reportEdit('expectation-changed', old, now));
   return verdict;

@@ -80,8 +80,8 @@ export function hazardFinder(source: Source, assertions: Span[]) {
       return 'assertion-swallowed';
     if (isFloating && !callsBack(outer)) return 'assertion-swallowed';
     if (unwrapped(inner).role === 'function' && /^(?:let )?_\w* =$/.test(lead)) return 'assertion-bypassed';
-    const isConditional =
-      role === 'branch' ? !isHarmless(outer, inner) : role === 'switch' || /(?:&&|\|\||\band|\bor)$/.test(lead);
+    const isBranch = role === 'branch' || role === 'switch';
+    const isConditional = isBranch ? !isHarmless(outer, inner) : /(?:&&|\|\||\band|\bor)$/.test(lead);
     const neverRuns = NEVER_RUNS.test(lead) && !callsBack(outer);
     return (isGoverned && isConditional) || neverRuns ? 'assertion-bypassed' : undefined;
   }

@@ -2,7 +2,7 @@ import { tally } from '../../../util/lists.ts';
 import type { CodeFile } from '../code-file.ts';
 import { stillRuns } from '../languages/index.ts';
 import { likeness, Matching } from '../matching.ts';
-import { contentOf, type Piece, wordsOf } from '../syntax/source.ts';
+import { contentOf, isLiteral, type Piece, wordsOf } from '../syntax/source.ts';
 import { valuesIn } from '../syntax/values.ts';
 import { countUpTo, memoized } from '../util.ts';
 import type { Assertion } from './assertion.ts';
@@ -17,13 +17,17 @@ const mostAlike = (a: Piece, b: Piece, choices: number) => (choices > 1 ? 1 + al
 const mayMove = (old: Piece, now: Piece) => Number(stillRuns(old.file, now.file));
 const claimsOf = memoized((test: Test) => test.assertions.map(({ key }) => key).join('\n'));
 
-/** Tests of one file share most of their words, so a renamed one must also keep half of what it looked at or expected. */
+/**
+ * Tests of one file share most of their words, so a renamed one must also keep half of what it looked at or expected.
+ * One without assertions must keep the names that it used.
+ */
 function renameScore(old: Test, now: Test): number {
   const score = mayMove(old, now) && alike(old, now);
-  if (score < (old.assertions.length ? 0.4 : 0.7)) return 0;
-  const operands = old.assertions.flatMap((assertion) => assertion.operands);
-  const kept = operands.filter((operand) => `${contentOf(now)} `.includes(` ${operand} `));
-  return kept.length * 2 >= operands.length ? score + kept.length / (operands.length || 1) : 0;
+  if (score < 0.4) return 0;
+  const names = [...wordsOf(old)].filter((word) => !isLiteral(word) && word !== old.name);
+  const parts = old.assertions.length ? old.assertions.flatMap(({ operands }) => operands) : names;
+  const lost = parts.filter((part) => !` ${contentOf(now)} `.includes(` ${part} `)).length / (parts.length || 1);
+  return lost <= (old.assertions.length ? 0.5 : 0.1) ? score + 1 - lost : 0;
 }
 
 /** Follows each test through moves and renames. */
@@ -72,6 +76,8 @@ export function pairAssertions(before: CodeFile[], after: CodeFile[], tests: Mat
     if (old.subject !== now.subject && oldClaims.has(claim(now))) return 0;
     return mostAlike(old, now, choices) + (choices > 1 && isWeaker(old, now) ? 0 : 0.3);
   };
+  const splitOff = (old: Assertion, now: Assertion) =>
+    Number(old.test !== undefined && !tests.lost.has(old.test) && now.test !== undefined && tests.gained.has(now.test));
   return new Matching(olds, assertionsOf(after))
     .by((assertion) => `${claim(assertion)}\n${assertion.hazards.length}`)
     .by(claim)
@@ -80,7 +86,8 @@ export function pairAssertions(before: CodeFile[], after: CodeFile[], tests: Mat
     )
     .by(({ key }) => key, moved)
     .by(subject, edited)
-    .by(placeOf, edited);
+    .by(placeOf, edited)
+    .by(({ file, verb, subject }) => [file, verb, subject].join('\n'), splitOff);
 }
 
 /** Follows the values outside assertions and tables: the inputs of each test, and what its helpers and constants hold. */

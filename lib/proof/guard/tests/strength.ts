@@ -4,7 +4,7 @@ import type { Assertion } from './assertion.ts';
 /** How much an assertion pins down. */
 export const Strength = { nothing: 0, existence: 1, type: 2, truth: 3, part: 4, value: 5 } as const;
 
-const THROWS = /\b(?:throws?|thrown|raises|rejects|warns|panics)\b/;
+export const THROWS = /\b(?:throws?|thrown|raises|rejects|warns|panics)\b/;
 export const BOUND = /\b(?:(?<lower>greater|above)|(?<upper>less|below))\b/;
 const EXISTENCE =
   /\b(?:defined|exists?|anything|is some|present|called|either|in the document|visible|attached)$|^(?:ok|is ok|is err|err|error)$|\bleast\b(?! of)/;
