@@ -9,26 +9,10 @@ import { chunksOf } from '../../lib/util/lists.ts';
 import { passOver } from '../support/consume.ts';
 import { meteredStore } from '../support/metered-store.ts';
 import { story } from '../support/story.ts';
+import { failing, median, row, timed, word } from './measure.ts';
 
 const LOAD_SECONDS = Number(process.argv[2] ?? 60);
 const REPORTERS = 50;
-
-const word = (index) => index.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
-const failing = (count, folder) =>
-  Array.from({ length: count }, (_, index) => ({
-    kind: 'test',
-    file: `packages/${folder}/test/${word(index)}.test.ts`,
-    name: `${word(index)} › handles its input`,
-    message: `Error: the ${word(index)} service answered 503\n    at load (src/${word(index)}.ts:12:5)`,
-  }));
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
-const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 async function medianMs(times, work) {
   const all = [];
