@@ -75,6 +75,8 @@ export function createFunctions(scope: Construct, resources: Resources): Functio
       initialPolicy: [useLedger, ...statements, secrets.allowReading(SECRETS_OF[name])],
       logGroup: logs,
       loggingFormat: lambda.LoggingFormat.JSON,
+      // Lambda's own lines about each invocation that went well would be most of what the logs cost.
+      systemLogLevelV2: lambda.SystemLogLevel.WARN,
       ...options,
     });
   }

@@ -21,6 +21,7 @@ import { loadSecrets, lockFolder, removeJobFiles } from './data-folder.ts';
 import { answerWith, listen } from './http.ts';
 import { levelStore } from './level-store.ts';
 import { localBus, localQueue } from './messaging.ts';
+import { requestsFirst } from './priority.ts';
 import { folderTrackers } from './trackers.ts';
 
 const SWEEP_EVERY_MS = 6 * 3_600_000;
@@ -108,8 +109,11 @@ async function assemble(
   const api = apiHandler({ ...service, github, packedCli, probes: [slack.probe, github.probe] });
   const clicks = slackHandler(service);
   const spawn = spawnHandler(service);
-  const reconcile = reconcileHandler(service);
-  answerWith(server, (request) => (request.rawPath === '/master-debt/slack' ? clicks : api)(request, NO_CONTEXT));
+  const { answering, giveWay } = requestsFirst();
+  const reconcile = reconcileHandler({ ...service, giveWay, ledger: ledgerIn(store, log, giveWay) });
+  answerWith(server, (request) =>
+    answering((request.rawPath === '/master-debt/slack' ? clicks : api)(request, NO_CONTEXT)),
+  );
 
   const { reconcileEvery, pruneAfter, stallAfter } = settings.timing;
   tasks.every(reconcileEvery, 'reconcile', () => reconcile({}, NO_CONTEXT));

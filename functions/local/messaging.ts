@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { type Bus, type DebtEvent, isUpkeep, type Log, type Message, type Queue } from '../../lib/service/ports.ts';
+import { groupBy } from '../../lib/util/lists.ts';
 import type { Batch } from '../handlers/batch.ts';
 import type { Background } from './background.ts';
 
@@ -33,6 +34,17 @@ export function localQueue(tasks: Background, consumers: { work: Consumer; upkee
   return { send: async (message, delayMs = 0) => tasks.later(delayMs, 'handle a message', () => deliver(message)) };
 }
 
+const FILES_LOGGED_BY_NAME = 10;
+
+function logFiles(log: Log, events: DebtEvent[]): void {
+  // Files come and go from `watching` all day.
+  const changes = events.filter((event) => event.type === 'status-changed').filter(({ to }) => to && to !== 'watching');
+  for (const [to, all] of groupBy(changes, (change) => change.to)) {
+    if (all.length > FILES_LOGGED_BY_NAME) log.info(`${all.length} files became ${to}`, { project: all[0]?.project });
+    else for (const { project, file } of all) log.info(`A file became ${to}`, { project, file });
+  }
+}
+
 export function localBus(tasks: Background, log: Log, notify: (event: DebtEvent) => Promise<void>): Bus {
   const limited = pLimit(CONCURRENCY);
   return {
@@ -44,10 +56,8 @@ export function localBus(tasks: Background, log: Log, notify: (event: DebtEvent)
             project: event.project,
             branch: event.branch,
           });
-        // Files come and go from `watching` in their thousands.
-        else if (event.type === 'status-changed' && event.to && event.to !== 'watching')
-          log.info(`A file became ${event.to}`, { project: event.project, file: event.file });
       }
+      logFiles(log, events);
     },
   };
 }

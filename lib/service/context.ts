@@ -15,6 +15,8 @@ export interface Service {
   log: Log;
   now(): number;
   newId(): string;
+  /** Long work calls this between its steps, where it shares a thread with requests. */
+  giveWay?(): Promise<void>;
 }
 
 export interface WithSecrets {

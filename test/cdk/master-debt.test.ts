@@ -51,7 +51,7 @@ describe('the stack', () => {
     });
     template.resourcePropertiesCountIs(
       'AWS::SQS::Queue',
-      { VisibilityTimeout: 720, RedrivePolicy: { maxReceiveCount: 5 } },
+      { RedrivePolicy: { maxReceiveCount: 5 } },
       all('Lambda::EventSourceMapping').length,
     );
   });
@@ -62,6 +62,7 @@ describe('the stack', () => {
       ScalingConfig: { MaximumConcurrency: 10 },
     });
     template.resourcePropertiesCountIs('AWS::SQS::Queue', { VisibilityTimeout: 1800 }, 1);
+    template.resourcePropertiesCountIs('AWS::SQS::Queue', { VisibilityTimeout: 720 }, 2);
   });
 
   it('lets only the consumers that queue their own next step feed themselves', () => {

@@ -27,9 +27,14 @@ const PRICE = {
 };
 
 /** Guesses, since nothing here runs on Lambda. Its functions have 1 GB. */
-const SECONDS = { report: 0.1, pass: 0.5, notify: 0.3 };
-const LOG_BYTES_PER_INVOCATION = 1000;
-const STORED_BYTES_PER_REPORT = 1000;
+const SECONDS = { report: 0.1, pass: 0.5, sweep: 0.5 };
+/** A line of the access log, and a metric. */
+const LOG_BYTES_PER_INVOCATION = 600;
+/** With its receipt and its place in the history. Few of a branch's are stored, and those for three days. */
+const STORED_BYTES_PER_REPORT = 1500;
+const DEFAULT_BRANCH_SHARE = 1 / 5;
+/** How many secrets each function loads, at most once a minute. */
+const SECRETS_READ = { api: 5, reconcile: 3 };
 
 const { store, metered, close } = await meteredStore();
 const s = story(store, { mode: 'ask' });
@@ -53,7 +58,9 @@ const traffic = await metered(async () => {
   }
 });
 const events = s.events.length / METERED_RUNS;
-const rebuilds = s.events.filter(({ type }) => type === 'project-changed').length / METERED_RUNS;
+const changes = s.events.filter(({ type }) => type === 'project-changed').length / METERED_RUNS;
+const sweep = await metered(() => s.pass());
+await s.pass('11m');
 const pass = await metered(() => s.pass());
 await close();
 
@@ -67,25 +74,26 @@ const ALWAYS_FREE_USD = {
 function bill(runsADay) {
   const runs = runsADay * DAYS;
   const reports = runs * CHECKS.length;
-  // Rebuilds are batched into windows of 10 seconds.
-  const refreshes = Math.min(runs * rebuilds, DAYS * 8640);
-  const invocations = reports + PASSES + runs * events;
-  const units = (kind) => (runs * traffic[kind]) / METERED_RUNS + PASSES * pass[kind];
+  // A pass sweeps where anything has changed in its period, and otherwise four times a day.
+  const sweeps = Math.max(4 * DAYS, PASSES * (1 - Math.exp((-runs * changes) / PASSES)));
+  // The timer and the project's message.
+  const invocations = reports + 2 * PASSES;
+  const units = (kind) => (runs * traffic[kind]) / METERED_RUNS + (PASSES - sweeps) * pass[kind] + sweeps * sweep[kind];
   const minutesWithReports = DAYS * 1440 * (1 - Math.exp(-runsADay / 1440));
   return {
     DynamoDB:
-      (units('readUnits') + refreshes * pass.readUnits) * PRICE.readUnit +
+      units('readUnits') * PRICE.readUnit +
       units('writeUnits') * PRICE.writeUnit +
-      (reports * STORED_BYTES_PER_REPORT * PRICE.storedGb) / 1e9,
+      (reports * DEFAULT_BRANCH_SHARE * STORED_BYTES_PER_REPORT * PRICE.storedGb) / 1e9,
     'API Gateway': reports * PRICE.httpRequest,
     Lambda:
       invocations * PRICE.invocation +
-      (reports * SECONDS.report + PASSES * SECONDS.pass + refreshes * SECONDS.notify) * PRICE.gbSecond,
+      (reports * SECONDS.report + PASSES * SECONDS.pass + sweeps * SECONDS.sweep) * PRICE.gbSecond,
     // Lambda polls each of three queues five at a time, every 20 seconds, even when they are empty.
-    'SQS and EventBridge':
-      runs * events * (PRICE.event + 3 * PRICE.queueRequest) + 3 * 5 * DAYS * 4320 * PRICE.queueRequest,
-    S3: (PASSES + refreshes) * 4 * PRICE.s3Put,
-    'Secrets Manager': 5 * PRICE.secret + (minutesWithReports + PASSES) * PRICE.secretRead,
+    'SQS and EventBridge': runs * events * PRICE.event + (3 * PASSES + 3 * 5 * DAYS * 4320) * PRICE.queueRequest,
+    S3: sweeps * 4 * PRICE.s3Put,
+    'Secrets Manager':
+      5 * PRICE.secret + (minutesWithReports * SECRETS_READ.api + sweeps * SECRETS_READ.reconcile) * PRICE.secretRead,
     // Metrics are billed for the hours in which they get data, which only two do all the time. The alarms watch ten.
     CloudWatch:
       2 * PRICE.metric + 10 * PRICE.alarmMetric + (invocations * LOG_BYTES_PER_INVOCATION * PRICE.logGb) / 1e9,
@@ -96,7 +104,8 @@ const perRun = (kind) => (traffic[kind] / METERED_RUNS).toFixed(1);
 console.log(
   `A run: ${perRun('requests')} requests, ${perRun('readUnits')} read units, ${perRun('writeUnits')} write units.`,
 );
-console.log(`A pass: ${pass.requests} requests, ${pass.readUnits} read units, ${pass.writeUnits} write units.\n`);
+for (const [name, { requests, readUnits, writeUnits }] of Object.entries({ pass, sweep }))
+  console.log(`A ${name}: ${requests} requests, ${readUnits} read units, ${writeUnits} write units.`);
 const bills = [100, 1000, 100_000].map(bill);
 const row = (name, amountOf) =>
   console.log(`| ${name} | ${bills.map((one) => `$${amountOf(one).toFixed(2)}`).join(' | ')} |`);

@@ -72,5 +72,5 @@ export function ledgerOn(backing: Backing): Ledger {
 
 export const randomId = (): string => randomBytes(8).toString('hex');
 
-export const ledgerIn = (store: Store, log: Log): Ledger =>
-  ledgerOn({ store, log, now: Date.now, newId: randomId, jitter: (ms) => sleep(Math.random() * ms) });
+export const ledgerIn = (store: Store, log: Log, giveWay?: Backing['giveWay']): Ledger =>
+  ledgerOn({ store, log, giveWay, now: Date.now, newId: randomId, jitter: (ms) => sleep(Math.random() * ms) });

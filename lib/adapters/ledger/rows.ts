@@ -1,7 +1,9 @@
 import type * as z from 'zod';
+import type { Service } from '../../service/context.ts';
 import type { Row, Rows } from '../../service/ledger.ts';
 import type { Log } from '../../service/ports.ts';
 import { messageOf } from '../../util/errors.ts';
+import { chunksOf } from '../../util/lists.ts';
 import { type Item, pageOf, type Store } from './store.ts';
 
 /** How one kind of row is stored. */
@@ -23,6 +25,7 @@ export const unchanged = (data: unknown): unknown => data;
 export const formatOf = ({ upgrades }: Pick<Kind<unknown>, 'upgrades'>): number => upgrades.length + 1;
 
 const TRIES = 60;
+const DECODED_AT_ONCE = 50;
 
 export interface Backing {
   store: Store;
@@ -31,6 +34,7 @@ export interface Backing {
   newId(): string;
   /** Waits for a random time up to `mostMs`, so that racers spread out. */
   jitter(mostMs: number): Promise<void>;
+  giveWay?: Service['giveWay'];
 }
 
 /** A rolled-back service must stop at a newer row, not replace it as a bad one. */
@@ -55,7 +59,7 @@ export function decoded<T>(log: Log, kind: Kind<T>, item: Item): Row<T> {
   }
 }
 
-export function rowsOf<T>({ store, log, newId, jitter }: Backing, pk: string, kind: Kind<T>): Rows<T> {
+export function rowsOf<T>({ store, log, newId, jitter, giveWay }: Backing, pk: string, kind: Kind<T>): Rows<T> {
   const decode = (key: string, item: Item | undefined): Row<T> => (item ? decoded(log, kind, item) : { key });
 
   async function save({ key, version: expected }: Row<T>, value: T | undefined): Promise<Row<T> | undefined> {
@@ -72,6 +76,15 @@ export function rowsOf<T>({ store, log, newId, jitter }: Backing, pk: string, ki
     return (await store.put(item, expected)) ? { key, version, value } : undefined;
   }
 
+  async function decodeAll(items: Item[]): Promise<Row<T>[]> {
+    const rows: Row<T>[] = [];
+    for (const some of chunksOf(items, DECODED_AT_ONCE)) {
+      await giveWay?.();
+      rows.push(...some.map((item) => decoded(log, kind, item)));
+    }
+    return rows;
+  }
+
   const get = async (key: string) => decode(key, await store.get({ pk, sk: key }));
 
   return {
@@ -79,20 +92,21 @@ export function rowsOf<T>({ store, log, newId, jitter }: Backing, pk: string, ki
 
     async getMany(keys) {
       const items = await store.getMany([...new Set(keys)].map((sk) => ({ pk, sk })));
-      const byKey = new Map(items.map((item) => [item.sk, item]));
-      return keys.map((key) => decode(key, byKey.get(key)));
+      const byKey = new Map((await decodeAll(items)).map((row) => [row.key, row]));
+      return keys.map((key) => byKey.get(key) ?? { key });
     },
 
-    list: async () => (await store.query(pk)).map((item) => decode(item.sk, item)),
+    list: async () => decodeAll(await store.query(pk)),
 
     async page(after) {
       const { items, next } = await pageOf(store, pk, { after });
-      return { rows: items.map((item) => decode(item.sk, item)), next };
+      return { rows: await decodeAll(items), next };
     },
 
     async update(target, decide) {
       let row = typeof target === 'string' ? await get(target) : target;
       for (let attempt = 0; attempt < TRIES; attempt++) {
+        await giveWay?.();
         const before = row.value;
         const value = await decide(before, row);
         if (value === before) return { before, row, changed: false };

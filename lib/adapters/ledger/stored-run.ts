@@ -57,6 +57,7 @@ function indexedRun(backing: Backing, { pk }: Address, { commits, entries }: Ind
     for (const batch of chunksOf(wanted, PARTS_READ_AT_ONCE)) {
       const found = byBlob(await backing.store.getMany(batch.flatMap(({ blob }) => keysOf(pk, blob))));
       for (const entry of batch) {
+        await backing.giveWay?.();
         const part = parsePart(backing, found.get(entry.blob.name) ?? []);
         // A part that is lost must not look like one in which everything passed.
         const head = { ...entry.head, report: { ...entry.head.report, partial: true } };
@@ -89,6 +90,7 @@ async function buildIndex(backing: Backing, address: Address): Promise<Index> {
   const commits = new Map<string, number>();
   let expiresAt = Number.MAX_SAFE_INTEGER;
   for await (const chunks of eachPart(backing, address)) {
+    await backing.giveWay?.();
     const [first] = chunks;
     const part = parsePart(backing, chunks);
     if (!first || !part) continue;

@@ -71,6 +71,7 @@ async function applyTo(
   application: Application,
   subject: Subject,
 ): Promise<SavedDebt> {
+  await service.giveWay?.();
   const { stream, run, observer } = application;
   const { check } = stream;
   const { file, evidenceRow, debtRow } = subject;
