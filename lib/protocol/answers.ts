@@ -164,6 +164,7 @@ export type Gaps = z.output<typeof gapsSchema>;
 
 export const triageAnswerSchema = z.object({
   skipped: z.string().optional().describe('Why nothing was stored.'),
+  queued: z.literal(true).optional().describe('The run is stored, and too large to have been applied yet.'),
   files: z
     .array(fileViewSchema.pick({ file: true, status: true, seen: true, firstSeen: true, pullRequest: true }))
     .optional(),

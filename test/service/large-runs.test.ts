@@ -40,7 +40,7 @@ describe('a large run', () => {
   it('is answered before it is applied, and then applied a piece at a time', async () => {
     const s = start();
     s.holdMessages = true;
-    await inPages(s, failing(35), { run: 'big' });
+    expect((await inPages(s, failing(35), { run: 'big' })).at(-1).queued).toBe(true);
     const counts = [(await debtsOf(s)).length];
     while (s.messages.length > 0) {
       await oneMessage(s);

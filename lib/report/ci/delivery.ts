@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pMap from 'p-map';
 import { requestIdToken } from '../../adapters/forges/github/request-id-token.ts';
 import type { Gaps, TriageAnswer } from '../../protocol/answers.ts';
 import type { Failure } from '../../protocol/failure.ts';
@@ -35,6 +36,14 @@ const OUTAGE_PATIENCE_MS = 5000;
 /** The service admits runs by the minute. */
 const BUSY_PATIENCE_MS = 130_000;
 
+const PAGES_AT_ONCE = 4;
+
+/** The first page goes alone: it is the one that counts towards the rate limit, and gives the run its place. */
+async function sendAll(bodies: ReportBody[], send: (body: ReportBody) => Promise<TriageAnswer>) {
+  const first = await pMap(bodies.slice(0, 1), send);
+  return [...first, ...(await pMap(bodies.slice(1), send, { concurrency: PAGES_AT_ONCE }))];
+}
+
 /** The service, as one CI run talks to it. */
 export class Delivery {
   /** What the service said of each file. */
@@ -53,37 +62,33 @@ export class Delivery {
 
   /** Asks whose the failures are, and stores nothing. */
   async classify(report: CheckReport): Promise<Verdict> {
-    const answers: TriageAnswer[] = [];
-    for (const body of this.#bodies(report, { branch: this.#run.branch ?? 'HEAD' }))
-      answers.push(await this.#post('/classify', body));
-    return verdictOf(answers, report);
+    const bodies = this.#bodies(report, { branch: this.#run.branch ?? 'HEAD' });
+    return verdictOf(await sendAll(bodies, (body) => this.#post('/classify', body)), report);
   }
 
   /** A branch's votes are not worth a wait, so in a busy minute it only asks. */
   async sendFromBranch(report: CheckReport): Promise<Verdict> {
-    const answers: TriageAnswer[] = [];
+    const bodies = this.#bodies(report, { branch: this.#run.branch });
     try {
-      for (const body of this.#bodies(report, { branch: this.#run.branch }))
-        answers.push(await this.#post('/triage', body));
+      return verdictOf(await sendAll(bodies, (body) => this.#post('/triage', body)), report);
     } catch (error) {
       if (isBusy(error)) return this.classify(report);
       throw error;
     }
-    return verdictOf(answers, report);
   }
 
   /** The default branch's word is the evidence, so it waits its turn. */
   async sendFromDefault(report: CheckReport, renames?: Rename[]): Promise<void> {
-    for (const body of this.#bodies(report, { renames })) {
-      await this.#post('/triage', body).catch(async (error) => {
+    await sendAll(this.#bodies(report, { renames }), (body) =>
+      this.#post('/triage', body).catch(async (error) => {
         const waitMs = isBusy(error) ? (error.retryAfterMs ?? 0) : Infinity;
         if (waitMs > BUSY_PATIENCE_MS) throw error;
         await sleep(waitMs);
         // An old answer would look like a force-push back to this commit.
         this.#tip = undefined;
-        await this.#post('/triage', body, BUSY_PATIENCE_MS - waitMs);
-      });
-    }
+        return this.#post('/triage', body, BUSY_PATIENCE_MS - waitMs);
+      }),
+    );
   }
 
   #bodies(report: CheckReport, { branch, renames }: { branch?: string; renames?: Rename[] }): ReportBody[] {

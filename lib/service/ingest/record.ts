@@ -23,6 +23,7 @@ export interface Delivery {
 export interface Recorded {
   /** The rows of the run's files, unless they may have moved on since they were read. */
   rows?: Row<Debt>[];
+  queued?: true;
 }
 
 const isSmall = ({ failures, bytes }: Size): boolean => failures <= PIECE.files && bytes <= PIECE.bytes;
@@ -34,7 +35,7 @@ async function ingestNow(service: Service, project: Project, ingestion: Ingestio
   const { movesQueue, movedFiles } = await passOn(service, project, saved);
   if (next) await enqueue(service, project, ingestion, { cursor: next, movesQueue });
   else if (movesQueue) await moveQueue(service, project);
-  return movedFiles ? {} : { rows: saved.map(({ row }) => row) };
+  return { rows: movedFiles ? undefined : saved.map(({ row }) => row), queued: next && true };
 }
 
 /** Stores one request of a run, and applies the run if that request completes it. */
@@ -64,8 +65,9 @@ export async function record(
     return {};
   }
   if (!isSmall(sizeOf(after))) {
-    if (!stream.onBranch) await enqueue(service, project, name);
-    return {};
+    if (stream.onBranch) return {};
+    await enqueue(service, project, name);
+    return { queued: true };
   }
   return underMarker(service, project, name, async (beforeWrite) => {
     if (after.length > 1) await stopExpecting(service, name, beforeWrite);

@@ -72,7 +72,8 @@ export async function classifyReport(
 async function recordAndGlance(service: Service, project: Project, delivery: Delivery, known?: Known) {
   const recorded = await record(service, project, delivery, known);
   if (isRefusal(recorded)) return recorded;
-  return { files: glancesAt(service, project, await debtsOf(service, project, delivery.report, recorded.rows)) };
+  const { rows, queued } = recorded;
+  return { queued, files: glancesAt(service, project, await debtsOf(service, project, delivery.report, rows)) };
 }
 
 async function triageBranch(service: Service, project: Project, delivery: Delivery): Promise<TriageAnswer> {
