@@ -14,7 +14,8 @@ export type RedCheck = NonNullable<CheckState['debt']> &
 
 export const redChecksOf = (debt: Debt): RedCheck[] =>
   [...debt.checks, ...(debt.requested ?? [])].flatMap(({ check, reportedAt, intervalMs, silent, debt: open }) =>
-    open ? [{ ...open, check, reportedAt, intervalMs, silent }] : [],
+    // The spread comes last because V8 is several times slower at adding to a copy, and this runs for every file.
+    open ? [{ check, reportedAt, intervalMs, silent, ...open }] : [],
   );
 
 /** After a merge, or a fixer that found nothing to fix, the debt has to be confirmed all over again. */

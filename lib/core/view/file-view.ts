@@ -71,13 +71,16 @@ export const progressOf = (task: Task | undefined) => ({
 
 export function fileViewOf(debt: Debt, around: Surroundings): FileView {
   const reds = redChecksOf(debt);
-  const glance = glanceOf(debt, around);
-  const { status } = glance;
+  const { file, status, seen, firstSeen, pullRequest } = glanceOf(debt, around);
   const { claim } = statusOf(debt, around);
   const planned = status === 'queued' ? around.waiting.byFile.get(fileKey(debt.path))?.task : undefined;
   const task = claim ? around.tasks.get(claim.task) : planned;
   return {
-    ...glance,
+    file,
+    status,
+    seen,
+    firstSeen,
+    pullRequest,
     ...failuresOf(debt),
     pastFailures: reds.length === 0 ? pastFailuresOf(debt) : undefined,
     checks: reds.map((red) => ({

@@ -7,7 +7,7 @@ import { compareText } from '../../util/text.ts';
 export class Foremost<T> {
   /** The first key that there was no room for. */
   firstLeftOut: string | undefined;
-  readonly #kept: { key: string; json: string }[] = [];
+  readonly #kept: { key: string; json: Buffer }[] = [];
   readonly #room: number;
   readonly #keyOf: (item: T) => string;
 
@@ -20,7 +20,7 @@ export class Foremost<T> {
     for (const item of items) {
       const key = this.#keyOf(item);
       if (this.firstLeftOut === undefined || key < this.firstLeftOut)
-        this.#kept.push({ key, json: JSON.stringify(item) });
+        this.#kept.push({ key, json: Buffer.from(JSON.stringify(item)) });
     }
     this.#kept.sort((a, b) => compareText(a.key, b.key));
     let used = 0;
@@ -32,6 +32,6 @@ export class Foremost<T> {
   }
 
   *[Symbol.iterator](): Generator<T> {
-    for (const { json } of this.#kept) yield JSON.parse(json);
+    for (const { json } of this.#kept) yield JSON.parse(json.toString());
   }
 }

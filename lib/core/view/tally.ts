@@ -18,14 +18,14 @@ export type Listing = Pick<FileView, 'file' | 'status' | 'seen' | 'since'> & { p
 export function fileListingOf(debt: Debt): Listing | undefined {
   if (!debt.status) return undefined;
   const facts = { file: debt.path, status: debt.status, seen: mostSeen(debt), since: iso(debt.since) };
-  return { ...facts, place: placeOf(facts), debt };
+  return { place: placeOf(facts), debt, ...facts };
 }
 
 export function pullListingOf(pull: Task): Listing | undefined {
   const status = pullStatusOf(pull);
   if (!status) return undefined;
   const facts = { file: pull.branch, status, seen: 0, since: iso(pull.state.at) };
-  return { ...facts, place: placeOf(facts), pull };
+  return { place: placeOf(facts), pull, ...facts };
 }
 
 /** Counts files and branches, so that the totals stay true where few of them are listed. */
