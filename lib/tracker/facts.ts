@@ -2,11 +2,11 @@ import type { StopRule } from '../protocol/answers.ts';
 import type { Kind } from '../protocol/failure.ts';
 import type { Culprit } from '../protocol/requests.ts';
 import { groupBy, sum } from '../util/lists.ts';
-import { count, dollars, plural, shortSha, someOf, span } from '../util/text.ts';
+import { dollars, plural, shortSha, someOf, span } from '../util/text.ts';
 import type { ProjectSummary } from './projects.ts';
 import type { Row } from './rows.ts';
 import type { Section, TrackerView } from './view.ts';
-import { line, MODE_LABELS } from './words.ts';
+import { line, MODE_LABELS, notOnThisPage } from './words.ts';
 
 export const present = (parts: (string | number | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
@@ -94,7 +94,4 @@ export const roundFacts = (round: Row['rounds'][number]): string =>
 export const unlistedFailures = ({ failureCount, failures }: Row): string =>
   failureCount > failures.length ? `and ${plural(failureCount - failures.length, 'more failure')}` : '';
 
-export function unlistedFiles({ total, rows }: Section): string {
-  const missing = total - sum(rows, ({ size }) => size);
-  return missing ? `Not on this page: ${count(missing)}.` : '';
-}
+export const unlistedFiles = ({ total, rows }: Section): string => notOnThisPage(total - sum(rows, ({ size }) => size));

@@ -44,6 +44,3 @@ export function flakyTestsOf(overviews: Overview[], roomBytes: number): { total:
 }
 
 export const rateOf = ({ failed, runs }: FlakyTest): string => `Failed ${count(failed)} of ${count(runs)} runs`;
-
-export const unlistedTests = ({ total, tests }: ReturnType<typeof flakyTestsOf>): string =>
-  total > tests.length ? `Not on this page: ${count(total - tests.length)}.` : '';

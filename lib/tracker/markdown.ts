@@ -1,10 +1,10 @@
 import { fenceFor } from '../util/markdown.ts';
 import { count, plural, utc } from '../util/text.ts';
 import { culpritText, factsOf, present, roundFacts, rowFacts, unlistedFailures, unlistedFiles } from './facts.ts';
-import { FLAKY_NOTE, FLAKY_TITLE, rateOf, unlistedTests } from './flaky.ts';
+import { FLAKY_NOTE, FLAKY_TITLE, rateOf } from './flaky.ts';
 import type { Link, Row } from './rows.ts';
 import type { TrackerView } from './view.ts';
-import { line } from './words.ts';
+import { line, notOnThisPage } from './words.ts';
 
 /** Markup, and what GitHub links unasked. An underscore inside a word is neither. */
 const MARKUP = /[\\`*[\]<>|~&$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
@@ -49,13 +49,14 @@ function rowLines(row: Row, showProject: boolean): string[] {
   return [`- ${heading}`, ...items.filter(Boolean).map((item) => `  - ${item}`)];
 }
 
-function flakyBlocks({ flaky, projects }: TrackerView): string[] {
-  const { total, tests } = flaky;
+function flakyBlocks({ flaky: { total, tests }, projects }: TrackerView): string[] {
   const lines = tests.map(
     (test) =>
       `- ${present([code(test.file), text(test.name), projects.length > 1 && text(test.project), rateOf(test)])}`,
   );
-  return total ? [`## ${FLAKY_TITLE} (${count(total)})`, FLAKY_NOTE, lines.join('\n'), unlistedTests(flaky)] : [];
+  return total
+    ? [`## ${FLAKY_TITLE} (${count(total)})`, FLAKY_NOTE, lines.join('\n'), notOnThisPage(total - tests.length)]
+    : [];
 }
 
 function pagingLine({ paging }: TrackerView): string {

@@ -1,7 +1,7 @@
 import type { Overview, Status } from '../protocol/answers.ts';
 import type { JobResult } from '../protocol/requests.ts';
 import { shellWord } from '../util/shell.ts';
-import { clip, UNPRINTABLE, withoutColour } from '../util/text.ts';
+import { clip, count, UNPRINTABLE, withoutColour } from '../util/text.ts';
 
 export const STATUS_LABELS: Record<Status, string> = {
   'needs-decision': 'Needs a decision',
@@ -59,3 +59,5 @@ export function commandLine(project: string, verb: string, file?: string): strin
   const operand = file === undefined ? [] : [file.startsWith('-') ? `./${file}` : file];
   return ['master-debt', verb, ...operand, '--project', project].map(shellWord).join(' ');
 }
+
+export const notOnThisPage = (missing: number): string => (missing > 0 ? `Not on this page: ${count(missing)}.` : '');

@@ -6,9 +6,12 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { levelStore } from '../../functions/local/level-store.ts';
 import { folderTrackers } from '../../functions/local/trackers.ts';
-import { rebuildTracker } from '../../lib/service/notify/stored-tracker.ts';
+import { rebuildTracker } from '../../lib/service/view/stored-tracker.ts';
 import { copyFile, hugeFailures, outageFile } from '../support/outage.ts';
 import { failure, story } from '../support/story.ts';
+
+/** With no limit, V8 lets garbage grow to four times what is in use before it collects any. */
+const HEAP_MB = 160;
 
 const SCENES = {
   '50,000 files': { files: 50_000, failures: [failure('model.ts')] },
@@ -78,7 +81,9 @@ async function main() {
     // Opening a ledger after so many writes compacts it, which is no part of any call.
     await (await open(folder)).store.close();
     for (const call of projects ? ['GET /tracker'] : Object.keys(CALLS))
-      execFileSync(process.execPath, [bundle, folder, scene, call], { stdio: 'inherit' });
+      execFileSync(process.execPath, [`--max-old-space-size=${HEAP_MB}`, bundle, folder, scene, call], {
+        stdio: 'inherit',
+      });
     fs.rmSync(folder, { recursive: true });
   }
   fs.rmSync(bundle);

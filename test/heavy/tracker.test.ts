@@ -153,7 +153,6 @@ test('a signed link leads to the next page, and searches all of them', async () 
   const page = await browser.newPage();
   onTestFinished(() => page.close());
   await page.goto((await call('/tracker-link', {})).url);
-  await page.screenshot({ path: '/tmp/views-page.png' });
   const first = await page.locator('.row').count();
   await page.getByRole('link', { name: 'Next page' }).click();
   await page.waitForURL(/from=/);

@@ -85,5 +85,5 @@ export function projectOf(service: Service, caller: Caller): Project {
 }
 
 /** The project that the caller named, or else all that its token opens. */
-export const projectsOf = (service: Service, caller: Caller): Project[] =>
+export const projectsMeant = (service: Service, caller: Caller): Project[] =>
   caller.projectName === undefined && caller.projects.length ? caller.projects : [projectOf(service, caller)];

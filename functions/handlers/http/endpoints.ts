@@ -24,7 +24,7 @@ export type Endpoint = (api: Api, request: Request, job: string) => Promise<Resp
 
 const MAX_HEADER_LENGTH = 255;
 
-function limited(retryAfter: number | undefined, what: string): void {
+function refuseIfLimited(retryAfter: number | undefined, what: string): void {
   if (retryAfter === undefined) return;
   const message = `Too many ${what} this minute (runsPerMinute). Try again in ${retryAfter} s.`;
   throw new Rejection(429, message, { 'retry-after': String(retryAfter) });
@@ -53,7 +53,7 @@ function reportOf(api: Api, request: Request, caller: Caller) {
 export const postTriage: Endpoint = async (api, request) => {
   const caller = await authenticate(api, request);
   const { project, claims } = caller;
-  limited(
+  refuseIfLimited(
     await admitRun(api, project, claims?.run_id ?? (request.headers['x-master-debt-run'] || undefined)),
     'new runs',
   );
@@ -77,16 +77,16 @@ export const postAction: Endpoint = async (api, request) => {
   if (caller.role !== 'admin') throw new Rejection(403, 'This needs the admin token.').because('admin-only');
   const project = projectOf(api, caller);
   const retryAfter = await admitCall(api, project, 'actions');
-  // The brake works however busy the minute is.
-  const brakes =
-    retryAfter && bodyOf(request, actionSchema).action === 'pause' && !(await readCapacity(api, project))?.paused;
-  if (!brakes) limited(retryAfter, 'actions');
-  return json(await act(api, project, bodyOf(request, actionSchema)));
+  const action = bodyOf(request, actionSchema);
+  // A project can be paused however busy the minute is.
+  const isExempt = retryAfter && action.action === 'pause' && !(await readCapacity(api, project))?.paused;
+  if (!isExempt) refuseIfLimited(retryAfter, 'actions');
+  return json(await act(api, project, action));
 };
 
 export const postDrop: Endpoint = async (api, request) => {
   const project = projectOf(api, await authenticate(api, request));
-  limited(await admitCall(api, project, 'drops'), 'drops');
+  refuseIfLimited(await admitCall(api, project, 'drops'), 'drops');
   requireEnabled(api);
   return json(await reportDrop(api, project, bodyOf(request, dropSchema)));
 };

@@ -6,6 +6,7 @@ import { json } from './exchange.ts';
 import { postJobToken } from './job-token.ts';
 import { getPackedCli } from './packed-cli.ts';
 import * as reading from './reading.ts';
+import { getTracker, postTrackerLink, trackerQuerySchema } from './tracker.ts';
 
 export const CREDENTIALS = {
   report: { type: 'http', scheme: 'bearer', description: 'A report token, or a GitHub Actions ID token.' },
@@ -36,9 +37,9 @@ const reader: Route['credentials'] = ['report', 'admin'];
 
 const tracker = (format: answers.TrackerFormat, type: string, words: string): Route => ({
   summary: `The tracker as ${words}. With no project named, of all that the token opens`,
-  handle: reading.getTracker(format, type),
+  handle: getTracker(format, type),
   credentials: [...reader, 'link'],
-  query: reading.trackerQuerySchema,
+  query: trackerQuerySchema,
   answer: format === 'json' ? z.looseObject({}) : type,
   errors: [404],
 });
@@ -117,7 +118,7 @@ export const ROUTES: Record<string, Route> = {
   'GET /tracker.json': tracker('json', 'application/json', 'the data that the page shows'),
   'POST /tracker-link': {
     summary: 'Makes a sign-in link to the tracker. With no project named, of all that the token opens',
-    handle: reading.postTrackerLink,
+    handle: postTrackerLink,
     credentials: reader,
     answer: answers.linkAnswerSchema,
     errors: [404],

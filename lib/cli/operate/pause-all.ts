@@ -6,7 +6,7 @@ import { printJson } from '../terminal.ts';
 import { whoIsThis } from './actions.ts';
 import { allProjects, ask, CALLS_AT_ONCE } from './service.ts';
 
-/** A project that refuses does not keep the brake from the others. */
+/** A project that refuses does not keep the others from being paused. */
 export async function actOnAll(action: 'pause' | 'resume', { json }: { json?: boolean }): Promise<void> {
   const by = await whoIsThis();
   const actOn = (project: string) =>

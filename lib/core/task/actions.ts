@@ -76,7 +76,7 @@ export interface Decision {
   ticket?: string;
 }
 
-/** A person's word renews the task's budget and its patience. */
+/** A person's decision gives the task a fresh budget, and its time and failed starts count from zero. */
 export const renewed = (task: Task, note?: string): Task => ({
   ...notOwing(task, 'comment', 'put-back'),
   retry: { count: (task.retry?.count ?? 0) + 1, afterJob: task.rounds.at(-1)?.job, note },

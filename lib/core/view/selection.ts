@@ -32,7 +32,7 @@ function searchedIn(listing: Listing): unknown[] {
   return [file, status, listing.debt.owners, failures.map(({ name, message }) => [name, message])];
 }
 
-/** Is shown all of a project, a page at a time. It counts everything, and keeps the first of what is wanted. */
+/** Takes in all of a project, a page at a time. It counts everything, and keeps the first of what is wanted. */
 export class Selection {
   readonly tally: Tally;
   readonly listings: Foremost<Listing>;

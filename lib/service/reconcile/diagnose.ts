@@ -5,8 +5,8 @@ import { messageOf } from '../../util/errors.ts';
 import { span } from '../../util/text.ts';
 import type { Service } from '../context.ts';
 import { skipReason } from '../ingest/triage.ts';
-import { overview } from '../notify/overview.ts';
 import type { Probe } from '../ports.ts';
+import { overview } from '../view/overview.ts';
 import { silentChecks } from './silent-checks.ts';
 
 const PASSES_THAT_MAY_BE_MISSED = 3;

@@ -1,5 +1,6 @@
-import { FLAKY_NOTE, FLAKY_TITLE, type FlakyTest, rateOf, unlistedTests } from '../flaky.ts';
+import { FLAKY_NOTE, FLAKY_TITLE, type FlakyTest, rateOf } from '../flaky.ts';
 import type { TrackerView } from '../view.ts';
+import { notOnThisPage } from '../words.ts';
 import { actionMarkup, type Html, html, path } from './html.ts';
 import { sectionFrame } from './section.ts';
 
@@ -18,6 +19,11 @@ const rowMarkup = (test: FlakyTest, showProject: boolean, hidden: boolean): Html
 export const flakyMarkup = ({ flaky, projects }: TrackerView): Html | false =>
   flaky.total > 0 &&
   sectionFrame(
-    { id: 'flaky', title: FLAKY_TITLE, total: flaky.total, note: html`${FLAKY_NOTE} ${unlistedTests(flaky)}` },
+    {
+      id: 'flaky',
+      title: FLAKY_TITLE,
+      total: flaky.total,
+      note: html`${FLAKY_NOTE} ${notOnThisPage(flaky.total - flaky.tests.length)}`,
+    },
     flaky.tests.map((test) => (hidden) => rowMarkup(test, projects.length > 1, hidden)),
   );

@@ -12,7 +12,7 @@ const projectsMarkup = ({ projects }: Paging): Html | false =>
 /** Works without the page's script. */
 export const pagingMarkup = (paging: Paging): Html => html`<nav id="paging" aria-label="Pages">
   <form>
-    <p>${paging.text ? 'This page lists what the search found.' : 'There is more than one page can list.'}</p>
+    <p>${paging.text ? 'This page lists what the search found.' : 'Not everything fits on one page.'}</p>
     ${Object.entries(paging.query).map(([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`)}
     <input name="text" value="${paging.text}" placeholder="File, test, message, owner or status" aria-label="Search all pages" autocomplete="off" spellcheck="false" dir="auto">
     <button>Search all pages</button>
