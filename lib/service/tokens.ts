@@ -16,7 +16,7 @@ export const matches = (given: string | undefined, secret: string | undefined): 
 const sign = ({ signingKey }: Secrets, ...facts: string[]): string =>
   createHmac('sha256', signingKey).update(JSON.stringify(facts)).digest('base64url');
 
-/** Ingested, not stored: it survives a restart, and opens one job only. */
+/** Derived, not stored: it survives a restart, and opens one job only. */
 export const jobToken = (secrets: Secrets, job: string): string => `mdj_${sign(secrets, 'job', job)}`;
 
 export async function trackerLink(

@@ -21,16 +21,7 @@ fs.writeFileSync(path.join(folder, 'settings.json'), JSON.stringify(settings));
 const cli = path.resolve('dist/master-debt.js');
 const serve = spawn(
   process.execPath,
-  [
-    ...(process.env.PROF?.split(' ') ?? []),
-    `--max-old-space-size=${HEAP_MB}`,
-    cli,
-    'serve',
-    '--config',
-    'settings.json',
-    '--port',
-    '0',
-  ],
+  [`--max-old-space-size=${HEAP_MB}`, cli, 'serve', '--config', 'settings.json', '--port', '0'],
   {
     cwd: folder,
     env: { PATH: process.env.PATH, HOME: folder, MASTER_DEBT_ADMIN_TOKEN: TOKEN },

@@ -6,12 +6,13 @@ import { startHost } from '../../functions/local/index.ts';
 import { settingsSchema } from '../../lib/protocol/settings.ts';
 import { callApi } from '../../lib/util/api-client.ts';
 import { chunksOf } from '../../lib/util/lists.ts';
-import { passOver } from '../support/consume.ts';
+import { countedStore } from '../support/counted-store.ts';
 import { meteredStore } from '../support/metered-store.ts';
-import { story } from '../support/story.ts';
+import { copyFile } from '../support/outage.ts';
+import { commit, story } from '../support/story.ts';
 import { failing, median, row, timed, word } from './measure.ts';
 
-const LOAD_SECONDS = Number(process.argv[2] ?? 60);
+const LOAD_SECONDS = Number(process.argv[2] ?? 20);
 const REPORTERS = 50;
 
 async function medianMs(times, work) {
@@ -61,11 +62,47 @@ async function counts() {
   await show('Triage of 200 new files', () => s.report(known));
   await s.confirm(known);
   await show('Triage of 200 known, unchanged files', () => s.report(known));
-  for (const [index, page] of chunksOf(failing(4800, 'other'), 200).entries())
-    await s.report(page, { check: `other ${index}` });
-  await s.pass();
-  await show('Reconcile with nothing to do, 5,000 files', () => s.pass());
+  for (const files of [50, 5000]) {
+    const project = story(store, { mode: 'ask' });
+    const [model] = failing(1, 'model');
+    await project.confirm([model]);
+    await copyFile(
+      project,
+      (await project.report([failing(2, 'model')[1]], { check: 'other' })).files[0].file,
+      files - 2,
+    );
+    await show(`A sweep of ${files} files`, () => project.pass('2h'));
+    await show(`A pass with nothing due, ${files} files`, () => project.pass());
+  }
   await close();
+}
+
+/** Items in a store in memory, for runs that are too large for dynalite. */
+async function growth() {
+  const inPages = async (s, failures, more) => {
+    const pages = chunksOf(failures, 200);
+    for (const [index, page] of pages.entries())
+      await s.report(page, { ...more, page: { index: index + 1, total: pages.length } });
+  };
+  row('What', 'Items read', 'Items written');
+  row('-', '-:', '-:');
+  const show = async (s, what, work) => row(what, ...Object.values(await s.store.during(work)));
+  for (const total of [50, 100, 200]) {
+    const s = story(countedStore(), { mode: 'watch' });
+    await show(s, `A run of ${total} shards`, async () => {
+      for (const [index, failure] of failing(total, 'shard').entries())
+        await s.report([failure], { run: 'main', shard: { index: index + 1, total } });
+    });
+  }
+  for (const files of [5000, 20_000]) {
+    const s = story(countedStore(), { mode: 'watch' });
+    const known = failing(files, 'known');
+    await inPages(s, known, { run: 'main', commit: commit(1) });
+    const branch = { branch: 'topic', commit: commit(1) };
+    await show(s, `A branch that meets ${files} known files`, () => inPages(s, known, { run: 'same', ...branch }));
+    const changed = known.map((failure) => ({ ...failure, name: 'is new' }));
+    await show(s, `A branch with ${files} new failures in them`, () => inPages(s, changed, { run: 'new', ...branch }));
+  }
 }
 
 async function times() {
@@ -84,9 +121,7 @@ async function times() {
   row('Triage of 200 known, unchanged files', ratio(known, fresh));
 
   const others = failing(5000, 'other');
-  row('Triage of 5,000 new files, in 25 pages', ms(await timed(() => full.report(others, { check: 'other' }))));
-  for (let run = 0; run < 2; run++) await full.report(others, { check: 'other' });
-  row('Triage of 5,000 known files, in 25 pages', ms(await timed(() => full.report(others, { check: 'other' }))));
+  for (const [index, page] of chunksOf(others, 1000).entries()) await full.report(page, { check: `other ${index}` });
   const small = { empty: [], full: [] };
   for (let run = 0; run < 200; run++) {
     for (const [name, service] of Object.entries({ empty, full }))
@@ -100,7 +135,6 @@ async function times() {
   ]) {
     for (const route of ['/status', '/tracker'])
       row(`GET ${route}, ${files} files`, ms(await medianMs(3, () => service.get(route))));
-    row(`Reconcile with nothing to do, ${files} files`, ms(await medianMs(3, () => passOver(service.host.service))));
   }
   await Promise.all([empty.close(), full.close()]);
 }
@@ -134,7 +168,7 @@ async function load() {
   );
 }
 
-for (const part of [counts, times, load]) {
+for (const part of [counts, growth, times, load]) {
   await part();
   console.log();
 }

@@ -6,7 +6,7 @@ import { CLIENT_OPTIONS } from './client-options.ts';
 
 const CHECK = 'Lambda quota';
 
-/** The queue consumers and the upkeep pass can hold 8 at once, and each CI job that reports takes one more. */
+/** The queue consumers and the upkeep pass can hold 16 at once, and each CI job that reports takes one more. */
 const ENOUGH = 50;
 
 /** A new account may be allowed only 10 functions at once. Lambda then throttles reports in a busy minute. */
