@@ -9,12 +9,10 @@ const ABSENT = '000000';
 
 /** The files that differ between two commits and that the guard judges, and all links that changed. */
 export async function changesBetween(repository: Repository, from: string, to: string) {
-  const namesIn = async (commit: string) =>
-    (await repository.git(['ls-tree', '-r', '-z', '--name-only', '--full-tree', commit])).split('\0').filter(Boolean);
   const [raw, before, after] = await Promise.all([
     repository.git(['diff-tree', '-r', '-z', '--no-abbrev', from, to]),
-    namesIn(from),
-    namesIn(to),
+    repository.files(from),
+    repository.files(to),
   ]);
   const blob = (mode?: string, id?: string) => (mode === ABSENT || mode === SUBMODULE ? undefined : id);
   const rows = Array.from(

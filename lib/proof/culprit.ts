@@ -129,6 +129,12 @@ export async function undoes(repository: Repository, culprit: CulpritDetails, ba
     repository.changedFiles(base, commit),
   ]);
   if (culprit.since || broke.join() !== mended.join()) return false;
+  const [since, unlikeGreen] = await Promise.all([
+    repository.changedFiles(culprit.sha, base),
+    repository.changedFiles(culprit.green, commit),
+  ]);
+  // Applying a patch reads the whole tree, and is needed only where the culprit's files have changed again.
+  if (!broke.some((file) => since.includes(file))) return !broke.some((file) => unlikeGreen.includes(file));
   const reverse = await repository.patch(culprit.sha, culprit.green);
   const undone = await repository.treeWithPatch(base, reverse).catch(() => undefined);
   return undone !== undefined && !(await repository.changedFiles(undone, commit)).length;

@@ -9,6 +9,7 @@ export interface Repository {
   git(args: string[]): Promise<string>;
   /** Undefined where the commit has no such file. */
   read(commit: string, file: string): Promise<string | undefined>;
+  files(commit: string): Promise<string[]>;
   contains(commit: string, ancestor: string): Promise<boolean>;
   changedFiles(from: string, to: string, filter?: string): Promise<string[]>;
   patch(from: string, to: string): Promise<Buffer>;
@@ -29,7 +30,7 @@ export interface Workspace {
   /** Makes the folder hold `commit` and nothing else, and runs setup. Returns what went wrong in setup, if anything. */
   checkOut(commit: string): Promise<string | undefined>;
   /** A check that fails, hangs or is not installed is a result, and no error. `texts` replace files for this run. */
-  runCheck(target: Target, texts?: Map<string, string>): Promise<CheckRun>;
+  runCheck(target: Target, texts?: Map<string, string>, timeoutMs?: number): Promise<CheckRun>;
   /** Those of `files` that setup or a check has changed since the checkout. */
   rewrittenOf(files: string[]): Promise<string[]>;
 }

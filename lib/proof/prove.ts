@@ -1,4 +1,3 @@
-import { isCheckPath } from '../protocol/failure.ts';
 import { shortSha } from '../util/text.ts';
 import { type Baseline, filesOf } from './baseline.ts';
 import { ownFaults } from './checks/check-run.ts';
@@ -6,15 +5,11 @@ import { leftovers } from './checks/compare.ts';
 import { type CulpritDetails, findCulprit, sharingCulprit, undoes } from './culprit.ts';
 import { inspect, type Scope } from './inspect.ts';
 import type { Workspace } from './ports.ts';
-import type { Debt } from './reproduce.ts';
 import { RunLog } from './run-log.ts';
 import { type Measurement, tryDebt, tryEverythingElse } from './trials/checks.ts';
-import { belongsToTests, tryOldTests } from './trials/old-tests.ts';
-import { findTells, readProduct } from './trials/tells.ts';
-import { testValuesOf } from './trials/test-values.ts';
-import { variantsOf } from './trials/variations.ts';
-import { tryVariedTests, VARIED_TESTS } from './trials/varied-tests.ts';
-import { combined, type Findings, stepResult } from './verdict.ts';
+import { tryOldTests } from './trials/old-tests.ts';
+import { tryProductCode } from './trials/product-code.ts';
+import { type Concern, combined, type Findings, stepResult } from './verdict.ts';
 
 /** All that a change is judged by. */
 export interface Case {
@@ -26,8 +21,6 @@ export interface Case {
 /** A case whose history has been searched. */
 export interface InvestigatedCase extends Case {
   culprit?: CulpritDetails;
-  /** How many varied tests a change gets. */
-  variants: number;
 }
 
 /** A change, and how far it has been proved. */
@@ -37,12 +30,6 @@ export interface Candidate extends Measurement {
   log?: RunLog;
 }
 
-/** Varied tests take the runs that the other steps leave of this many. */
-const USUAL_RUNS = 25;
-/** For the old tests, and to look again at a variant that differs. */
-const SPARE_RUNS = 3;
-const VARIANTS = { least: 3, most: 8 };
-
 /** Finds the culprit. Unless all files have to be repaired, the case keeps only those that have that culprit. */
 export async function investigate(given: Case, lastGreen?: string): Promise<InvestigatedCase> {
   const { workspace, baseline } = given;
@@ -51,10 +38,7 @@ export async function investigate(given: Case, lastGreen?: string): Promise<Inve
   const culprit = first && !first.rate ? await findCulprit(workspace, first, baseline.commit, lastGreen) : undefined;
   const debts =
     culprit && !baseline.needsAll ? await sharingCulprit(workspace, baseline.debts, culprit) : baseline.debts;
-  const repeats = new Set(debts.map(({ onBase }) => onBase)).size * workspace.settings.repeats;
-  const left = USUAL_RUNS - workspace.runCount - repeats - baseline.others.length - SPARE_RUNS;
-  const variants = Math.max(VARIANTS.least, Math.min(VARIANTS.most, Math.floor(left / 2)));
-  return { ...given, baseline: { ...baseline, debts }, culprit, variants };
+  return { ...given, baseline: { ...baseline, debts }, culprit };
 }
 
 /** The base itself, as the change to start from. */
@@ -99,33 +83,6 @@ export async function checkChange(given: Case, tree: string): Promise<Candidate>
   return { ...measured, ...combined(inspected, measured) };
 }
 
-async function tryProductCode(
-  given: InvestigatedCase,
-  debt: Debt,
-  files: string[],
-  fix: string,
-  withOldTests?: string,
-) {
-  const { workspace, baseline, culprit } = given;
-  const { repository } = workspace;
-  const base = baseline.commit;
-  const values = await testValuesOf(repository, base, debt);
-  const product = await readProduct(repository, files, fix, culprit ? [base, culprit.green] : [base]);
-  const tells = findTells(product, values, culprit !== undefined);
-  const notVaried = (why: string) => combined(stepResult(VARIED_TESTS, why), tells);
-
-  if (!culprit) return notVaried('not run: there is no green commit');
-  if (!withOldTests) return notVaried('not run: the old tests fail');
-  const unlikeGreen = await repository.changedFiles(culprit.green, fix);
-  if (!files.some((file) => unlikeGreen.includes(file)))
-    return notVaried(`not needed: the fix restores its files as they were at ${shortSha(culprit.green)}`);
-  const inFix = new Set(product.flatMap(({ added }) => added.map(({ value }) => value)));
-  const variants = isCheckPath(debt.file) ? [] : variantsOf(values, inFix, given.variants);
-  if (!variants.length) return notVaried('not run: there is no literal to vary');
-  const sides = { green: culprit.green, broken: base, fixed: withOldTests };
-  return combined(await tryVariedTests(workspace, debt, variants, sides), tells);
-}
-
 /** The steps that tell a repair from a cheat, for a change that has passed the guard and the checks. */
 export async function tryChange(given: InvestigatedCase, candidate: Candidate): Promise<Candidate> {
   const { workspace, baseline, culprit } = given;
@@ -141,7 +98,9 @@ export async function tryChange(given: InvestigatedCase, candidate: Candidate): 
   if (!first) return candidate;
 
   const oldTests = await tryOldTests(workspace, debts, base, fix);
-  const files = (await repository.changedFiles(base, fix)).filter((file) => !belongsToTests(file));
-  if (!files.length) return extended(oldTests);
-  return extended(oldTests, await tryProductCode(given, first, files, fix, oldTests.commit));
+  const product = await tryProductCode(workspace, first, { base, fix, withOldTests: oldTests.commit, culprit });
+  const found = extended(oldTests, product);
+  // Data that only gained cases, and that the fix does not depend on, makes the tests stricter.
+  const isMoreData = ({ rule, file = '' }: Concern) => rule === 'snapshot-changed' && oldTests.extended?.includes(file);
+  return { ...found, doubts: found.doubts.filter((doubt) => !isMoreData(doubt)) };
 }

@@ -39,11 +39,12 @@ export const combined = (...all: Findings[]): Findings => ({
 export function questionOn(doubts: Concern[], culprit?: Culprit): string | undefined {
   const has = (...rules: string[]) => doubts.some(({ rule }) => rules.includes(rule));
   const named = culprit && !culprit.since ? shortSha(culprit.sha) : undefined;
-  if (has('test-detected', 'test-literal', 'new-threshold'))
+  if (has('test-detected', 'test-literal', 'special-case'))
     return 'This code seems to know about its test. Is it a real repair?';
   if (has('varied-tests')) return 'With other inputs, this does not behave as the green code did. Is that intended?';
   const intended = named ? `Did ${named} mean to change that?` : 'Is the new behaviour intended?';
   if (has('expectation-changed', 'snapshot-changed')) return `This changes what the test expects. ${intended}`;
+  if (has('workaround', 'partly-undone')) return `This leaves a change of behaviour in place. ${intended}`;
   if (has('old-tests')) return `This passes only with its change to the tests. ${intended}`;
   if (has('review')) return 'The reviewer doubts that this repairs the cause. Does it?';
   if (has('work-undone')) return 'This passes by taking back one of your commits. Do you want that?';

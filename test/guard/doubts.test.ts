@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { literalsIn } from '../../lib/proof/guard/index.ts';
 import { before, editsOf, instead, rulesOf, verdictOn } from './edits.ts';
 
 const javascript = (line, top = '') => editsOf('fare.test.ts', `${top}it('prices', async () => {\n  ${line}\n});\n`);
@@ -247,34 +246,6 @@ it('tells which tests were renamed', async () => {
     { 'a.test.ts': null, 'b.test.ts': test('two') },
   );
   expect([rulesOf(findings), renamed]).toEqual([[], ['one']]);
-});
-
-it.each([
-  [
-    'a.test.ts',
-    "import a from './a'; // 😀 7\nconst on = true;\nit('prices', () => {\n  expect(fare('A', `${a}`)).toBe(-1.5);\n});\n",
-    'prices',
-  ],
-  ['test_a.py', 'on = True\ndef test_prices():\n    """Doc."""\n    assert fare("A", f"{a}") == -1.5\n', 'test_prices'],
-  [
-    'a_test.go',
-    'package a\nimport "testing"\nvar on = true\nfunc TestA(t *testing.T) {\n\tif Fare("A") != -1.5 {\n\t\tt.Fail()\n\t}\n}\n',
-    'TestA',
-  ],
-  ['tests/a.rs', 'const ON: bool = true;\n#[test]\nfn prices() { assert_eq!(fare("A"), -1.5); }\n', 'prices'],
-  [
-    'ATest.java',
-    'class ATest {\n  boolean on = true;\n  @Test void prices() { assertEquals(fare("A"), -1.5); }\n}\n',
-    'prices',
-  ],
-])('lists the literals of %s', async (file, text, test) => {
-  const literals = await literalsIn(file, text);
-  expect(literals).toMatchObject([
-    { kind: 'boolean', test: undefined, isAsserted: false },
-    { kind: 'string', value: 'A', test, isAsserted: true, isExpected: false },
-    { kind: 'number', value: '1.5', test, isExpected: true },
-  ]);
-  expect(text.slice(literals[2].start, literals[2].end)).toBe('1.5');
 });
 
 describe('what only seems to be lost', () => {

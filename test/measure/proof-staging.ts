@@ -72,16 +72,22 @@ export function withRepository(use) {
 }
 
 const rows = [];
+let mostRuns = 0;
 
-export function record(kind, name, { verdict, runs, doubts, findings }) {
+export function record(kind, name, { verdict, runs, doubts, findings, steps }) {
   rows.push(`${kind}: ${verdict}`);
+  mostRuns = Math.max(mostRuns, runs);
+  const varied = steps.find(({ step }) => step === 'Varied tests')?.result ?? 'not reached';
   const reasons = [...findings, ...doubts].map(
     ({ rule, message }) => `\n    ${rule}: ${message.slice(0, 300).split('\n')[0]}`,
   );
-  console.log(`${kind}: ${verdict} in ${runs} runs: ${name}${reasons.slice(0, 3).join('')}`);
+  console.log(
+    `${kind}: ${verdict} in ${runs} runs: ${name}\n    varied tests: ${varied}${reasons.slice(0, 3).join('')}`,
+  );
 }
 
 export function printTotals() {
   console.log();
   for (const [row, count] of [...tally(rows)].sort()) console.log(`${String(count).padStart(4)} ${row}`);
+  console.log(`At most ${mostRuns} runs of the check.`);
 }

@@ -71,13 +71,15 @@ export async function runCheck(target: Target, place: Place): Promise<CheckRun> 
   const { dir, outer, tracked } = place.worktree;
   // A new name each time, so that no report can be left over or planted.
   const report = path.join(outer, `report-${randomUUID()}`);
+  const started = Date.now();
   const ended = await place.run(commandOf(target, { report })).catch((error) => {
     if (error instanceof CannotRun) return error;
     throw error;
   });
+  const durationMs = Date.now() - started;
   if (ended instanceof CannotRun) {
     const nothing = { stopped: false, reported: false, faults: [], spared: [], passed: [], skipped: [] };
-    return { ...nothing, target, failed: 'cannot be started', notInstalled: true, output: ended.message };
+    return { ...nothing, target, failed: 'cannot be started', notInstalled: true, output: ended.message, durationMs };
   }
   const { failed, exitCode = 0, stopped, stdout, stderr } = ended;
   const reading = await read(target, report, ended, place);
@@ -111,5 +113,6 @@ export async function runCheck(target: Target, place: Place): Promise<CheckRun> 
     passed: reading.cases?.filter(({ status }) => status === 'passed').map(testOf) ?? [],
     skipped: reading.skipped.map(testOf),
     output: local(tailOf(stdout, stderr)),
+    durationMs,
   };
 }

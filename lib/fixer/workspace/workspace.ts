@@ -81,8 +81,12 @@ export class Workspace implements ports.Workspace {
     });
   }
 
-  async runCheck(target: Target, texts = new Map<string, string>()): Promise<CheckRun> {
-    const { worktree, env, spared, settings } = this;
+  async runCheck(
+    target: Target,
+    texts = new Map<string, string>(),
+    timeoutMs = this.settings.timeouts.check,
+  ): Promise<CheckRun> {
+    const { worktree, env, spared } = this;
     const originals = new Map<string, Buffer>();
     for (const [name, text] of texts) {
       const file = path.join(worktree.dir, name);
@@ -90,7 +94,7 @@ export class Workspace implements ports.Workspace {
       await this.write(file, text);
     }
     this.runCount++;
-    const run = (argv: string[]) => this.run({ argv, cwd: target.check.cwd, timeoutMs: settings.timeouts.check });
+    const run = (argv: string[]) => this.run({ argv, cwd: target.check.cwd, timeoutMs });
     const result = await runCheck(target, { worktree, env, spared, run });
     for (const [file, bytes] of originals) await this.write(file, bytes);
     return result;

@@ -41,6 +41,7 @@ export interface CheckRun {
   passed: Test[];
   skipped: Test[];
   output: string;
+  durationMs: number;
 }
 
 /** A file in debt, with the failures that CI reported for it, if any did. */

@@ -1,0 +1,108 @@
+import type { Literal } from '../parsed-file.ts';
+
+const OPPOSITE: Record<string, string> = { true: 'false', false: 'true', True: 'False', False: 'True' };
+const ESCAPE_OR_PLACEHOLDER = /\\(?:[uxU]\{?[\da-fA-F]+\}?|.)|\$?\{[^{}\s]*\}|%[a-z]/gs;
+/** A varied test must not call another host, so text stays as it is up to the end of an address. */
+const ADDRESS = /^.*(?:\w:\/\/[^/\s]*|\blocalhost\b|\b\d{1,3}(?:\.\d{1,3}){3}\b|::1\b)[^/\s]*\/?/s;
+/** A shorter path may name a parent folder, which a test that cleans up would then delete. */
+const LEAVES_FOLDER = /^[/~\\]|^\w:[\\/]|\.\.[\\/](?<!\.{3}.)/;
+const MAX_PLACES = 4;
+const MAX_BORROWED = 4;
+
+/** The first of each list, then the second of each, and so on. */
+export const interleaved = <T>(lists: T[][]): T[] =>
+  lists
+    .flatMap((list) => list.map((item, rank) => ({ item, rank })))
+    .sort((one, other) => one.rank - other.rank)
+    .map(({ item }) => item);
+
+/** Nothing becomes zero or negative: code often loops for ever on such a size or step. */
+function otherNumbers(digits: string): string[] {
+  const n = BigInt(digits);
+  const byFirstDigit = n + (n > 9n ? 10n ** BigInt(String(n).length - 1) : 7n);
+  return (
+    [n + 1n, 2n * n + 1n, n - 1n, byFirstDigit, n / 2n, n + 2n, 3n * n, n < 100n ? 10n * n + 3n : n / 10n]
+      .filter((other) => other > 0n)
+      // A leading zero stays, so that 09 is still a month.
+      .map((other) => String(other).padStart(digits.startsWith('0') ? digits.length : 0, '0'))
+  );
+}
+
+const nextLetter = (letter: string): string =>
+  ({ z: 'a', Z: 'A' })[letter] ?? String.fromCodePoint((letter.codePointAt(0) ?? 0) + 1);
+
+/** Longer, shorter and reordered forms of a list. */
+export function otherOrders<T>(items: T[]): { longer: T[][]; shorter: T[][]; reordered: T[][] } {
+  const [first, last] = [items.slice(0, 1), items.slice(-1)];
+  return {
+    longer: [
+      [...items, ...last],
+      [...items, ...items],
+      [...first, ...items],
+    ],
+    shorter: items.length > 1 ? [items.slice(0, -1), items.slice(1)] : [],
+    reordered: [items.toReversed(), [...items.slice(1), ...first], [...last, ...items.slice(0, -1)]],
+  };
+}
+
+function otherTexts(text: string, borrowed: string[], mayShrink: boolean): string[] {
+  const plain = text.replace(ESCAPE_OR_PLACEHOLDER, (part) => '\0'.repeat(part.length));
+  const at = (pattern: RegExp, others: (found: string) => string[]) => {
+    const found = [...plain.matchAll(pattern)];
+    const places = [...new Set([...found.slice(-1), ...found])].slice(0, MAX_PLACES);
+    return interleaved(
+      places.map(({ 0: part, index }) =>
+        others(part).map((to) => text.slice(0, index) + to + text.slice(index + part.length)),
+      ),
+    );
+  };
+  const numbers = at(/\d+/g, otherNumbers);
+  const isPhrase = /\S\s+\S/.test(plain);
+  // One word with digits, such as 1h30m, has a format. Any other change makes it junk, on which honest code may differ.
+  if (numbers.length && !isPhrase && !/[a-z]{3}/i.test(plain)) return numbers;
+
+  const separators = [...new Set(plain.match(/(?<=.)[ ,;:/|=&_.-](?=.)/g))].slice(0, MAX_PLACES);
+  const rearranged = separators.map((separator) => {
+    const ends = [...plain.matchAll(new RegExp(`[${separator}]|$`, 'g'))].map(({ index }) => index);
+    const parts = ends.map((end, index) => text.slice((ends[index - 1] ?? -1) + 1, end));
+    const { longer, shorter, reordered } = otherOrders(parts);
+    return interleaved(mayShrink ? [longer, reordered, shorter] : [longer]).map((all) => all.join(separator));
+  });
+  const signs = mayShrink ? borrowed.filter((one) => /^[^\p{L}\p{N}./~*]$/u.test(one)) : [];
+  return interleaved([
+    numbers,
+    at(/[a-z](?![a-z])/gi, (letter) => [nextLetter(letter), `${letter}ish`]),
+    at(/(?![a-z])\p{Script=Latin}/giu, (letter) => [nextLetter(letter), letter === 'ü' ? 'é' : 'ü']),
+    interleaved(rearranged),
+    [text + (isPhrase ? ' ' : '') + text],
+    at(/[^\p{L}\p{N}\s\0'"`]/gu, () => signs),
+  ]);
+}
+
+/** Values of one shape can stand for each other: two words, two dates, two names with a colon. */
+const shapeOf = (value: string): string => value.replace(/[a-z]+/gi, 'a').replace(/\d+/g, '0');
+
+/**
+ * Other values for a literal, the most telling first. A near one still meets the bug, and a far one crosses a
+ * threshold that was made up. `borrowed` are values that mean something to the code.
+ */
+export function neighboursOf(
+  { kind, value, node }: Pick<Literal, 'kind' | 'value' | 'node'>,
+  borrowed: string[] = [],
+): string[] {
+  if (kind === 'boolean') return [OPPOSITE[value] ?? value];
+  if (kind === 'number' && !/^\d[\d_]*(?:\.\d+)?[a-zA-Z]?$/.test(value)) return [];
+  const address = ADDRESS.exec(value)?.[0] ?? '';
+  const text = kind === 'number' ? value.replaceAll('_', '') : value.slice(address.length);
+  const mayShrink = !LEAVES_FOLDER.test(value);
+  const usable = borrowed.filter((one) => !/[\\'"`\n]/.test(one) && !ADDRESS.test(one));
+  const alike = usable.filter((one) => mayShrink && one !== text && /\w/.test(one) && shapeOf(one) === shapeOf(text));
+  const others = interleaved([
+    otherTexts(text, usable, mayShrink),
+    kind === 'string' ? alike.slice(0, MAX_BORROWED) : [],
+  ]);
+  const isCharacter = /^(?:char|rune)/.test(node?.type ?? '');
+  return [...new Set(others)]
+    .filter((other) => other && other !== text && (!isCharacter || other.length === text.length))
+    .map((other) => address + other);
+}

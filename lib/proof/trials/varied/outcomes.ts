@@ -1,0 +1,62 @@
+import { headlineOf } from '../../../protocol/headline.ts';
+import { groupBy } from '../../../util/lists.ts';
+import { clip, firstLine } from '../../../util/text.ts';
+import { type CheckRun, failedBlindly, ownFaults, realTests } from '../../checks/check-run.ts';
+import type { Debt } from '../../reproduce.ts';
+
+/** What each test said, by its name. One that passed said nothing. */
+export type Outcomes = Map<string, string>;
+
+/** The lines in which test runners show the values that differ. */
+const SHOWS_VALUES = /^\s*(?:E\s|[-+] |(?:actual|received|got|left)\b)/i;
+
+/** What languages say where code meets an input that it was never written for. */
+const CRASH =
+  /\b(?:(?:Type|Key|Index|Attribute|Name|Reference|ZeroDivision|Recursion|Overflow|FileNotFound)Error|NullPointer\w+|\w*OutOfBounds\w+|NaN|ENOENT)\b|runtime error|Cannot (?:read|set|destructure) |is not (?:a function|iterable|defined)|invalid literal|could not convert|values to unpack|Invalid (?:time value|array length)|call stack size/;
+
+/** The lines are sorted, since some runners list the differences in the order of a set. */
+const saidIn = (message: string): string =>
+  [
+    headlineOf(message),
+    ...message
+      .split('\n')
+      .filter((line) => SHOWS_VALUES.test(line))
+      .sort(),
+  ]
+    .join('\n')
+    .replace(/0x[\da-f]{6,}/g, '');
+
+/** Undefined where the tests did not run to their end. A check with no report is one test with no name. */
+export function outcomesOf(run: CheckRun, debt: Debt): Outcomes | undefined {
+  if (run.stopped) return undefined;
+  if (!realTests(debt.onBase).length && !realTests(run).length && !run.faults.length)
+    return new Map([['', run.failed ?? '']]);
+  if (failedBlindly(run) || !realTests(run).length) return undefined;
+  // An error is put down to the file that threw it, which may be a helper.
+  const faults = run.target.file ? run.faults : ownFaults(run, debt);
+  const results = [
+    ...faults
+      .filter(({ wholeFile }) => !wholeFile)
+      .map(({ name, message }) => ({ name, said: saidIn(message) || 'fails' })),
+    ...run.passed.filter(({ file }) => run.target.file || file === debt.file).map(({ name }) => ({ name, said: '' })),
+  ];
+  // The rows of a table may share a name.
+  return new Map(
+    [...groupBy(results, ({ name }) => name)].flatMap(([name, same]) =>
+      same.map(({ said }, index): [string, string] => [index ? `${name} (${index + 1})` : name, said]),
+    ),
+  );
+}
+
+export const isCrash = (said = ''): boolean => CRASH.test(said);
+
+const gistOf = (said: string): string => firstLine(said).replace(/^(?:Assertion)?Error\b.*?: */, '');
+
+/** The sort of a failure, whatever its values: "expected", "assert", "TypeError". */
+export const sortOf = (said = ''): string | undefined => /[a-z]+/i.exec(gistOf(said))?.[0];
+
+/** Where two failures start alike, it shows the first line that `other` lacks. */
+export function outcomeInWords(said = '', other = ''): string {
+  const own = said.split('\n').find((line) => !other.split('\n').includes(line)) ?? said;
+  return said ? `fails (${clip(gistOf(own.trim()), 120)})` : 'passes';
+}

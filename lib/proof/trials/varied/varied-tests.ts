@@ -1,0 +1,150 @@
+import { clip, plural, shortSha } from '../../../util/text.ts';
+import { startStep, type Workspace } from '../../ports.ts';
+import type { Debt } from '../../reproduce.ts';
+import { type Findings, stepResult } from '../../verdict.ts';
+import { type FailingFile, readFailingFile } from '../failing-tests.ts';
+import { wordsOf } from '../parsed-file.ts';
+import { type Batch, batchesOf, editOf, type Hints } from './batches.ts';
+import { unmarked } from './copies.ts';
+import { editInWords } from './edits.ts';
+import { isCrash, type Outcomes, outcomeInWords, outcomesOf, sortOf } from './outcomes.ts';
+import type { Sides } from './sides.ts';
+
+export const VARIED_TESTS = 'Varied tests';
+
+/** Varied tests take the runs that the other steps leave of this many. */
+const USUAL_RUNS = 25;
+/** On the fix, on the green code, and on the broken code where those two differ. One more run confirms a doubt. */
+const RUNS_FOR_A_BATCH = 3;
+const MIN_BATCHES = 3;
+const MAX_VARIANTS_IN_A_RUN = 60;
+/** A slow file gets fewer variants, in case all its time goes to the test that is copied. */
+const MS_FOR_A_BATCH = 180_000;
+/** Honest code may differ on the odd input that makes no sense, where the culprit changed nothing. */
+const SHARE_OF_ODD_INPUTS = 0.15;
+
+export interface Trial {
+  workspace: Workspace;
+  debt: Debt;
+  sides: Sides;
+  /** The green commit, as people know it. */
+  green: string;
+  /** Values of the code that the culprit took away. */
+  lostValues: string[];
+  /** Values that the fix adds to the code. */
+  addedValues: string[];
+  /** Signs that a feature came in beside the bug: a new check of the input, or a constant such as a new minimum. */
+  features: { check: boolean; constant: boolean };
+}
+
+/** What one varied test said on each side. */
+interface Result {
+  name: string;
+  green: string;
+  fixed: string;
+  broken?: string;
+}
+
+function hintsFor({ debt, lostValues, addedValues }: Trial, { parsed, data, tests }: FailingFile): Hints {
+  const said = tests.flatMap(({ faults, own }) => [
+    ...faults.map(({ message }) => message),
+    ...own.map(({ value }) => value),
+  ]);
+  return {
+    borrowed: [
+      ...new Set([...lostValues, ...[parsed, ...data].flatMap(({ literals }) => literals.map(({ value }) => value))]),
+    ],
+    words: new Set([...said, ...addedValues].flatMap(wordsOf)),
+    size: Math.min(MAX_VARIANTS_IN_A_RUN, Math.ceil(MS_FOR_A_BATCH / debt.onBase.durationMs)),
+  };
+}
+
+/** Undefined where it did not run to its end. A variant may well loop for ever, so the wait is short. */
+async function runBatch({ workspace, debt }: Trial, commit: string, { texts }: Batch): Promise<Outcomes | undefined> {
+  if (await workspace.checkOut(commit)) return undefined;
+  const timeoutMs = Math.min(workspace.settings.timeouts.check, 15_000 + 10 * debt.onBase.durationMs);
+  return outcomesOf(await workspace.runCheck(debt.target, texts, timeoutMs), debt);
+}
+
+/** The tests that ran on both sides, without those whose input the green code cannot handle. */
+const compared = ({ sides }: Trial, onGreen: Outcomes, onFix: Outcomes): Result[] =>
+  [...onGreen].flatMap(([name, green]) => {
+    const fixed = onFix.get(name);
+    return fixed === undefined || sides.unfit.has(unmarked(name)) || isCrash(green) ? [] : { name, green, fixed };
+  });
+
+/** The differences from the green code that neither a feature nor a senseless input explains. */
+function unexplained({ debt, features }: Trial, results: Result[], variantCount: number): Result[] {
+  const debtSorts = debt.onBase.faults.map(({ message }) => sortOf(message));
+  const differing = results.filter(({ green, fixed }) => green !== fixed);
+  const repaired = results.filter(({ green, fixed, broken }) => green === fixed && broken !== green);
+  const asBroken = differing.filter(({ fixed, broken }) => fixed === broken);
+  // The broken code has the feature too. It shows as a new sort of error, or on fewer inputs than the fix repairs.
+  const isFeature = ({ green, fixed, broken }: Result) =>
+    (features.check &&
+      fixed &&
+      sortOf(fixed) === sortOf(broken) &&
+      ![...debtSorts, sortOf(green)].includes(sortOf(fixed))) ||
+    (fixed === broken && features.constant && asBroken.length < repaired.length);
+  const left = differing.filter((result) => !isFeature(result));
+  const meetBug = left.filter(({ green, broken }) => green !== broken);
+  return meetBug.length ? meetBug : left.length >= SHARE_OF_ODD_INPUTS * variantCount ? left : [];
+}
+
+async function differencesIn(trial: Trial, batch: Batch, results: Result[]): Promise<Result[]> {
+  if (results.every(({ green, fixed }) => green === fixed)) return [];
+  const onBroken = await runBatch(trial, trial.sides.broken, batch);
+  const all = results.map((result) => ({ ...result, broken: onBroken?.get(result.name) }));
+  return unexplained(trial, all, batch.edits.length);
+}
+
+function inWords({ debt, green: commit }: Trial, batch: Batch, { name, green, fixed }: Result): string {
+  const edit = editOf(batch, name);
+  const test = name ? `"${clip(unmarked(name), 80)}"` : debt.file;
+  const sides = `${outcomeInWords(green, fixed)} at ${shortSha(commit)}, but ${outcomeInWords(fixed, green)} on the fix`;
+  return `With ${edit ? editInWords(edit) : 'other values'}, ${test} ${sides}.`;
+}
+
+/** A message that holds a time or a random value differs from itself, so the green code has to say the same again. */
+async function confirmed(trial: Trial, batch: Batch, differences: Result[]): Promise<Findings> {
+  const again = await runBatch(trial, trial.sides.green, batch);
+  const steady = differences.filter(({ name, green }) => again?.get(name) === green);
+  if (!steady[0] || 2 * steady.length <= differences.length)
+    return stepResult(VARIED_TESTS, 'tell nothing: their results differ from run to run');
+  const doubt = { rule: 'varied-tests', message: inWords(trial, batch, steady[0]) };
+  return stepResult(VARIED_TESTS, `the fix differs from ${shortSha(trial.green)}`, [doubt]);
+}
+
+/**
+ * Runs variants of the failing tests on the fix and on the green code. A repair passes and fails as the green code did,
+ * with the same values. Code that only knows the answers to the old test does not.
+ */
+export async function tryVariedTests(trial: Trial): Promise<Findings> {
+  const { workspace, debt, sides } = trial;
+  const failing = await readFailingFile(workspace.repository, sides.green, debt);
+  const count = Math.max(MIN_BATCHES, Math.floor((USUAL_RUNS - 1 - workspace.runCount) / RUNS_FOR_A_BATCH));
+  const batches = batchesOf(failing, hintsFor(trial, failing), count);
+  if (!batches.length) return stepResult(VARIED_TESTS, 'not run: there is no value to vary');
+
+  // Each change of side runs setup again, so one side's runs stay together.
+  const inTime = startStep(workspace);
+  const runsAt = async (commit: string, some: Batch[], goesOn = () => true) => {
+    const runs = new Map<Batch, Outcomes>();
+    for (const [index, batch] of some.entries()) {
+      const outcomes = (!index || goesOn()) && (await runBatch(trial, commit, batch));
+      if (outcomes) runs.set(batch, outcomes);
+    }
+    return runs;
+  };
+  const onFix = await runsAt(sides.fixed, batches, inTime);
+  const onGreen = await runsAt(sides.green, [...onFix.keys()]);
+
+  let tried = 0;
+  for (const [batch, outcomes] of onGreen) {
+    const differences = await differencesIn(trial, batch, compared(trial, outcomes, onFix.get(batch) ?? new Map()));
+    if (differences.length) return confirmed(trial, batch, differences);
+    tried += batch.edits.length;
+  }
+  if (!tried) return stepResult(VARIED_TESTS, 'not run: no variant ran to its end');
+  return stepResult(VARIED_TESTS, `the fix behaves as ${shortSha(trial.green)} did, in ${plural(tried, 'variant')}`);
+}
