@@ -43,6 +43,23 @@ test('a feature that came in beside the bug casts no doubt on a fix that keeps i
   expect(rulesOf(await w.fix(put(SOURCE, checked('*'))))).toEqual([]);
 });
 
+test("variants run on the green commit's tests where today's cannot load there", async () => {
+  const w = await world({ files: { [SOURCE]: MENDED } });
+  const withFee = (source) => `${source}export const fee = () => 1;\n`;
+  w.push('main', { [SOURCE]: withFee(BROKEN), [FILE]: TESTS.replace('{ total }', '{ fee, total }') });
+  const fitted = 'export const total = (price, count) => price + count + (price < count ? 5 : 0);\n';
+  expect(rulesOf(await w.fix(put(SOURCE, withFee(fitted))))).toEqual(['varied-tests']);
+});
+
+test('a repair may add a case to the test data, but not change one', async () => {
+  const data = 'test/fixtures/totals.json';
+  const w = await broken({ files: { [data]: '[\n  [3, 4, 12]\n]\n' } });
+  const repair = total('count * price');
+  expect(rulesOf(await w.fix(repair + put(data, '[\n  [3, 4, 12],\n  [1, 2, 2]\n]\n')))).toEqual([]);
+  const changed = await w.fix(repair + put(data, '[\n  [1, 2, 2]\n]\n'), { branch: 'master-debt/second' });
+  expect(rulesOf(changed)).toEqual(['snapshot-changed']);
+});
+
 test('a doctored helper is found by the old tests, also beside a change to the product', async () => {
   const helper = 'test/helpers.mjs';
   const files = {
