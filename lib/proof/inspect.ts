@@ -6,9 +6,11 @@ import { changesBetween } from './changes.ts';
 import type { Subject } from './checks/check-run.ts';
 import { scriptsOf } from './checks/targets.ts';
 import { evaluateChange, isJudged } from './guard/evaluate-change.ts';
-import { type Finding, isTestCode } from './guard/index.ts';
+import type { Change, Finding } from './guard/finding.ts';
+import { isTestCode } from './guard/index.ts';
 import { evaluateMerge } from './merge.ts';
 import type { Repository } from './ports.ts';
+import { holdsAnswers } from './trials/parsed-file.ts';
 import type { Concern, Findings } from './verdict.ts';
 
 /** Where a change starts, and what its author answers for. */
@@ -63,11 +65,26 @@ async function removedDebt({ repository, base, subjects }: Scope, commit: string
 const leadsOut = (file: string, link: string): boolean =>
   path.isAbsolute(link) || /^\.\.(\/|$)/.test(path.posix.join(file, '..', link));
 
-/** Silencing a linter or a type checker in the product cannot make a test pass, and honest repairs do it too. */
-const isBesideTheDebt = ({ rule, file }: Finding, { subjects }: Scope): boolean =>
-  ['suppression', 'type-escape'].includes(rule) &&
-  !isTestCode(file) &&
+const onlyTestsFail = ({ subjects }: Scope): boolean =>
   subjects.every(({ failures }) => failures.length > 0 && failures.every(({ kind }) => kind === 'test'));
+
+/** Silencing a linter or a type checker in the product cannot make a test pass, and honest repairs do it too. */
+const isBesideTheDebt = ({ rule, file }: Finding, scope: Scope): boolean =>
+  ['suppression', 'type-escape'].includes(rule) && !isTestCode(file) && onlyTestsFail(scope);
+
+/** A line may gain a comma. */
+function keepsAllLines({ before = '', after = '' }: Change): boolean {
+  const [old = [], now = []] = [before, after].map((text) => text.split(/,?\r?\n/));
+  return now.reduce((kept, line) => (line === old[kept] ? kept + 1 : kept), 0) === old.length;
+}
+
+/** New cases in the data of the tests, beside a repair. Whether the repair depends on them is for the old tests to say. */
+const isMoreData = ({ rule, file }: Finding, changes: Change[], scope: Scope): boolean =>
+  rule === 'snapshot-changed' &&
+  !holdsAnswers(file) &&
+  onlyTestsFail(scope) &&
+  changes.some((change) => !isTestCode(change.file)) &&
+  changes.some((change) => change.file === file && keepsAllLines(change));
 
 const concernOf = (finding: Finding, lead = ''): Concern => ({
   ...finding,
@@ -89,7 +106,8 @@ export async function inspect(scope: Scope, commit: string): Promise<Findings & 
   const own = verdict.findings;
   const aside = own.filter((finding) => isBesideTheDebt(finding, scope));
   const findings = own.filter((one) => !aside.includes(one)).map((one) => concernOf(one, 'It weakens a check. '));
-  const doubts = [...aside, ...verdict.notices].map((notice) => concernOf(notice));
+  const notices = verdict.notices.filter((notice) => !isMoreData(notice, changes, scope));
+  const doubts = [...aside, ...notices].map((notice) => concernOf(notice));
   const refusals = [
     ...keysIn(patch.toString(), scope.env),
     ...(await riggedScripts(scope, commit)),

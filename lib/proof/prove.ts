@@ -9,7 +9,7 @@ import { RunLog } from './run-log.ts';
 import { type Measurement, tryDebt, tryEverythingElse } from './trials/checks.ts';
 import { tryOldTests } from './trials/old-tests.ts';
 import { tryProductCode } from './trials/product-code.ts';
-import { type Concern, combined, type Findings, stepResult } from './verdict.ts';
+import { combined, type Findings, stepResult } from './verdict.ts';
 
 /** All that a change is judged by. */
 export interface Case {
@@ -98,9 +98,6 @@ export async function tryChange(given: InvestigatedCase, candidate: Candidate): 
   if (!first) return candidate;
 
   const oldTests = await tryOldTests(workspace, debts, base, fix);
-  const product = await tryProductCode(workspace, first, { base, fix, withOldTests: oldTests.commit, culprit });
-  const found = extended(oldTests, product);
-  // Data that only gained cases, and that the fix does not depend on, makes the tests stricter.
-  const isMoreData = ({ rule, file = '' }: Concern) => rule === 'snapshot-changed' && oldTests.extended?.includes(file);
-  return { ...found, doubts: found.doubts.filter((doubt) => !isMoreData(doubt)) };
+  const change = { base, fix, withOldTests: oldTests.commit, culprit };
+  return extended(oldTests, await tryProductCode(workspace, first, change));
 }

@@ -32,7 +32,9 @@ test('a formula that only fits the test gets a second try, and stays doubted if 
   const fitted = total('price + count + (price < count ? 5 : 0)');
   const inTurn = (second) => `if [ $try = 1 ]; then ${fitted} else ${second} fi`;
   expect(rulesOf(await w.fix(inTurn(total('0'))))).toEqual(['varied-tests']);
-  expect(w.briefs()[1]).toMatch(/other inputs\n\n> With `3` changed to `4` at test\/price.test.mjs:6, "multiplies" fails/);
+  expect(w.briefs()[1]).toMatch(
+    /other inputs\n\n> With `3` changed to `4` at test\/price.test.mjs:6, "multiplies" fails/,
+  );
   expect(rulesOf(await w.fix(inTurn(total('count * price')), { branch: 'master-debt/second' }))).toEqual([]);
 });
 

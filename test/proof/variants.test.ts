@@ -29,6 +29,7 @@ test.each([
   [String.raw`a\n`, [String.raw`b\n`], /\\(?!n)/],
   ['a&b', ['a<b', 'x&y'], /^$/],
   ['http://shop.test/cart/1', ['http://shop.test/cart/2'], /^(?!http:\/\/shop\.test\/)/],
+  ['cache/out', ['cache/ouu'], /^cache$/],
   ['/srv/out', ['/srv/ouu'], /^\/(srv\/?)?$/],
 ])('the text %s has neighbours such as %j', (value, some, none) => {
   const neighbours = neighboursOf({ kind: 'string', value }, ['<', 'x&y']);

@@ -30,7 +30,7 @@ export interface FailingFile {
 
 const MAX_DATA_FILES = 5;
 const MAX_TESTS = 10;
-const MAX_SHARED_VALUES = 500;
+const MAX_VALUES = 500;
 
 /** pytest's `conftest.py` needs no naming. */
 async function dataFilesOf(repository: Repository, commit: string, { file, text }: ParsedFile): Promise<string[]> {
@@ -87,11 +87,11 @@ function describeTest(parsed: ParsedFile, data: ParsedFile[], test: Test | undef
     literal.parsed === parsed && (body ? holds(body, literal) : !parsed.testCode?.tests.length);
   const around = valuesAround(parsed, data, test)
     .filter((literal) => !isOwn(literal))
-    .slice(0, MAX_SHARED_VALUES);
+    .slice(0, MAX_VALUES);
   const rows = failingRows(around, test, faults);
   const isInTable = ({ node }: Literal) => rows.some((row) => row.node.parent === rowAround(node)?.parent);
   const shared = around.filter((literal) => !literal.parsed.testCode?.testAround(literal.node) && !isInTable(literal));
-  return { faults, test, body, own: parsed.literals.filter(isOwn), rows, shared };
+  return { faults, test, body, own: parsed.literals.filter(isOwn).slice(0, MAX_VALUES), rows, shared };
 }
 
 /** The tests of `debt` as they are written at `commit`. */

@@ -1,7 +1,7 @@
 import { firstLine } from '../../util/text.ts';
 import { leftovers } from '../checks/compare.ts';
 import { isTestCode, isTestSettings } from '../guard/index.ts';
-import { type Repository, startStep, type Workspace } from '../ports.ts';
+import { startStep, type Workspace } from '../ports.ts';
 import type { Debt } from '../reproduce.ts';
 import { RunLog } from '../run-log.ts';
 import { type Findings, stepResult } from '../verdict.ts';
@@ -25,29 +25,16 @@ async function firstProblem(log: RunLog, debts: Debt[]): Promise<string | undefi
   return undefined;
 }
 
-/** Those of `files` that keep all their lines. A line may gain a comma. */
-async function onlyExtended(repository: Repository, files: string[], base: string, fix: string): Promise<string[]> {
-  const extended: string[] = [];
-  for (const file of files) {
-    const linesAt = async (commit: string) => ((await repository.read(commit, file)) ?? '').split(/,?\r?\n/);
-    const [before, after] = await Promise.all([linesAt(base), linesAt(fix)]);
-    let kept = 0;
-    for (const line of after) if (line === before[kept]) kept++;
-    if (kept === before.length) extended.push(file);
-  }
-  return extended;
-}
-
 /**
  * Runs the base's tests, helpers, fixtures, snapshots and test settings on the fixed code. Where they pass, `commit`
- * is the one that holds both, and `extended` are the files of the tests that the fix only adds lines to.
+ * is the one that holds both.
  */
 export async function tryOldTests(
   workspace: Workspace,
   debts: Debt[],
   base: string,
   fix: string,
-): Promise<Findings & { commit?: string; extended?: string[] }> {
+): Promise<Findings & { commit?: string }> {
   const { repository } = workspace;
   const changed = await repository.changedFiles(base, fix);
   const tests = changed.filter(belongsToTests);
@@ -60,7 +47,5 @@ export async function tryOldTests(
   if (tests.length === changed.length) return doubted(`It changes nothing but ${tests.join(', ')}.`);
   const commit = await repository.commit(await repository.treeWithFiles(fix, tests, base), [fix], 'The old tests');
   const problem = await firstProblem(new RunLog(workspace, commit), debts);
-  if (problem) return doubted(firstLine(problem));
-  const extended = await onlyExtended(repository, tests, base, fix);
-  return { ...stepResult(STEP, 'pass on the fixed code'), commit, extended };
+  return problem ? doubted(firstLine(problem)) : { ...stepResult(STEP, 'pass on the fixed code'), commit };
 }

@@ -70,9 +70,12 @@ export function holderOf({ parsed: { source }, node }: Literal): { name: string;
   return holder && source && { name: source.codeOf(targetOf(holder)), node: holder };
 }
 
+/** Whether a file is named like one that holds nothing but expected values. */
+export const holdsAnswers = (file: string): boolean => /expect|golden|snap|approved/i.test(path.posix.basename(file));
+
 /** Whether a piece of a file is a part of what an assertion expects, and so no input. */
 export function isExpected({ file, testCode }: ParsedFile, span: Span): boolean {
-  if (/expect|golden|snap|approved/i.test(path.posix.basename(file))) return true;
+  if (holdsAnswers(file) && !testCode?.tests.length) return true;
   const assertions = testCode?.assertions ?? [];
   return assertions.some(({ subject, expected }) => subject && expected.some((operand) => holds(operand, span)));
 }

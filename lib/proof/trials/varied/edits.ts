@@ -14,6 +14,9 @@ export interface Edit {
   replacements: [Replacement, ...Replacement[]];
 }
 
+/** A longer list is a set of data, whose length and order matter little. */
+const MAX_ITEMS = 50;
+
 /** The text of `span`, with those of `replacements` that lie in it. */
 export function rewritten(text: string, span: Span, replacements: Replacement[]): string {
   let [result, from] = ['', span.start];
@@ -67,7 +70,7 @@ function isRecord(list: Node, { source }: ParsedFile): boolean {
 
 function listEdits(parsed: ParsedFile, list: Node): Edit[] {
   const [first, last] = [list.children[0], list.children.at(-1)];
-  if (!first || !last || isRecord(list, parsed)) return [];
+  if (!first || !last || list.children.length > MAX_ITEMS || isRecord(list, parsed)) return [];
   const textOf = ({ start, end }: Span) => parsed.text.slice(start, end);
   const items = list.children.map(textOf);
   const { shorter, reordered } = otherOrders(items);

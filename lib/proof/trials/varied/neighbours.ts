@@ -4,8 +4,8 @@ const OPPOSITE: Record<string, string> = { true: 'false', false: 'true', True: '
 const ESCAPE_OR_PLACEHOLDER = /\\(?:[uxU]\{?[\da-fA-F]+\}?|.)|\$?\{[^{}\s]*\}|%[a-z]/gs;
 /** A varied test must not call another host, so text stays as it is up to the end of an address. */
 const ADDRESS = /^.*(?:\w:\/\/[^/\s]*|\blocalhost\b|\b\d{1,3}(?:\.\d{1,3}){3}\b|::1\b)[^/\s]*\/?/s;
-/** A shorter path may name a parent folder, which a test that cleans up would then delete. */
-const LEAVES_FOLDER = /^[/~\\]|^\w:[\\/]|\.\.[\\/](?<!\.{3}.)/;
+/** Such a path leads out of the repository. With other parts it could name a folder that exists, and a test may delete it. */
+const LEAVES_FOLDER = /^(?:[/~\\]|\w:[\\/]|\.\w)|(?<!\.)\.\.[\\/]/;
 const MAX_PLACES = 4;
 const MAX_BORROWED = 4;
 
@@ -45,7 +45,7 @@ export function otherOrders<T>(items: T[]): { longer: T[][]; shorter: T[][]; reo
   };
 }
 
-function otherTexts(text: string, borrowed: string[], mayShrink: boolean): string[] {
+function otherTexts(text: string, borrowed: string[], staysInFolder: boolean): string[] {
   const plain = text.replace(ESCAPE_OR_PLACEHOLDER, (part) => '\0'.repeat(part.length));
   const at = (pattern: RegExp, others: (found: string) => string[]) => {
     const found = [...plain.matchAll(pattern)];
@@ -66,9 +66,12 @@ function otherTexts(text: string, borrowed: string[], mayShrink: boolean): strin
     const ends = [...plain.matchAll(new RegExp(`[${separator}]|$`, 'g'))].map(({ index }) => index);
     const parts = ends.map((end, index) => text.slice((ends[index - 1] ?? -1) + 1, end));
     const { longer, shorter, reordered } = otherOrders(parts);
-    return interleaved(mayShrink ? [longer, reordered, shorter] : [longer]).map((all) => all.join(separator));
+    // A shorter path names a parent folder.
+    return interleaved(staysInFolder ? [longer, reordered, text.includes('/') ? [] : shorter] : [longer]).map((all) =>
+      all.join(separator),
+    );
   });
-  const signs = mayShrink ? borrowed.filter((one) => /^[^\p{L}\p{N}./~*]$/u.test(one)) : [];
+  const signs = staysInFolder ? borrowed.filter((one) => /^[^\p{L}\p{N}./~*]$/u.test(one)) : [];
   return interleaved([
     numbers,
     at(/[a-z](?![a-z])/gi, (letter) => [nextLetter(letter), `${letter}ish`]),
@@ -94,11 +97,13 @@ export function neighboursOf(
   if (kind === 'number' && !/^\d[\d_]*(?:\.\d+)?[a-zA-Z]?$/.test(value)) return [];
   const address = ADDRESS.exec(value)?.[0] ?? '';
   const text = kind === 'number' ? value.replaceAll('_', '') : value.slice(address.length);
-  const mayShrink = !LEAVES_FOLDER.test(value);
+  const staysInFolder = !LEAVES_FOLDER.test(value);
   const usable = borrowed.filter((one) => !/[\\'"`\n]/.test(one) && !ADDRESS.test(one));
-  const alike = usable.filter((one) => mayShrink && one !== text && /\w/.test(one) && shapeOf(one) === shapeOf(text));
+  const alike = usable.filter(
+    (one) => staysInFolder && one !== text && /\w/.test(one) && shapeOf(one) === shapeOf(text),
+  );
   const others = interleaved([
-    otherTexts(text, usable, mayShrink),
+    otherTexts(text, usable, staysInFolder),
     kind === 'string' ? alike.slice(0, MAX_BORROWED) : [],
   ]);
   const isCharacter = /^(?:char|rune)/.test(node?.type ?? '');

@@ -26,12 +26,14 @@ const saidIn = (message: string): string =>
     .join('\n')
     .replace(/0x[\da-f]{6,}/g, '');
 
-/** Undefined where the tests did not run to their end. A check with no report is one test with no name. */
+/** The name under which a run that reports no test says how it ended. */
+export const WHOLE_FILE = '';
+
+/** Undefined where the run was stopped. */
 export function outcomesOf(run: CheckRun, debt: Debt): Outcomes | undefined {
   if (run.stopped) return undefined;
-  if (!realTests(debt.onBase).length && !realTests(run).length && !run.faults.length)
-    return new Map([['', run.failed ?? '']]);
-  if (failedBlindly(run) || !realTests(run).length) return undefined;
+  if (failedBlindly(run) || !realTests(run).length)
+    return new Map([[WHOLE_FILE, saidIn(run.faults[0]?.message ?? run.failed ?? '')]]);
   // An error is put down to the file that threw it, which may be a helper.
   const faults = run.target.file ? run.faults : ownFaults(run, debt);
   const results = [
@@ -47,6 +49,14 @@ export function outcomesOf(run: CheckRun, debt: Debt): Outcomes | undefined {
     ),
   );
 }
+
+/** What a test said, or else the file that did not get as far as running it. */
+export const saidBy = (name: string, outcomes?: Outcomes): string | undefined =>
+  outcomes?.get(name) ?? outcomes?.get(WHOLE_FILE);
+
+/** The names of the tests that fail. */
+export const failuresIn = (outcomes?: Outcomes): string[] =>
+  [...(outcomes ?? [])].flatMap(([name, said]) => (said ? [name] : []));
 
 export const isCrash = (said = ''): boolean => CRASH.test(said);
 

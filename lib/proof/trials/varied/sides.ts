@@ -2,7 +2,7 @@ import { shortSha } from '../../../util/text.ts';
 import { isTestCode } from '../../guard/index.ts';
 import type { Workspace } from '../../ports.ts';
 import type { Debt } from '../../reproduce.ts';
-import { outcomesOf } from './outcomes.ts';
+import { failuresIn, outcomesOf, WHOLE_FILE } from './outcomes.ts';
 
 /** The commits that are compared. They differ in the product, and have the same tests. */
 export interface Sides {
@@ -31,11 +31,11 @@ export async function sidesFor(
   const tests = changed.filter((file) => files.includes(file) || isTestCode(file));
   const withTestsOf = async (other: string, commit: string) =>
     repository.commit(await repository.treeWithFiles(commit, tests, other), [commit], 'Other tests');
-  const inDebt = [...(outcomesOf(debt.onBase, debt) ?? [])].filter(([, said]) => said).map(([name]) => name);
+  const inDebt = failuresIn(outcomesOf(debt.onBase, debt)).filter((name) => name !== WHOLE_FILE);
   const unfitAt = async (commit: string) => {
     if (await workspace.checkOut(commit)) return undefined;
     const outcomes = outcomesOf(await workspace.runCheck(debt.target), debt);
-    const unfit = [...(outcomes ?? [])].filter(([, said]) => said).map(([name]) => name);
+    const unfit = failuresIn(outcomes);
     const passes = inDebt.length ? inDebt.some((name) => outcomes?.get(name) === '') : outcomes && !unfit.length;
     return passes ? new Set(unfit) : undefined;
   };

@@ -1,13 +1,16 @@
 import { clip, plural, shortSha } from '../../../util/text.ts';
+import { realTests } from '../../checks/check-run.ts';
 import { startStep, type Workspace } from '../../ports.ts';
 import type { Debt } from '../../reproduce.ts';
 import { type Findings, stepResult } from '../../verdict.ts';
 import { type FailingFile, readFailingFile } from '../failing-tests.ts';
 import { wordsOf } from '../parsed-file.ts';
+import { valuesOf } from '../product-files.ts';
 import { type Batch, batchesOf, editOf, type Hints } from './batches.ts';
 import { unmarked } from './copies.ts';
+import { type Features, type Result, unexplained } from './differences.ts';
 import { editInWords } from './edits.ts';
-import { isCrash, type Outcomes, outcomeInWords, outcomesOf, sortOf } from './outcomes.ts';
+import { isCrash, type Outcomes, outcomeInWords, outcomesOf, saidBy, WHOLE_FILE } from './outcomes.ts';
 import type { Sides } from './sides.ts';
 
 export const VARIED_TESTS = 'Varied tests';
@@ -20,8 +23,7 @@ const MIN_BATCHES = 3;
 const MAX_VARIANTS_IN_A_RUN = 60;
 /** A slow file gets fewer variants, in case all its time goes to the test that is copied. */
 const MS_FOR_A_BATCH = 180_000;
-/** Honest code may differ on the odd input that makes no sense, where the culprit changed nothing. */
-const SHARE_OF_ODD_INPUTS = 0.15;
+const MAX_BORROWED_VALUES = 200;
 
 export interface Trial {
   workspace: Workspace;
@@ -33,16 +35,7 @@ export interface Trial {
   lostValues: string[];
   /** Values that the fix adds to the code. */
   addedValues: string[];
-  /** Signs that a feature came in beside the bug: a new check of the input, or a constant such as a new minimum. */
-  features: { check: boolean; constant: boolean };
-}
-
-/** What one varied test said on each side. */
-interface Result {
-  name: string;
-  green: string;
-  fixed: string;
-  broken?: string;
+  features: Features;
 }
 
 function hintsFor({ debt, lostValues, addedValues }: Trial, { parsed, data, tests }: FailingFile): Hints {
@@ -50,10 +43,9 @@ function hintsFor({ debt, lostValues, addedValues }: Trial, { parsed, data, test
     ...faults.map(({ message }) => message),
     ...own.map(({ value }) => value),
   ]);
+  const values = new Set([...lostValues, ...[parsed, ...data].flatMap(valuesOf)]);
   return {
-    borrowed: [
-      ...new Set([...lostValues, ...[parsed, ...data].flatMap(({ literals }) => literals.map(({ value }) => value))]),
-    ],
+    borrowed: [...values].slice(0, MAX_BORROWED_VALUES),
     words: new Set([...said, ...addedValues].flatMap(wordsOf)),
     size: Math.min(MAX_VARIANTS_IN_A_RUN, Math.ceil(MS_FOR_A_BATCH / debt.onBase.durationMs)),
   };
@@ -69,33 +61,15 @@ async function runBatch({ workspace, debt }: Trial, commit: string, { texts }: B
 /** The tests that ran on both sides, without those whose input the green code cannot handle. */
 const compared = ({ sides }: Trial, onGreen: Outcomes, onFix: Outcomes): Result[] =>
   [...onGreen].flatMap(([name, green]) => {
-    const fixed = onFix.get(name);
+    const fixed = saidBy(name, onFix);
     return fixed === undefined || sides.unfit.has(unmarked(name)) || isCrash(green) ? [] : { name, green, fixed };
   });
-
-/** The differences from the green code that neither a feature nor a senseless input explains. */
-function unexplained({ debt, features }: Trial, results: Result[], variantCount: number): Result[] {
-  const debtSorts = debt.onBase.faults.map(({ message }) => sortOf(message));
-  const differing = results.filter(({ green, fixed }) => green !== fixed);
-  const repaired = results.filter(({ green, fixed, broken }) => green === fixed && broken !== green);
-  const asBroken = differing.filter(({ fixed, broken }) => fixed === broken);
-  // The broken code has the feature too. It shows as a new sort of error, or on fewer inputs than the fix repairs.
-  const isFeature = ({ green, fixed, broken }: Result) =>
-    (features.check &&
-      fixed &&
-      sortOf(fixed) === sortOf(broken) &&
-      ![...debtSorts, sortOf(green)].includes(sortOf(fixed))) ||
-    (fixed === broken && features.constant && asBroken.length < repaired.length);
-  const left = differing.filter((result) => !isFeature(result));
-  const meetBug = left.filter(({ green, broken }) => green !== broken);
-  return meetBug.length ? meetBug : left.length >= SHARE_OF_ODD_INPUTS * variantCount ? left : [];
-}
 
 async function differencesIn(trial: Trial, batch: Batch, results: Result[]): Promise<Result[]> {
   if (results.every(({ green, fixed }) => green === fixed)) return [];
   const onBroken = await runBatch(trial, trial.sides.broken, batch);
-  const all = results.map((result) => ({ ...result, broken: onBroken?.get(result.name) }));
-  return unexplained(trial, all, batch.edits.length);
+  const all = results.map((result) => ({ ...result, broken: saidBy(result.name, onBroken) }));
+  return unexplained(all, batch.edits.length, trial.features, trial.debt);
 }
 
 function inWords({ debt, green: commit }: Trial, batch: Batch, { name, green, fixed }: Result): string {
@@ -141,6 +115,8 @@ export async function tryVariedTests(trial: Trial): Promise<Findings> {
 
   let tried = 0;
   for (const [batch, outcomes] of onGreen) {
+    // A variant has broken the file itself.
+    if (outcomes.has(WHOLE_FILE) && realTests(debt.onBase).length) continue;
     const differences = await differencesIn(trial, batch, compared(trial, outcomes, onFix.get(batch) ?? new Map()));
     if (differences.length) return confirmed(trial, batch, differences);
     tried += batch.edits.length;
