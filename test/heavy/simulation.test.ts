@@ -22,6 +22,7 @@ it('keeps every promise over 300 seeds, which between them reach every state', a
     'joined a fix',
     'needs-decision',
     'runner down',
+    'run in pieces',
     'several projects paid',
     'held by the total',
     'pull request fixed',

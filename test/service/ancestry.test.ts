@@ -61,6 +61,23 @@ describe('order', () => {
     expect(await s.status(A.file)).toBe('watching');
   });
 
+  it.each([0, 1, 2, 3])(
+    'finds room for a late run between two commits of one time, after %i others',
+    async (others) => {
+      const s = story();
+      let last;
+      for (let number = 1; number <= others + 1; number++) {
+        last = child(last, number, 1);
+        await s.report([], atTip(last));
+      }
+      const late = child(last, 8, 1);
+      const head = child(late, 9, 1);
+      await s.report([A], atTip(head));
+      await s.report([], { commit: late, tip: head.sha });
+      expect(await s.status(A.file)).toBe('watching');
+    },
+  );
+
   it('keeps the place of a commit that is run again, though its time has moved with the clock', async () => {
     const s = story();
     await s.report([], { commit: commit(1) });

@@ -1,4 +1,5 @@
 import { reportSchema } from '../../lib/protocol/requests.ts';
+import { PIECE } from '../../lib/service/ingest/pieces.ts';
 import { admitRun } from '../../lib/service/ingest/rate-limit.ts';
 import { classifyReport, triage } from '../../lib/service/ingest/triage.ts';
 import { finishJob, startJob } from '../../lib/service/jobs/jobs.ts';
@@ -6,6 +7,18 @@ import { reportDrop } from '../../lib/service/landing/drops.ts';
 import { act } from '../../lib/service/schedule/act.ts';
 import { takeDue } from './host.ts';
 import { FILES, repository } from './repository.ts';
+
+/** A real request holds less than a piece, so a report that is larger comes in pages. */
+function pagesOf({ failures, passedOnRetry, ...rest }) {
+  const total = Math.ceil(failures.length / PIECE.files);
+  if (total <= 1) return [{ failures, passedOnRetry, ...rest }];
+  return Array.from({ length: total }, (_, index) => ({
+    ...rest,
+    failures: failures.slice(index * PIECE.files, (index + 1) * PIECE.files),
+    passedOnRetry: index === 0 ? passedOnRetry : undefined,
+    page: { index: index + 1, total },
+  }));
+}
 
 /** One project's CI, workers and people. Each function starts at most one process and returns whether it did. */
 export function actors(w, team) {
@@ -18,6 +31,8 @@ export function actors(w, team) {
   const breaksAtRun = random.pick([0, 1, 1]);
   const unsent = [];
   let runCount = 0;
+
+  const askingNow = () => ({ askedAt: ++clock.now, tip: repo.head, isQueueEmpty: referee.queuedRuns.size === 0 });
 
   function changeCode() {
     const { broken } = repo;
@@ -48,7 +63,7 @@ export function actors(w, team) {
       partial: [{ failures: half(1), partial: true }],
     }[shape];
     const run = { name: `run-${++runCount}`, check, commit, shape, failures };
-    run.parts = bodies.map((body) => ({
+    run.parts = bodies.flatMap(pagesOf).map((body) => ({
       run,
       report: reportSchema.parse({ v: 1, check, commit: repo.described(commit), ...body }),
     }));
@@ -70,7 +85,7 @@ export function actors(w, team) {
     const part = takeDue(w, unsent);
     if (!part) return false;
     const { run } = part;
-    const asking = { askedAt: ++clock.now, tip: repo.head };
+    const asking = askingNow();
     Object.assign(part, { sent: true, firstSentAt: part.firstSentAt ?? clock.now, endedAt: undefined });
     run.wasOvertaken ||= run.commit !== repo.head;
     const report = { ...part.report, tip: repo.tip() };
@@ -92,7 +107,7 @@ export function actors(w, team) {
     const failures = FILES.flatMap((file) => ['first', 'second', 'flaky'].map((name) => repo.failureOf(file, name)));
     const commit = repo.described((w.without === 'the right base' && base.parent) || base);
     const report = reportSchema.parse({ v: 1, check, branch: 'all', failures, commit, tip: repo.tip() });
-    const asking = { askedAt: ++clock.now, tip: repo.head };
+    const asking = askingNow();
     team.start(
       'classify',
       (service) => classifyReport(service, project, report),

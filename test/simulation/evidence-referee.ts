@@ -36,9 +36,10 @@ export function evidenceReferee(runs, project, coverage) {
 
   return {
     /** No new failure is excused. `tip` is the head of the default branch when the branch asked. */
-    onVerdict(run, { askedAt, tip }, { preExisting = [] }) {
+    onVerdict(run, { askedAt, tip, isQueueEmpty }, { preExisting = [] }) {
       const history = sentOnMain(run.check);
-      const newest = undisputed(history, askedAt);
+      // A large run is acknowledged before it is applied.
+      const newest = isQueueEmpty ? undisputed(history, askedAt) : undefined;
       const isBaseKnown = history.some(
         (other) =>
           other.commit === run.commit &&

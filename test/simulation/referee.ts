@@ -26,6 +26,7 @@ export function referee(w, team, project) {
   const publishedEvents = new Set();
   const postedAt = new Map();
   const runs = [];
+  const queuedRuns = new Set();
   const { onVerdict, checkFinalEvidence } = evidenceReferee(runs, project, coverage);
 
   const names = (part, file) => part.report.failures.filter((failure) => failure.file === file).map(({ name }) => name);
@@ -113,6 +114,12 @@ export function referee(w, team, project) {
     if (after?.state.joined) coverage.add('joined a fix');
   }
 
+  function onMarker(marker, key) {
+    if (marker?.queued) queuedRuns.add(key);
+    else queuedRuns.delete(key);
+    if (marker?.queued?.cursor) coverage.add('run in pieces');
+  }
+
   function onCapacity(before, { reservations, spentByDay }) {
     for (const [day, usd] of Object.entries(before?.spentByDay ?? {}))
       assert(spentByDay[day] >= usd, 'spending was forgotten');
@@ -172,6 +179,7 @@ export function referee(w, team, project) {
   return {
     runs,
     jobs,
+    queuedRuns,
     bills,
     onVerdict,
 
@@ -179,6 +187,7 @@ export function referee(w, team, project) {
       if (kind === 'file') onDebt(contentOf(before), contentOf(after), (before ?? after)?.sk);
       if (kind === 'task') onTask(contentOf(before), contentOf(after));
       if (kind === 'books') onCapacity(contentOf(before), contentOf(after));
+      if (kind === 'unfinished') onMarker(contentOf(after), (before ?? after)?.sk);
       if (kind === 'rate') assert(after.members.size <= project.runsPerMinute, 'too many runs were admitted');
       if (kind === 'run') assert(!before || before.arrival === after.arrival, 'a stored report was changed');
       if (kind === 'newest')
@@ -258,14 +267,19 @@ export function referee(w, team, project) {
         'an event was lost',
       );
 
+      const spentToday = (await w.store.query('books')).map(
+        (row) => contentOf(row).spentByDay[dayOf(w.clock.now)] ?? 0,
+      );
+      const isTotalUsedUp = sum(spentToday) + budget.perJobUsd > (project.totalPerDayUsd ?? Infinity);
       for (const { file, status, seen, reason } of team.overview.files) {
         assert(
           status !== 'fixing' && (status !== 'watching' || seen < project.confirmCount || /pruneAfter/.test(reason)),
           `${file} is stuck in ${status}`,
         );
-        if (/totalPerDayUsd/.test(reason)) coverage.add('held by the total');
-        if (status === 'queued')
-          assert.match(reason, /paused|budget|open fixes|maxOpenCards|one cause|cannot start/, `${file}: ${reason}`);
+        // The stored tracker does not follow what other projects spend, so its reason may be behind.
+        if (status === 'queued' && isTotalUsedUp) coverage.add('held by the total');
+        else if (status === 'queued')
+          assert.match(reason, /paused|perDayUsd|open fixes|maxOpenCards|one cause|cannot start/, `${file}: ${reason}`);
       }
       for (const { id } of offered) {
         const cards = [...team.cards.values()];

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { PAGE } from '../../lib/adapters/ledger/store.ts';
+import { PIECE } from '../../lib/service/ingest/pieces.ts';
 import { actors } from './actors.ts';
 import { host } from './host.ts';
 import { pullRequests } from './pull-requests.ts';
@@ -11,6 +13,12 @@ const MINUTE = 60_000;
 
 async function steps({ clock }, most = Number.POSITIVE_INFINITY) {
   for (let count = 0; count < most && (await clock.step()); count++);
+}
+
+async function nextPass(w, tick) {
+  w.clock.now += 11 * MINUTE;
+  tick();
+  await steps(w);
 }
 
 async function storm(w, casts, { deliverMessage, deliverEvent, tick, outage }) {
@@ -61,9 +69,15 @@ async function storm(w, casts, { deliverMessage, deliverEvent, tick, outage }) {
 }
 
 /** Reports that race may be put in the wrong order. One run of the head must mend that, whatever comes late after it. */
-async function closingRun(w, { repo, unsent, sendReport, queueRun, askAboutOldFailures }) {
+async function closingRun(w, cast, { deliverMessage, tick }) {
+  const { team, repo, unsent, sendReport, queueRun, askAboutOldFailures } = cast;
   const sendAll = async () => {
     for (; unsent.length > 0; w.clock.now += MINUTE) while (sendReport()) await steps(w);
+    for (let passes = 0; team.referee.queuedRuns.size > 0; passes++) {
+      assert(passes < 60, 'a run never leaves the queue');
+      if (passes > 0) await nextPass(w, tick);
+      while (deliverMessage()) await steps(w);
+    }
   };
   await sendAll();
   const { hasAncestry, head } = repo;
@@ -86,29 +100,39 @@ async function comeToRest(w, casts, { deliverMessage, tick }) {
   for (let quiet = 0, passes = 0; quiet < 2; passes++) {
     assert(passes < 60, 'the service never comes to rest');
     while (anyMove()) await steps(w);
-    w.clock.now += 11 * MINUTE;
-    tick();
-    await steps(w);
+    await nextPass(w, tick);
     quiet = w.messages.length > 0 || casts.some(isBusy) || casts.some(owesSweep) ? 0 : quiet + 1;
   }
   assert.deepEqual(w.troubles, [], 'the service logged errors with no fault to cause them');
 }
 
-/** Plays one seed: a storm of work and faults, then calm. Throws at the first broken promise. */
-export async function simulate(seed, options) {
-  const w = world(seed, options);
+async function play(w, seed) {
   const casts = w.teams.map((team) => actors(w, team));
   if (seed % 3 === 0) w.teams[0].pullRequests = pullRequests(w, w.teams[0]);
 
-  await storm(w, casts, host(w));
+  const shared = host(w);
+  await storm(w, casts, shared);
   const closingRuns = new Map();
-  for (const cast of casts) closingRuns.set(cast.team, await closingRun(w, cast));
-  await comeToRest(w, casts, host(w));
+  for (const cast of casts) closingRuns.set(cast.team, await closingRun(w, cast, shared));
+  await comeToRest(w, casts, shared);
   for (const [team, closing] of closingRuns) {
     await team.referee.atRest(closing);
     await team.pullRequests?.atRest();
   }
   return w.coverage;
+}
+
+/** Plays one seed: a storm of work and faults, then calm. Throws at the first broken promise. */
+export async function simulate(seed, options) {
+  const [{ files }, { limit }] = [PIECE, PAGE];
+  // With limits this low, a run of four files goes through the queue, and four rows are read in pages.
+  if (seed % 10 === 0) PIECE.files = 2;
+  if (seed % 5 === 0) PAGE.limit = 1 + (Math.floor(seed / 25) % 3);
+  try {
+    return await play(world(seed, options), seed);
+  } finally {
+    [PIECE.files, PAGE.limit] = [files, limit];
+  }
 }
 
 /** Plays the seeds from 1, and returns every state that any of them reached. */

@@ -12,7 +12,8 @@ export const ANCESTORS_KEPT = 8;
 const timesOf = (refs: RunRef[]): number[] => refs.map(({ time }) => time);
 
 function between(wanted: number, floor: number, ceiling: number): number {
-  const raised = Math.max(wanted, floor + STEP);
+  // Unrounded, a sum can fall just short of the ceiling and then be stored as equal to it.
+  const raised = rounded(Math.max(wanted, floor + STEP));
   if (raised < ceiling) return raised;
   return floor < ceiling ? Math.max(ceiling - STEP, (floor + ceiling) / 2) : ceiling - STEP;
 }
