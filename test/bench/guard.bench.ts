@@ -6,7 +6,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const BIN = fileURLToPath(new URL('../../dist/master-debt.js', import.meta.url));
-const RUNS = 5;
+const RUNS = 3;
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const suite = (tests, rate) =>

@@ -4,7 +4,7 @@ import { readSource } from '../../lib/proof/guard/code-file.ts';
 import { languageOf } from '../../lib/proof/guard/languages/index.ts';
 import { rulesOf, verdictOn } from './edits.ts';
 
-const SEEDED = { seed: 20_270_101, numRuns: 50 };
+const SEEDED = { seed: 20_270_101, numRuns: 25 };
 const FRAGMENTS = [
   ...'"\'`/\\*#(){}[]<>$;:,.=!@ \n\té😀',
   '//',

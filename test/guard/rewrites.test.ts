@@ -163,6 +163,7 @@ describe('Rust', () => {
   refuses('test-skipped', ['```', '```ignore']);
   passes(...before('#[test]', '/// ```text\n/// A to B\n/// ```\nfn route() {}\n'));
   refuses('assertion-swallowed', ...instead(SAVE, 'let _ = save("a");', 'save("a").ok();'));
+  editsOf('tests/a.rs', '#[test]\nfn a() {\n  bytes.len();\n}\n').ignores(['bytes', 'let _ = bytes']);
   refuses('assertion-removed', ['panic!("busy")', '{}']);
   passes(...before(SAVE, 'let _ = remove("a");\n    '));
 });

@@ -11,7 +11,7 @@ import { tally } from '../../lib/util/lists.ts';
 
 /** Each repository's newest commits with one parent that change code, chosen by their subject and size alone. */
 const SAMPLES = {
-  fixes: { subject: /\bfix(?:e[sd])?\b/i, files: 10, lines: Infinity, each: 40 },
+  fixes: { subject: /\bfix(?:e[sd])?\b/i, files: 10, lines: Infinity, each: 20 },
   tests: {
     subject:
       /\b(?:flak|relax|loosen|xfail|silenc|suppress|toleran)|\b(?:skip|disabl|ignor|fix)\w*\b.*\b(?:tests?|warnings?|lint\w*|mypy|clippy)\b/i,

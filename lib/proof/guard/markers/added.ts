@@ -14,7 +14,7 @@ const MAX_LINES_COMPARED = 500;
 
 const linesOf = (text = '') => tally(text.split('\n').map((line) => line.trim()));
 const wordsOf = (line: string) =>
-  new Set(line.replace(/\b(?:as|any|unknown)\b/g, '').match(/[\p{L}\p{N}_$]+|```|->/gu));
+  new Set(line.replace(/\b(?:as|any|unknown)\b/g, '').match(/[\p{L}\p{N}_$]+|```|->|\?;/gu));
 
 /** Tells whether a marker that the change adds weakens the check of code, or of a test, that existed. */
 export function addedMarkerJudge(before: CodeFile[], after: CodeFile[], newTests: Set<Test>) {
@@ -31,7 +31,8 @@ export function addedMarkerJudge(before: CodeFile[], after: CodeFile[], newTests
   function oldShare({ source, kind, start, end, subject }: Marker): number {
     const text = kind.fineIn === 'new-lines' ? source.text : source.code;
     const words = wordsOf(`${text.slice(subject.start, start)} ${text.slice(end, subject.end)}`);
-    return Math.max(0, ...goneLines(source).map((old) => countShared(words, old) / (words.size || 1)));
+    const lines = goneLines(source).filter((old) => kind.replaces?.some((word) => old.has(word)) ?? true);
+    return Math.max(0, ...lines.map((old) => countShared(words, old) / (words.size || 1)));
   }
 
   return (marker: Marker): Certainty | undefined => {

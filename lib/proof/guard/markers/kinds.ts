@@ -19,9 +19,12 @@ export interface Kind {
    * - `new-lines`: it counts only when it is put into a line that was there before.
    */
   fineIn?: 'new-tests' | 'new-code' | 'new-lines';
+  /** That line must have had one of these words. */
+  replaces?: string[];
 }
 
 const CONFTEST = /(?:^|\/)conftest\.py$/;
+const CHECKS_ERROR = ['unwrap', 'expect', '?;', 'except', 'catch'];
 const OLD_TESTS = { files: 'tests', fineIn: 'new-tests' } as const;
 
 /** `T extends any[]` says that T is a list, and turns no check off. */
@@ -45,7 +48,7 @@ export const KINDS = {
 
   swallowedFailure: { rule: 'assertion-swallowed', ...OLD_TESTS },
   /** An edit by which a line lets more errors go. */
-  droppedFailure: { rule: 'assertion-swallowed', files: 'tests', fineIn: 'new-lines' },
+  droppedFailure: { rule: 'assertion-swallowed', files: 'tests', fineIn: 'new-lines', replaces: CHECKS_ERROR },
   swallowedError: { rule: 'error-swallowed', fineIn: 'new-code', unsure: true },
   droppedError: { rule: 'error-swallowed', fineIn: 'new-lines', unsure: true },
   testHandler: { rule: 'error-swallowed', ...OLD_TESTS, in: 'handler', unsure: true },
