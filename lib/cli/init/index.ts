@@ -10,10 +10,16 @@ import { settingsText } from './settings.ts';
 import { type Check, survey } from './survey.ts';
 import { fixerWorkflow, reportingWorkflow } from './workflows.ts';
 
+interface PlannedFile {
+  path: string;
+  text: string;
+  exists: boolean;
+}
+
 interface Plan {
   checks: Check[];
   leftOut: string[];
-  files: { path: string; text: string; exists: boolean }[];
+  files: PlannedFile[];
 }
 
 const COMMIT =
@@ -53,6 +59,12 @@ export async function planFor(root: string): Promise<Plan> {
   };
 }
 
+const preview = (file: PlannedFile): string =>
+  `\n${paint('bold', `==> ${file.path}${file.exists ? ' (exists, and would be kept)' : ''}`)}\n${file.text}`;
+
+const outcome = (file: PlannedFile): string =>
+  file.exists ? `Kept  ${file.path}: \`init --dry-run\` shows what it would hold.` : `Wrote ${file.path}`;
+
 export async function init({ dryRun, json, workflows }: Record<'dryRun' | 'json' | 'workflows', boolean>) {
   const root = await gitMaybe('.', ['rev-parse', '--show-toplevel']);
   if (!root)
@@ -67,16 +79,7 @@ export async function init({ dryRun, json, workflows }: Record<'dryRun' | 'json'
   if (json) return printJson({ checks: names, leftOut, files });
   console.log(`Found ${names.join(', ')}.`);
   for (const what of leftOut) console.log(`Left out: ${what.replace(UNPRINTABLE, '')}`);
-  for (const file of files) {
-    if (dryRun)
-      console.log(
-        `\n${paint('bold', `==> ${file.path}${file.exists ? ' (exists, and would be kept)' : ''}`)}\n${file.text}`,
-      );
-    else
-      console.log(
-        file.exists ? `Kept  ${file.path}: \`init --dry-run\` shows what it would hold.` : `Wrote ${file.path}`,
-      );
-  }
+  for (const file of files) console.log(dryRun ? preview(file) : outcome(file));
   if (files.some(({ exists }) => !exists) && !dryRun)
     console.log(`\n${workflows ? WITH_WORKFLOWS : WITHOUT_WORKFLOWS}`);
 }

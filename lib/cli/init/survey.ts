@@ -9,7 +9,7 @@ import { python } from './stacks/python.ts';
 
 const DETECTORS: Detector[] = [node, python, go, rust, maven, gradle];
 
-const DEEPEST = 2;
+const MAX_DEPTH = 2;
 const NO_PROJECT =
   /^(\..*|_.*|docs?|examples?|samples?|tests?|fixtures?|testdata|templates?|vendor|third[-_]party|node_modules)$/;
 /** These pass through YAML, a shell and a check's name untouched. */
@@ -41,7 +41,7 @@ export function survey(root: string, files: string[]): Found[] {
   const visit = (folder: Folder, depth: number, covered: string[]): Found[] => {
     const stacks = DETECTORS.flatMap((detect) => detect(folder) ?? []).map(({ tools, ...stack }) => ({
       ...stack,
-      // Go's `./...` stops at another module's border.
+      // Go's `./...` does not enter another module.
       tools: tools.filter(({ name }) => name.startsWith('go') || !covered.includes(name)),
     }));
     const found = stacks.map(({ tools, ...stack }) => ({
@@ -50,7 +50,7 @@ export function survey(root: string, files: string[]): Found[] {
       checks: tools.map((tool) => ({ ...tool, name: path.posix.join(folder.path, tool.name), cwd: folder.path })),
     }));
     const below = [...covered, ...stacks.flatMap(({ tools }) => tools.map(({ name }) => name))];
-    const children = depth < DEEPEST ? childrenOf(root, folder) : [];
+    const children = depth < MAX_DEPTH ? childrenOf(root, folder) : [];
     return [...found, ...children.flatMap((child) => visit(child, depth + 1, below))];
   };
   return visit(folderAt(root, '.', files), 0, []).filter(({ checks }) => checks.length);

@@ -31,7 +31,7 @@ const manifestOf = ({ owners, serviceUrl }: AppRequest, redirectUrl: string) => 
   default_permissions: { ...APP_PERMISSIONS, metadata: 'read' },
 });
 
-/** An organisation and a person have different forms. An account that a stranger cannot see is taken for the first. */
+/** An organisation and a person have different forms. An account that is hidden from us is taken for an organisation. */
 async function formUrlOf(client: GitHubClient, { apiUrl, owners: [owner] }: AppRequest): Promise<string> {
   const account = await client.get(`/users/${owner}`, z.object({ type: z.string() })).catch((error) => {
     if (!(error instanceof GitHubError && error.status)) throw error;

@@ -5,7 +5,7 @@ import { type SecretKind, secretName } from '../../adapters/aws/deployment.ts';
 import { readSecret } from '../../adapters/aws/secrets.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
 
-export interface Whereabouts {
+export interface StackOptions {
   stack: string;
   /** Which of several services in the stack, by the prefix of its secrets. */
   service?: string;
@@ -33,7 +33,7 @@ export function servicesIn(outputs: Output[]) {
   });
 }
 
-export async function findDeployment({ stack, service, region }: Whereabouts): Promise<Deployment> {
+export async function findDeployment({ stack, service, region }: StackOptions): Promise<Deployment> {
   // We bundle an SDK that supports this Node, so its warning about later ones is not for our users.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
   const options = { ...CLIENT_OPTIONS, region };

@@ -8,21 +8,21 @@ import { apiUrlFrom, GitHubClient } from '../../adapters/forges/github/client.ts
 import { InputError, messageOf } from '../../util/errors.ts';
 import { someOf } from '../../util/text.ts';
 import { createApp } from './app-manifest.ts';
-import type { Setting, Step } from './step.ts';
+import type { Context, Step } from './step.ts';
 
 type Credentials = z.output<typeof GITHUB.schema>;
 
 const INSTALLATION_PATIENCE_MS = 10 * 60_000;
 const ASK_AGAIN_MS = 2000;
 
-const appOf = ({ env }: Setting, { appId, privateKey }: Credentials) =>
+const appOf = ({ env }: Context, { appId, privateKey }: Credentials) =>
   new GitHubApp(apiUrlFrom(env), async () => ({ githubAppId: appId, githubPrivateKey: privateKey }));
 
-async function newCredentials(setting: Setting, repositories: string[]): Promise<Credentials | undefined> {
-  const { env, person, deployment, port } = setting;
+async function newCredentials(context: Context, repositories: string[]): Promise<Credentials | undefined> {
+  const { env, person, deployment, port } = context;
   if (env.GITHUB_APP_ID && env.GITHUB_APP_PRIVATE_KEY) {
     const given = { appId: env.GITHUB_APP_ID.trim(), privateKey: env.GITHUB_APP_PRIVATE_KEY.trim() };
-    await appOf(setting, given)
+    await appOf(context, given)
       .homePage()
       .catch((error) => {
         throw new InputError(`GITHUB_APP_ID and GITHUB_APP_PRIVATE_KEY were not stored. ${messageOf(error)}`);
@@ -50,13 +50,13 @@ async function untilInstalled(app: GitHubApp, repository: string): Promise<void>
   while (Date.now() < end && !(await app.findInstallation(repository))) await sleep(ASK_AGAIN_MS);
 }
 
-export const connectGitHub: Step = async (setting) => {
-  const { deployment, person, env } = setting;
-  const repositories = setting.projects.filter(({ runner }) => runner === 'github-actions').map(({ name }) => name);
+export const connectGitHub: Step = async (context) => {
+  const { deployment, person, env } = context;
+  const repositories = context.projects.filter(({ runner }) => runner === 'github-actions').map(({ name }) => name);
   if (!repositories.length) return void person.say('No project has the runner "github-actions".');
 
   const stored = GITHUB.schema.safeParse(await deployment.read('github')).data;
-  const credentials = stored && !setting.replace ? stored : await newCredentials(setting, repositories);
+  const credentials = stored && !context.replace ? stored : await newCredentials(context, repositories);
   if (!credentials) return 'Run setup on a terminal, or set GITHUB_APP_ID and GITHUB_APP_PRIVATE_KEY.';
   const save = (repositoryIds = {}) =>
     deployment.store('github', { ...credentials, repositoryIds: { ...stored?.repositoryIds, ...repositoryIds } });
@@ -64,7 +64,7 @@ export const connectGitHub: Step = async (setting) => {
   if (credentials !== stored) await save();
   person.say(`The key of App ${credentials.appId} is ${credentials === stored ? 'already' : 'now'} stored.`);
 
-  const app = appOf(setting, credentials);
+  const app = appOf(context, credentials);
   const page = await app.homePage().catch((error) => {
     throw new InputError(`${messageOf(error)}\nIf the App or its key is gone, run setup with --replace github.`);
   });

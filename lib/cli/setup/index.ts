@@ -5,12 +5,12 @@ import { shellWord } from '../../util/shell.ts';
 import { VERDICT } from '../exit-codes.ts';
 import { diagnoseProjects, findingsText } from '../operate/diagnosis.ts';
 import { paint } from '../terminal.ts';
-import { type Deployment, findDeployment, type Whereabouts } from './deployment.ts';
+import { type Deployment, findDeployment, type StackOptions } from './deployment.ts';
 import { connectGitHub } from './github.ts';
 import { personAtTerminal } from './person.ts';
 import { connectSlack } from './slack.ts';
 
-interface SetupOptions extends Whereabouts {
+interface SetupOptions extends StackOptions {
   replace?: string[];
   port: number;
   input: boolean;
@@ -45,8 +45,9 @@ export async function setup(options: SetupOptions): Promise<void> {
     heading(name);
     const replace = options.replace?.includes(name.toLowerCase()) ?? false;
     const left = await step({ deployment, projects, person, replace, env: process.env, port: options.port });
-    if (left) person.say(paint('yellow', `Left to do: ${left}`));
-    if (left) process.exitCode = VERDICT;
+    if (!left) continue;
+    person.say(paint('yellow', `Left to do: ${left}`));
+    process.exitCode = VERDICT;
   }
 
   heading('Doctor');

@@ -1,11 +1,11 @@
 import { SLACK } from '../../adapters/aws/secrets.ts';
 import { slackClient } from '../../adapters/slack/client.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
-import type { Setting, Step } from './step.ts';
+import type { Context, Step } from './step.ts';
 
 const SIGNING_SECRET = /^[0-9a-f]{32,}$/i;
 
-async function newCredentials({ env, person, deployment }: Setting) {
+async function newCredentials({ env, person, deployment }: Context) {
   const { SLACK_BOT_TOKEN: botToken, SLACK_SIGNING_SECRET: signingSecret } = env;
   if (botToken && signingSecret) return { botToken: botToken.trim(), signingSecret: signingSecret.trim() };
   if (!person.isPresent) return undefined;
@@ -17,13 +17,13 @@ async function newCredentials({ env, person, deployment }: Setting) {
   };
 }
 
-export const connectSlack: Step = async (setting) => {
-  const { deployment, person, env } = setting;
-  if (!setting.projects.some(({ slack }) => slack)) return void person.say('No project has a "slack" channel.');
+export const connectSlack: Step = async (context) => {
+  const { deployment, person, env } = context;
+  if (!context.projects.some(({ slack }) => slack)) return void person.say('No project has a "slack" channel.');
   const isStored = SLACK.schema.safeParse(await deployment.read('slack')).success;
-  if (isStored && !setting.replace) return void person.say("The app's secrets are already stored.");
+  if (isStored && !context.replace) return void person.say("The app's secrets are already stored.");
 
-  const credentials = await newCredentials(setting);
+  const credentials = await newCredentials(context);
   if (!credentials) return 'Run setup on a terminal, or set SLACK_BOT_TOKEN and SLACK_SIGNING_SECRET.';
   // Slack has no call that checks a signing secret, so only a mix-up with the token can be caught.
   if (!SIGNING_SECRET.test(credentials.signingSecret))

@@ -2,7 +2,7 @@ import type { ProjectList } from '../../protocol/answers.ts';
 import type { Deployment } from './deployment.ts';
 import type { Person } from './person.ts';
 
-export interface Setting {
+export interface Context {
   deployment: Deployment;
   projects: ProjectList['projects'];
   person: Person;
@@ -14,4 +14,4 @@ export interface Setting {
 }
 
 /** Connects one outside service, and returns what is left for a person to do. A second run changes nothing. */
-export type Step = (setting: Setting) => Promise<string | undefined>;
+export type Step = (context: Context) => Promise<string | undefined>;

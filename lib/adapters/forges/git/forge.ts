@@ -18,6 +18,7 @@ export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.Process
     });
   const has = (sha: string) => ask(['rev-parse', '--quiet', '--verify', `${sha}^{commit}`]);
   const mergedTree = (onto: string, head: string) => ask(['merge-tree', '--write-tree', '--no-messages', onto, head]);
+  const timeOf = async (sha: string) => Number(await run(['log', '-1', '--no-show-signature', '--format=%ct', sha]));
   /** By branch: its tip when we last looked. */
   const lastSeen = new Map<string, string>();
   /** By head: the commit of the default branch up to which it had not landed. */
@@ -61,16 +62,11 @@ export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.Process
       .split('\0')
       .filter(Boolean);
     if (!paths.length) return undefined;
-    const unsearched = [
-      `^${head}`,
-      `^${searchedTo.get(head) ?? head}`,
-      '--no-commit-header',
-      '--format=%H %T',
-      '--stdin',
-    ];
+    const unsearched = [`^${head}`, `^${searchedTo.get(head) ?? head}`];
+    const pathspec = `--\n${paths.map((path) => `:(top,literal)${path}\n`).join('')}`;
     const touching = await lines(
-      [...mainline, ...unsearched],
-      `--\n${paths.map((path) => `:(top,literal)${path}\n`).join('')}`,
+      [...mainline, ...unsearched, '--no-commit-header', '--format=%H %T', '--stdin'],
+      pathspec,
     );
     for (const [sha = '', tree] of touching.map((line) => line.split(' ')))
       if ((await mergedTree(sha, head)) === tree) return sha;
@@ -85,11 +81,7 @@ export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.Process
       const head = tip ?? (await lastPushed(fix));
       if (!head) return { state: 'open', head: fix.heads.at(-1) ?? '', base };
       const landed = await landing(head, base);
-      if (landed)
-        return {
-          state: 'merged',
-          commitTime: Number(await run(['log', '-1', '--no-show-signature', '--format=%ct', landed])),
-        };
+      if (landed) return { state: 'merged', commitTime: await timeOf(landed) };
       if (!tip) return { state: 'closed' };
       return { state: 'open', head, base, drop: (await mergedTree(base, head)) ? undefined : conflict(head, base) };
     },
@@ -111,14 +103,8 @@ export function gitForge(cwd: string, defaultBranch: string, env: NodeJS.Process
       );
       if (!mayDelete(fix, tip, [...unmerged, ...sinceFirst])) return;
       const ref = `refs/heads/${fix.branch}`;
-      await run([
-        'push',
-        '--no-verify',
-        '--no-follow-tags',
-        `--force-with-lease=${ref}:${tip}`,
-        'origin',
-        `:${ref}`,
-      ]).catch(async (error) => {
+      const push = ['push', '--no-verify', '--no-follow-tags', `--force-with-lease=${ref}:${tip}`, 'origin', `:${ref}`];
+      await run(push).catch(async (error) => {
         // It is no fault if somebody else has just deleted it, or pushed to it.
         if ((await fetchTips(fix.branch)).tip === tip) throw error;
       });

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { patiently } from '../../../util/retry.ts';
 import { GitHubClient } from './client.ts';
-import { nodesOf } from './fix-pull.ts';
+import { nodesOf, ownerAndName } from './graphql.ts';
 import type { GitHubOrigin } from './origin.ts';
 import { PAID_WORK_PATIENCE_MS } from './pull-requests.ts';
 
@@ -42,9 +42,8 @@ export function prepareForPush(
   { branch, base, needsReview }: { branch: string; base: string; needsReview: boolean },
 ): Promise<string | undefined> {
   const client = new GitHubClient({ apiUrl, token: async () => token, patienceMs: 0 });
-  const [owner, name] = repository.split('/');
   return patiently(PAID_WORK_PATIENCE_MS, async () => {
-    const answer = await client.query(QUERY, { owner, name, branch }, answerSchema);
+    const answer = await client.query(QUERY, { ...ownerAndName(repository), branch }, answerSchema);
     const own = answer.repository.pullRequests.filter((pull) => !pull.isCrossRepository);
     const open = own.filter(({ state }) => state === 'OPEN');
     const isWaiting = open.some((pull) => pull.baseRefName === base && !pull.isDraft && !pull.isInMergeQueue);

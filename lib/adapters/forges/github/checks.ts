@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { ownerAndName, type Repository } from './client.ts';
-import { instant, nodesOf } from './fix-pull.ts';
+import type { Repository } from './client.ts';
+import { instant, nodesOf, ownerAndName } from './graphql.ts';
 
 const QUERY = `
   query ($owner: String!, $name: String!, $oid: GitObjectID!, $pull: Int!, $after: String) {
@@ -29,7 +29,7 @@ const QUERY = `
 /** A check run or a commit status. */
 export interface Check {
   name: string;
-  /** A cancelled check is `cancelled`: it blocks a merge, but says nothing about the code. */
+  /** A cancelled check blocks a merge, but says nothing about the code. */
   outcome: 'failed' | 'cancelled' | 'pending' | 'skipped' | 'passed';
   /** When it ended. */
   at: number;
@@ -120,7 +120,8 @@ export async function checksOn(repository: Repository, oid: string, pull: number
   const checks: Check[] = [];
   let after: string | null | undefined;
   do {
-    const page = await repository.client.query(QUERY, { ...ownerAndName(repository), oid, pull, after }, answerSchema);
+    const variables: object = { ...ownerAndName(repository.name), oid, pull, after };
+    const page = await repository.client.query(QUERY, variables, answerSchema);
     checks.push(...(page?.nodes ?? []));
     after = page?.pageInfo.hasNextPage ? page.pageInfo.endCursor : undefined;
   } while (after);

@@ -23,12 +23,12 @@ export const tolerate =
     if (!(error instanceof GitHubError && statuses.includes(error.status ?? 0))) throw error;
   };
 
-const complaintSchema = z.object({
+const errorBodySchema = z.object({
   message: z.string().optional(),
   errors: z.array(z.object({ message: z.string().optional(), type: z.string().optional() })).catch([]),
 });
 
-const explain = ({ message, errors }: z.output<typeof complaintSchema>): string =>
+const explain = ({ message, errors }: z.output<typeof errorBodySchema>): string =>
   clip([message, ...errors.map((error) => error.message)].filter(Boolean).join(' '), 300);
 
 /** How long GitHub asks to be left alone, in the order of precedence that its documentation gives. */
@@ -92,7 +92,7 @@ export class GitHubClient {
     // Enterprise Server has REST at /api/v3 and GraphQL at /api/graphql.
     const url = `${this.#access.apiUrl.replace(/\/v3$/, '')}/graphql`;
     const response = await this.#request('POST', url, { query, variables });
-    const answer = complaintSchema.extend({ data: z.unknown().optional() }).parse(await response.json());
+    const answer = errorBodySchema.extend({ data: z.unknown().optional() }).parse(await response.json());
     const [first] = answer.errors;
     if (!first) return answer.data;
     if (first.type?.startsWith('RATE_LIMIT')) throw this.#rateLimited(pauseAsked(response));
@@ -124,7 +124,7 @@ export class GitHubClient {
     const { status } = response;
     const why = await response
       .json()
-      .then((answer) => explain(complaintSchema.parse(answer)))
+      .then((answer) => explain(errorBodySchema.parse(answer)))
       .catch(() => response.statusText);
     if (status === 429 || (status === 403 && /rate limit/i.test(why))) throw this.#rateLimited(pauseAsked(response));
     throw new GitHubError(`GitHub answered ${method} ${pathname} with ${status}: ${why}`, status);
@@ -142,10 +142,4 @@ export interface Repository {
   /** `owner/name`. */
   name: string;
   defaultBranch: string;
-}
-
-/** The variables that name a repository in GraphQL. */
-export function ownerAndName(repository: Repository): { owner?: string; name?: string } {
-  const [owner, name] = repository.name.split('/');
-  return { owner, name };
 }

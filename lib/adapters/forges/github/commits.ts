@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Repository } from './client.ts';
-import { instant } from './fix-pull.ts';
+import { instant } from './graphql.ts';
 
 const commitsSchema = z.array(
   z

@@ -1,24 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Fix } from '../../../service/ports.ts';
-import { ownerAndName, type Repository } from './client.ts';
-
-/** What `ejectionOf` reads of a pull request. */
-export const QUEUE_FIELDS = `
-  isInMergeQueue
-  timelineItems(
-    last: 2
-    itemTypes: [
-      ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT,
-      CLOSED_EVENT, CONVERT_TO_DRAFT_EVENT, HEAD_REF_FORCE_PUSHED_EVENT
-    ]
-  ) {
-    nodes {
-      __typename
-      ... on AddedToMergeQueueEvent { createdAt }
-      ... on RemovedFromMergeQueueEvent { id createdAt reason beforeCommit { oid parents(first: 1) { nodes { oid } } } }
-    }
-  }`;
+import type { Repository } from './client.ts';
+import { instant, nodesOf, oids, ownerAndName } from './graphql.ts';
+import { QUEUE_FIELDS, queueSchema } from './merge-queue.ts';
 
 const QUERY = `
   query ($owner: String!, $name: String!, $branch: String!, $head: String!, $base: String!) {
@@ -38,11 +23,6 @@ const QUERY = `
     }
   }`;
 
-export const instant = z.string().transform(Date.parse);
-
-export const nodesOf = <T extends z.ZodType>(node: T) =>
-  z.object({ nodes: z.array(node) }).transform(({ nodes }) => nodes);
-
 const tipSchema = z
   .object({
     target: z.object({
@@ -53,29 +33,10 @@ const tipSchema = z
   })
   .transform((ref) => ref.target);
 
-const oids = nodesOf(z.object({ oid: z.string() }).transform(({ oid }) => oid));
-
 /** The default branch's head, and its last few commits, since CI may not have finished with the newest. */
 const baseSchema = z
   .object({ target: z.object({ oid: z.string(), history: oids }) })
   .transform(({ target }) => ({ oid: target.oid, recent: target.history }));
-
-const removalSchema = z.object({
-  __typename: z.literal('RemovedFromMergeQueueEvent'),
-  id: z.string(),
-  createdAt: instant,
-  reason: z.string().nullable(),
-  /** The commit that the queue tested. */
-  beforeCommit: z.object({ oid: z.string(), parents: oids }).nullable(),
-});
-
-const eventSchema = z.discriminatedUnion('__typename', [
-  removalSchema,
-  z.object({ __typename: z.literal('AddedToMergeQueueEvent'), createdAt: instant }),
-  z.object({ __typename: z.enum(['ClosedEvent', 'ConvertToDraftEvent', 'HeadRefForcePushedEvent']) }),
-]);
-
-export const queueSchema = z.object({ isInMergeQueue: z.boolean(), timelineItems: nodesOf(eventSchema) });
 
 const pullSchema = queueSchema.extend({
   id: z.string(),
@@ -104,7 +65,6 @@ const answerSchema = z.object({
 export type Pull = z.output<typeof pullSchema>;
 export type Base = z.output<typeof baseSchema>;
 export type Tip = z.output<typeof tipSchema>;
-export type Ejection = z.output<typeof removalSchema> & { enqueuedAt: number };
 
 export interface FixOnGitHub {
   repositoryId: string;
@@ -114,10 +74,10 @@ export interface FixOnGitHub {
   pull?: Pull;
 }
 
-/** Reads a fix's branch and pull request. That is found by the branch, so a result cannot point us at another. */
+/** Reads a fix's branch and pull request. The pull request is found by its branch, so a fixer cannot name someone else's. */
 export async function readFix(repository: Repository, fix: Fix): Promise<FixOnGitHub> {
   const refs = { branch: fix.branch, head: `refs/heads/${fix.branch}`, base: `refs/heads/${repository.defaultBranch}` };
-  const answer = await repository.client.query(QUERY, { ...ownerAndName(repository), ...refs }, answerSchema);
+  const answer = await repository.client.query(QUERY, { ...ownerAndName(repository.name), ...refs }, answerSchema);
   const { id, head, base, pullRequests } = answer.repository;
   if (!base) throw new Error(`${repository.name} has no branch ${repository.defaultBranch}`);
   const own = pullRequests.filter((pull) => !pull.isCrossRepository);
@@ -139,21 +99,4 @@ export async function readFixWithMergeability(repository: Repository, fix: Fix):
     await sleep(pauseMs);
   }
   return readFix(repository, fix);
-}
-
-/** The reasons for which the queue itself removes a pull request. Any other may be a person's decision. */
-const QUEUES_OWN_REASONS = /fail|time_?out|timed_out|conflict|invalid|protection/i;
-
-/** The merge queue's removal of a pull request, unless a person has decided something about it since. */
-export function ejectionOf({
-  isInMergeQueue,
-  timelineItems: [added, removed],
-}: z.output<typeof queueSchema>): Ejection | undefined {
-  if (
-    isInMergeQueue ||
-    added?.__typename !== 'AddedToMergeQueueEvent' ||
-    removed?.__typename !== 'RemovedFromMergeQueueEvent'
-  )
-    return undefined;
-  return QUEUES_OWN_REASONS.test(removed.reason ?? '') ? { ...removed, enqueuedAt: added.createdAt } : undefined;
 }

@@ -3,10 +3,11 @@ import { mayDelete } from '../fix-branch.ts';
 import { type Repository, tolerate } from './client.ts';
 import { commentOnce } from './comments.ts';
 import { commitsAhead, commitsOfPull } from './commits.ts';
-import { ejectionOf, readFix, readFixWithMergeability } from './fix-pull.ts';
-import { dropOf } from './forge-drops.ts';
-import { putBack } from './forge-put-back.ts';
+import { dropOf } from './drops.ts';
+import { readFix, readFixWithMergeability } from './fix-pull.ts';
+import { ejectionOf } from './merge-queue.ts';
 import { isLandLabel, pullRequestsOf } from './opt-ins.ts';
+import { putBack } from './put-back.ts';
 
 /** Unlike REST's delete, this one fails if somebody has just pushed. */
 const DELETE_BRANCH = `
@@ -17,10 +18,11 @@ const DELETE_BRANCH = `
     }) { clientMutationId }
   }`;
 
-const SET_DRAFT = (draft: boolean) => `
-  mutation ($pull: ID!) {
-    ${draft ? 'convertPullRequestToDraft' : 'markPullRequestReadyForReview'}(input: { pullRequestId: $pull }) { clientMutationId }
-  }`;
+const MAKE_DRAFT = `
+  mutation ($pull: ID!) { convertPullRequestToDraft(input: { pullRequestId: $pull }) { clientMutationId } }`;
+
+const MARK_READY = `
+  mutation ($pull: ID!) { markPullRequestReadyForReview(input: { pullRequestId: $pull }) { clientMutationId } }`;
 
 /** Fixes wait to land as pull requests. */
 export function gitHubForge(repository: Repository): Forge {
@@ -61,7 +63,8 @@ export function gitHubForge(repository: Repository): Forge {
 
     async setDraft(fix, draft) {
       const { pull } = await readFix(repository, fix);
-      if (pull?.state === 'OPEN' && pull.isDraft !== draft) await client.graphql(SET_DRAFT(draft), { pull: pull.id });
+      if (pull?.state === 'OPEN' && pull.isDraft !== draft)
+        await client.graphql(draft ? MAKE_DRAFT : MARK_READY, { pull: pull.id });
     },
 
     async retire(fix, reason) {

@@ -2,13 +2,13 @@ import { withoutColour } from '../../../util/text.ts';
 import type { Check } from './checks.ts';
 import type { Repository } from './client.ts';
 
-const MOST_LOGS = 3;
-const MOST_CHARACTERS = 6000;
+const MAX_LOGS = 3;
+const MAX_CHARACTERS = 6000;
 const ERROR_MARK = '##[error]';
 
 /** A job's log goes on with clean-up steps after the failure, and can be huge: this keeps what leads to its last error. */
 async function upToLastError({ body }: Response): Promise<string> {
-  const windowLength = 8 * MOST_CHARACTERS;
+  const windowLength = 8 * MAX_CHARACTERS;
   let window = '';
   let found: string | undefined;
   for await (const chunk of body?.pipeThrough(new TextDecoderStream()) ?? []) {
@@ -28,10 +28,10 @@ async function logOf({ client, name }: Repository, { actions, summary = '' }: Ch
 
 /** The ends of the logs of the checks that failed first: later ones often only echo them. */
 export async function logTails(repository: Repository, failures: Check[]): Promise<string> {
-  const first = failures.slice(0, MOST_LOGS);
+  const first = failures.slice(0, MAX_LOGS);
   const tails = first.map(async (check) => {
     const log = await logOf(repository, check);
-    return `${check.name}:\n${log.trimEnd().slice(-Math.floor(MOST_CHARACTERS / first.length))}`;
+    return `${check.name}:\n${log.trimEnd().slice(-Math.floor(MAX_CHARACTERS / first.length))}`;
   });
   return (await Promise.all(tails)).join('\n\n');
 }

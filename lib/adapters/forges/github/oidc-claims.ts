@@ -24,11 +24,11 @@ const TESTS_ITS_OWN_REF = ['push', 'schedule', 'workflow_dispatch'];
 function branchOf({ event_name, ref, head_ref }: OidcClaims, { defaultBranch }: Project, stated: string | undefined) {
   if (head_ref) return head_ref;
   if (ref !== `refs/heads/${defaultBranch}`) return ref.replace(/^refs\/heads\//, '');
-  // A run may always ask for less say than it has.
+  // A report may always name a branch, since that counts for less than the default branch.
   return stated ?? (TESTS_ITS_OWN_REF.includes(event_name) ? undefined : event_name);
 }
 
-/** The report as its sender is entitled to make it. */
+/** The report, with the attempt and the branch that its ID token allows. */
 export const vouchedFor = (report: Report, claims: OidcClaims, project: Project): Report => ({
   ...report,
   attempt: claims.run_attempt,

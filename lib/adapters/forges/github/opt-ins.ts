@@ -1,12 +1,14 @@
 import * as z from 'zod';
 import { LAND_LABEL } from '../../../protocol/fix-branch.ts';
 import type { OptIn, PullRequests } from '../../../service/ports.ts';
-import { ownerAndName, type Repository, tolerate } from './client.ts';
+import { type Repository, tolerate } from './client.ts';
 import { commentOnce, setComment } from './comments.ts';
-import { ejectionOf, instant, nodesOf, QUEUE_FIELDS, queueSchema, readFix } from './fix-pull.ts';
+import { readFix } from './fix-pull.ts';
+import { instant, nodesOf, ownerAndName } from './graphql.ts';
+import { ejectionOf, QUEUE_FIELDS, queueSchema } from './merge-queue.ts';
 import { summaryInMarkdown } from './summary.ts';
 
-const FACTS = 'number url headRefName baseRefName isDraft isCrossRepository';
+const FIELDS = 'number url headRefName baseRefName isDraft isCrossRepository';
 
 const LABELLINGS = `
   timelineItems(last: 50, itemTypes: [LABELED_EVENT]) {
@@ -19,22 +21,22 @@ const NEWEST = 'states: OPEN, first: 100, orderBy: { field: UPDATED_AT, directio
 const OPT_INS = `
   query ($owner: String!, $name: String!, $withQueueDrops: Boolean!) {
     repository(owner: $owner, name: $name) {
-      labelled: pullRequests(labels: ["${LAND_LABEL}"], ${NEWEST}) { nodes { ${FACTS} ${LABELLINGS} } }
-      recent: pullRequests(${NEWEST}) @include(if: $withQueueDrops) { nodes { ${FACTS} ${QUEUE_FIELDS} } }
+      labelled: pullRequests(labels: ["${LAND_LABEL}"], ${NEWEST}) { nodes { ${FIELDS} ${LABELLINGS} } }
+      recent: pullRequests(${NEWEST}) @include(if: $withQueueDrops) { nodes { ${FIELDS} ${QUEUE_FIELDS} } }
     }
   }`;
 
 const LABELLED_ON_BRANCH = `
   query ($owner: String!, $name: String!, $branch: String!) {
     repository(owner: $owner, name: $name) {
-      labelled: pullRequests(labels: ["${LAND_LABEL}"], headRefName: $branch, last: 10) { nodes { ${FACTS} ${LABELLINGS} } }
+      labelled: pullRequests(labels: ["${LAND_LABEL}"], headRefName: $branch, last: 10) { nodes { ${FIELDS} ${LABELLINGS} } }
     }
   }`;
 
-/** GitHub tells no two labels apart by their case. */
+/** GitHub ignores the case of a label. */
 export const isLandLabel = (name: string): boolean => name.toLowerCase() === LAND_LABEL;
 
-const factsSchema = z.object({
+const pullSchema = z.object({
   number: z.int(),
   url: z.string(),
   headRefName: z.string(),
@@ -42,7 +44,7 @@ const factsSchema = z.object({
   isDraft: z.boolean(),
   isCrossRepository: z.boolean(),
 });
-type Facts = z.output<typeof factsSchema>;
+type Pull = z.output<typeof pullSchema>;
 
 const labellingSchema = z.object({
   createdAt: instant,
@@ -53,20 +55,20 @@ const labellingSchema = z.object({
 
 const answerSchema = z.object({
   repository: z.object({
-    labelled: nodesOf(factsSchema.extend({ timelineItems: nodesOf(labellingSchema) })),
-    recent: nodesOf(factsSchema.extend(queueSchema.shape)).default([]),
+    labelled: nodesOf(pullSchema.extend({ timelineItems: nodesOf(labellingSchema) })),
+    recent: nodesOf(pullSchema.extend(queueSchema.shape)).default([]),
   }),
 });
 
-function faultOf({ isCrossRepository, isDraft, baseRefName }: Facts, defaultBranch: string): string | undefined {
+function faultOf({ isCrossRepository, isDraft, baseRefName }: Pull, defaultBranch: string): string | undefined {
   if (isCrossRepository) return 'It comes from a fork. Fixers work only on branches of this repository.';
   if (baseRefName !== defaultBranch) return `It is aimed at ${baseRefName}, and not at ${defaultBranch}.`;
   return isDraft ? 'It is a draft. Put the label on again once it is ready for review.' : undefined;
 }
 
 async function readOptIns(repository: Repository, query: string, variables: object): Promise<OptIn[]> {
-  const answer = await repository.client.query(query, { ...ownerAndName(repository), ...variables }, answerSchema);
-  const about = (pull: Facts) => ({
+  const answer = await repository.client.query(query, { ...ownerAndName(repository.name), ...variables }, answerSchema);
+  const about = (pull: Pull) => ({
     number: pull.number,
     url: pull.url,
     branch: pull.isCrossRepository ? undefined : pull.headRefName,

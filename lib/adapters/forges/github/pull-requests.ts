@@ -26,17 +26,8 @@ export const PAID_WORK_PATIENCE_MS = 150_000;
 const linkSchema = z.object({ number: z.int(), html_url: z.string() });
 
 /** The URL of the branch's open pull request, which is opened if there is none. */
-export async function ensurePullRequest({
-  apiUrl,
-  token,
-  repository,
-  branch,
-  base,
-  title,
-  body,
-  draft,
-  replacesBody,
-}: NewPullRequest): Promise<string> {
+export async function ensurePullRequest(request: NewPullRequest): Promise<string> {
+  const { apiUrl, token, repository, branch, base, title, body, draft, replacesBody } = request;
   const client = new GitHubClient({ apiUrl, token: async () => token, patienceMs: 0 });
   const pulls = `/repos/${repository}/pulls`;
   const filter = new URLSearchParams({ state: 'open', head: `${repository.split('/')[0]}:${branch}` });

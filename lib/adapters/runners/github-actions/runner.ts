@@ -44,10 +44,10 @@ export function gitHubActionsRunner(repository: Repository, workflow: string): R
   const isAlive = async (run: Run) => ((await read(run))?.status ?? 'completed') !== 'completed';
 
   /** For a dispatch that may or may not have started a run. A second dispatch could start two. */
-  const awaitRun = (job: string, doubt: string) =>
+  const awaitRun = (job: string, reason: string) =>
     patiently(PATIENCE_MS, async () => {
       const run = await findRun(repository, workflow, job);
-      if (!run) throw new GitHubError(`${doubt}, and no run of ${workflow} appeared`);
+      if (!run) throw new GitHubError(`${reason}, and no run of ${workflow} appeared`);
       return { handle: String(run.id), url: run.html_url };
     });
 
@@ -59,8 +59,8 @@ export function gitHubActionsRunner(repository: Repository, workflow: string): R
       try {
         response = await client.send('POST', `${workflowPath(repository, workflow)}/dispatches`, dispatch);
       } catch (error) {
-        const inDoubt = error instanceof GitHubError && error.passing && error.status !== 429;
-        if (inDoubt) return awaitRun(job, messageOf(error));
+        const mayHaveStarted = error instanceof GitHubError && error.passing && error.status !== 429;
+        if (mayHaveStarted) return awaitRun(job, messageOf(error));
         throw error;
       }
       if (response.status === 204) return awaitRun(job, 'GitHub took the dispatch');
@@ -73,13 +73,12 @@ export function gitHubActionsRunner(repository: Repository, workflow: string): R
     async cancel({ job, handle }) {
       const id = handle ?? (await findRun(repository, workflow, job))?.id;
       if (!id) return;
-      await patiently(PATIENCE_MS, () => client.send('POST', `/repos/${name}/actions/runs/${id}/cancel`)).catch(
-        async (error) => {
-          tolerate(404, 409)(error);
-          // GitHub also answers 409 for a run that is too young to cancel.
-          if (await isAlive({ job, handle: String(id) })) throw error;
-        },
-      );
+      const path = `/repos/${name}/actions/runs/${id}/cancel`;
+      await patiently(PATIENCE_MS, () => client.send('POST', path)).catch(async (error) => {
+        tolerate(404, 409)(error);
+        // GitHub also answers 409 for a run that is too young to cancel.
+        if (await isAlive({ job, handle: String(id) })) throw error;
+      });
     },
   };
 }

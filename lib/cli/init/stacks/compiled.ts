@@ -7,7 +7,7 @@ const GOLANGCI_SETTINGS = ['yml', 'yaml', 'toml', 'json'].map((extension) => `.g
 
 export const go: Detector = (folder) => {
   if (!folder.has('go.mod')) return undefined;
-  // A cached result would make five passes out of one.
+  // Without `-count=1` Go caches a result, so a repeated run would prove nothing.
   const test = ['go', 'test', '-json', '-count=1'];
   const lints = GOLANGCI_SETTINGS.some(folder.has);
   const linter = { name: 'golangci-lint', onAll: [...GOLANGCI, './...'], onFile: [...GOLANGCI, './{dir}'] };

@@ -20,7 +20,9 @@ interface Program {
   /** Its package, where that has another name. */
   from?: string;
   subcommand?: string;
+  /** The options that make it write a report. */
   reporting: string[];
+  /** The arguments that check one file, the one that checks all, and the one that repairs. */
   file: string[];
   all?: string;
   fix?: string;
@@ -69,6 +71,22 @@ function managerOf(folder: Folder) {
   return { ...npm, exec: ['yarn', 'exec'], script, install: ['yarn', 'install', '--immutable'] };
 }
 
+/** A program that a script gives options is run as that script runs it, and so never on one file. */
+function toolOf(program: Program, scripts: Scripts, { exec, script }: ReturnType<typeof managerOf>): Tool {
+  const { name, subcommand, file, all, fix } = program;
+  const typeTests = name === 'vitest' && hasTypeTests(scripts) ? ['--typecheck.enabled'] : [];
+  const reporting = [...program.reporting, ...typeTests];
+  const base = [...exec, name, ...(subcommand ? [subcommand] : [])];
+  const autofix = fix ? [...base, fix, '{file}'] : undefined;
+  const usage = usageOf(name, scripts);
+  if (usage) {
+    const command = 'script' in usage ? script(usage.script) : [...base, ...usage.options];
+    return { name, onAll: [...command, ...reporting], autofix };
+  }
+  const command = [...base, ...reporting];
+  return { name, onAll: all ? [...command, all] : command, onFile: [...command, ...file], autofix };
+}
+
 const FORMATTERS: Record<string, string[]> = {
   prettier: ['prettier', '--write'],
   oxfmt: ['oxfmt'],
@@ -112,30 +130,11 @@ export const node: Detector = (folder) => {
   if (!folder.has('package.json')) return undefined;
   const { scripts, dependencies, devDependencies } = manifestOf(folder);
   const uses = (name: string) => name in dependencies || name in devDependencies;
-  const { cwd, install, exec, script, steps } = managerOf(folder);
+  const manager = managerOf(folder);
+  const { cwd, install, exec, script, steps } = manager;
 
-  const tools = PROGRAMS.filter(({ name, from = name }) => uses(from)).map((program): Tool => {
-    const { name, subcommand, file, all, fix } = program;
-    const reporting = [
-      ...program.reporting,
-      ...(name === 'vitest' && hasTypeTests(scripts) ? ['--typecheck.enabled'] : []),
-    ];
-    const base = [...exec, name, ...(subcommand ? [subcommand] : [])];
-    const autofix = fix ? [...base, fix, '{file}'] : undefined;
-    const own = usageOf(name, scripts);
-    if (own)
-      return {
-        name,
-        onAll: [...('script' in own ? script(own.script) : [...base, ...own.options]), ...reporting],
-        autofix,
-      };
-    return {
-      name,
-      onAll: [...base, ...reporting, ...(all ? [all] : [])],
-      onFile: [...base, ...reporting, ...file],
-      autofix,
-    };
-  });
+  const installed = PROGRAMS.filter(({ name, from = name }) => uses(from));
+  const tools = installed.map((program) => toolOf(program, scripts, manager));
   tools.unshift(...nodeTest(scripts.test ?? '', exec));
   if (uses('typescript') && folder.has('tsconfig.json'))
     tools.push(typeCheck(folder, exec, uses('vue-tsc') ? 'vue-tsc' : 'tsc'));

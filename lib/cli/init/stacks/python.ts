@@ -39,7 +39,7 @@ const formatter = (name: string, command: string[]): Tool => ({
 const packageOf = ({ name }: Tool): string => name.replace('-format', '');
 
 function toolsOf(run: (program: string) => string[], mypyKnowsItsFiles: boolean): Tool[] {
-  // Only the older dialect names each test's file. Without the last option one bad import stops every test.
+  // Only xunit1 reports name each test's file. Without the last option one bad import stops every test.
   const pytest = [
     ...run('pytest'),
     '--junitxml={report}',
@@ -82,24 +82,42 @@ function setupPython(folder: Folder): Step {
   };
 }
 
+/** uv or Poetry, whichever has its lock file in `root`. */
+function managerOf(folder: Folder, root: Folder) {
+  const extras = forDevelopment(pyprojectOf(root).project?.['optional-dependencies']);
+  if (root.has('uv.lock'))
+    return {
+      lock: 'uv.lock',
+      python: ['uv', 'run', '--no-sync', 'python'],
+      install: ['uv', 'sync', '--locked', '--all-packages', '--all-groups', ...extras.map((name) => `--extra=${name}`)],
+      toolchain: [{ uses: 'astral-sh/setup-uv@v7', with: { 'enable-cache': false } }],
+    };
+  return {
+    lock: 'poetry.lock',
+    python: ['poetry', 'run', 'python'],
+    install: ['poetry', 'install', ...extras.map((name) => `--extras=${name}`)],
+    toolchain: [setupPython(folder), { run: 'pipx install poetry' }],
+  };
+}
+
 export const python: Detector = (folder) => {
   const manifests = folder.files.filter(
     (file) => SETTINGS.includes(file) || REQUIREMENTS.test(file) || OWN_FILES.test(file),
   );
   if (!manifests.length) return undefined;
-  const said = manifests
+  const settings = manifests
     .map((file) => `${file}\n${folder.read(file)}`)
     .join('\n')
     .replace(/#.*/g, '');
   const mypyKnowsItsFiles = /^\[(tool\.)?mypy\]\s*\n(?:(?!\[).*\n)*?(files|packages|modules) *=/m.test(
-    said.replaceAll('\r', ''),
+    settings.replaceAll('\r', ''),
   );
   const isUsed = ({ name }: Tool) => {
     // Having a formatter does not mean that the code is held to it.
     if (name === 'ruff-format') return automates(folder, /\bruff[ -]format\b/);
     if (name === 'black') return automates(folder, /\bblack\b/);
     if (name === 'pytest' && folder.files.some((file) => file.endsWith('.py') && testLikeness(file) === 2)) return true;
-    return new RegExp(String.raw`\b${name}\b`).test(said);
+    return new RegExp(String.raw`\b${name}\b`).test(settings);
   };
   const found = (...runner: string[]) =>
     toolsOf((program) => [...runner, '-m', program], mypyKnowsItsFiles).filter(isUsed);
@@ -119,27 +137,7 @@ export const python: Detector = (folder) => {
       toolchain: [setupPython(folder)],
     };
   }
-  const extras = forDevelopment(pyprojectOf(root).project?.['optional-dependencies']);
-  const manager = root.has('uv.lock')
-    ? {
-        lock: 'uv.lock',
-        python: ['uv', 'run', '--no-sync', 'python'],
-        install: [
-          'uv',
-          'sync',
-          '--locked',
-          '--all-packages',
-          '--all-groups',
-          ...extras.map((name) => `--extra=${name}`),
-        ],
-        toolchain: [{ uses: 'astral-sh/setup-uv@v7', with: { 'enable-cache': false } }],
-      }
-    : {
-        lock: 'poetry.lock',
-        python: ['poetry', 'run', 'python'],
-        install: ['poetry', 'install', ...extras.map((name) => `--extras=${name}`)],
-        toolchain: [setupPython(folder), { run: 'pipx install poetry' }],
-      };
+  const manager = managerOf(folder, root);
   const locked = root.read(manager.lock);
   const isLocked = (tool: Tool) => locked.includes(`name = "${packageOf(tool)}"`);
   return {

@@ -9,7 +9,8 @@ const RUNS_A_SCRIPT = /^(?:(?:npm|pnpm|yarn|bun)(?: run(?:-script)?)? [\w:-]+|ru
 const FORMAT_CHECK =
   /^(?:(?:prettier|oxfmt) (?:.* )?(?:--check|-c|--list-different|-l)(?: |$)|dprint check|biome format(?!.*--write))/;
 /** Options that wait, edit files, or choose a reporter. */
-const IN_THE_WAY = / (?:--(?:watch\w*|fix|write|ui)|-w|(?:--(?:format|(?:test-)?reporters?)|-[fR])[= ]\S+)(?= |$)/g;
+const UNWANTED_OPTIONS =
+  / (?:--(?:watch\w*|fix|write|ui)|-w|(?:--(?:format|(?:test-)?reporters?)|-[fR])[= ]\S+)(?= |$)/g;
 
 const commandsOf = (script = ''): string[] => script.split(/&&|;/).map((command) => command.trim());
 
@@ -17,13 +18,13 @@ const runs = (program: string, command: string): boolean =>
   new RegExp(String.raw`(^|[ /])${program}(\.js)?( |$)`).test(command);
 
 /** One command, which neither waits, edits files, nor chooses a reporter of its own. */
-export const isPlain = (script: string): boolean => !/[;&|<>]/.test(script) && script.search(IN_THE_WAY) < 0;
+export const isPlain = (script: string): boolean => !/[;&|<>]/.test(script) && script.search(UNWANTED_OPTIONS) < 0;
 
 /** The settings or paths that a script gives `program`, without which CI would check something else. */
 export function usageOf(program: string, scripts: Scripts): { script: string } | { options: string[] } | undefined {
   const name = ['test', 'test:unit', 'lint', 'lint:css'].find((each) => runs(program, scripts[each] ?? ''));
   const script = scripts[name ?? ''] ?? '';
-  const command = (commandsOf(script).find((each) => runs(program, each)) ?? '').replace(IN_THE_WAY, '');
+  const command = (commandsOf(script).find((each) => runs(program, each)) ?? '').replace(UNWANTED_OPTIONS, '');
   if (!name || new RegExp(String.raw`^${program}( run| --run| lint| \.)*$`).test(command)) return undefined;
   if (isPlain(script)) return { script: name };
   const [first, ...options] = (command.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) =>
@@ -49,10 +50,7 @@ export const formatCheckIn = (scripts: Scripts): string | undefined =>
 /** The commands of checking scripts that run none of `programs`, and are not the build or the format check. */
 export const leftOutOf = (scripts: Scripts, programs: string[]): string[] =>
   checkingCommands(scripts)
-    .filter(
-      ({ name, command }) => name !== 'build' && command !== formatCheckIn(scripts) && !RUNS_A_SCRIPT.test(command),
-    )
-    .filter(
-      ({ command }) => command && !NOT_A_CHECK.test(command) && !programs.some((program) => runs(program, command)),
-    )
+    .filter(({ name, command }) => command && name !== 'build' && command !== formatCheckIn(scripts))
+    .filter(({ command }) => !RUNS_A_SCRIPT.test(command) && !NOT_A_CHECK.test(command))
+    .filter(({ command }) => !programs.some((program) => runs(program, command)))
     .map(({ name, command }) => `\`${command}\`, of the script ${name}`);

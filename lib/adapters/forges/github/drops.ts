@@ -4,11 +4,12 @@ import { conflict, type Drop } from '../fix-branch.ts';
 import { blocking, type Check, checksOn, failed } from './checks.ts';
 import type { Repository } from './client.ts';
 import { commitsAhead } from './commits.ts';
-import { type Base, type Ejection, ejectionOf, type Pull, type Tip } from './fix-pull.ts';
+import type { Base, Pull, Tip } from './fix-pull.ts';
 import { logTails } from './log-tail.ts';
+import { type Ejection, ejectionOf } from './merge-queue.ts';
 
 /** GitHub's times are cut to the second, so one in the same second as `since` may be later. */
-const isNews = (at: number, { since }: Fix): boolean => at + 1000 > since;
+const isNew = (at: number, { since }: Fix): boolean => at + 1000 > since;
 
 const placeOf = ({ name, step }: Check): string => (step ? `${name} / ${step}` : name);
 
@@ -31,10 +32,10 @@ async function fromChecks(repository: Repository, fix: Fix, pull: Pull, base: Ba
   const checks = await checksOn(repository, pull.headRefOid, pull.number);
   // Until its run is over, more jobs may fail and none can be run again.
   const blockers = blocking(checks).filter(({ actions }) => actions?.runIsOver !== false);
-  // A required check is often only a gate on the jobs of its run, which have the story.
+  // A required check often only sums up the other jobs of its run, whose logs say what failed.
   const runs = new Set(blockers.flatMap(({ actions }) => actions?.run ?? []));
   const failures = failed(checks).filter((check) => blockers.includes(check) || runs.has(check.actions?.run ?? 0));
-  if (!failures.some(({ at }) => isNews(at, fix))) return undefined;
+  if (!failures.some(({ at }) => isNew(at, fix))) return undefined;
   const identity = failures.map(({ name, at, actions }) => [name, at, actions?.job]);
   return {
     id: `checks-${shortHash(JSON.stringify([pull.headRefOid, identity]))}`,
@@ -48,11 +49,11 @@ async function fromChecks(repository: Repository, fix: Fix, pull: Pull, base: Ba
 async function fromQueue(repository: Repository, ejection: Ejection, pull: Pull, base: Base): Promise<Drop> {
   const { id, reason, beforeCommit: group } = ejection;
   const failures = group ? failed(await checksOn(repository, group.oid, pull.number)) : [];
-  const beneath = group?.parents[0];
+  const parent = group?.parents[0];
   // A time-out, or a conflict with a pull request ahead of it, leaves a fixer nothing to work on.
-  if (!failures.length || !beneath) return { id, failure: `merge queue: ${reason}`, blamed: false };
-  const inherited = await alsoFailOn(repository, pull, failures, [beneath]);
-  const sharedBrokenBatch = inherited && (await commitsAhead(repository, base.oid, beneath)).length > 0;
+  if (!failures.length || !parent) return { id, failure: `merge queue: ${reason}`, blamed: false };
+  const inherited = await alsoFailOn(repository, pull, failures, [parent]);
+  const sharedBrokenBatch = inherited && (await commitsAhead(repository, base.oid, parent)).length > 0;
   return {
     id,
     failure: signatureOf(failures),
@@ -62,7 +63,7 @@ async function fromQueue(repository: Repository, ejection: Ejection, pull: Pull,
   };
 }
 
-/** What keeps an open pull request from landing, if that is news. */
+/** What keeps an open pull request from landing, unless the service knows of it already. */
 export async function dropOf(
   repository: Repository,
   fix: Fix,
@@ -73,7 +74,7 @@ export async function dropOf(
   if (pull.mergeable === 'CONFLICTING') return conflict(head.oid, base.oid);
   if (pull.isInMergeQueue) return undefined;
   const ejection = ejectionOf(pull);
-  if (ejection && isNews(ejection.createdAt, fix) && ejection.createdAt >= head.committedDate)
+  if (ejection && isNew(ejection.createdAt, fix) && ejection.createdAt >= head.committedDate)
     return fromQueue(repository, ejection, pull, base);
   return fromChecks(repository, fix, pull, base);
 }

@@ -7,7 +7,8 @@ import { blocking, type Check, checksOn } from './checks.ts';
 import { type Repository, tolerate } from './client.ts';
 import { commentOnce } from './comments.ts';
 import { commitsOfPull } from './commits.ts';
-import { ejectionOf, type Pull } from './fix-pull.ts';
+import type { Pull } from './fix-pull.ts';
+import { ejectionOf } from './merge-queue.ts';
 
 const ENQUEUE = `
   mutation ($pull: ID!, $head: GitObjectID!) {
@@ -35,7 +36,7 @@ async function runAgain(repository: Repository, pull: Pull, checks: Check[]): Pr
   });
 }
 
-/** Whether the queue dropped it, and all that has been added since it was sent there is fixers' work that may go on. */
+/** Whether the queue dropped it, and every commit added since is a fixer's that needs no review. */
 async function belongsInQueue(repository: Repository, fix: Fix, pull: Pull): Promise<boolean> {
   const ejection = ejectionOf(pull);
   if (!ejection || ejection.createdAt > fix.since) return false;
@@ -45,7 +46,7 @@ async function belongsInQueue(repository: Repository, fix: Fix, pull: Pull): Pro
   );
 }
 
-/** Our fixer turns auto-merge off before it pushes. A fixer of someone's own may not have. */
+/** Our fixer turns auto-merge off before it pushes. A team's own fixer may not have. */
 async function wouldLandUnseen(repository: Repository, fix: Fix, pull: Pull): Promise<boolean> {
   const enabledAt = pull.autoMergeRequest?.enabledAt;
   if (!fix.needsReview || !enabledAt) return false;
