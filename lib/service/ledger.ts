@@ -35,10 +35,10 @@ export interface Page<T> {
   next?: string;
 }
 
-export async function* pagesOf<T>(rows: Rows<T>): AsyncGenerator<Row<T>[]> {
+export async function* pagesOf<T>(rows: Rows<T>, after?: string): AsyncGenerator<Row<T>[]> {
   let page: Page<T> | undefined;
   do {
-    page = await rows.page(page?.next);
+    page = await rows.page(page?.next ?? after);
     yield page.rows;
   } while (page.next);
 }

@@ -101,6 +101,34 @@ describe('a large run', () => {
     expect([s.messages.length, (await debtsOf(s)).length]).toEqual([1, 10]);
   });
 
+  it('goes on with the first pass after a restart', async () => {
+    const s = start();
+    s.holdMessages = true;
+    await inPages(s, failing(35), { run: 'big' });
+    s.messages.length = 0;
+    s.holdMessages = false;
+    await s.pass('1s');
+    expect(await votesOf(s)).toEqual(Array(35).fill(1));
+  });
+
+  it('is not left waiting when it comes during the last piece of another', async () => {
+    const s = start();
+    s.holdMessages = true;
+    await inPages(s, [...failing(6), ...failing(6)], { run: 'one', partial: true });
+    const { bus } = s.service;
+    const { publish } = bus;
+    bus.publish = async () => {
+      bus.publish = publish;
+      await inPages(s, failing(15, 100), { run: 'two', partial: true });
+      // Its own message goes to a worker that loses the race for the piece under way.
+      s.messages.length = 0;
+    };
+    await oneMessage(s);
+    s.holdMessages = false;
+    await s.deliver();
+    expect(await votesOf(s)).toHaveLength(21);
+  });
+
   it('waits for the one before it, so that one cause still gets one task', async () => {
     const s = start({ mode: 'auto' });
     await s.report([], { commit: commit(0) });
@@ -144,6 +172,30 @@ describe('a large run', () => {
     expect((await ask()).preExisting).toEqual([]);
     await send(last);
     expect(await ask()).toMatchObject({ preExisting: [{ file: 'de.ts' }], new: [{ file: 'df.ts' }] });
+  });
+
+  it('stops excusing what it has passed, and excuses what it fails, before it is applied', async () => {
+    const s = start();
+    await s.report([], { commit: commit(0) });
+    await inPages(s, failing(35), { run: 'red', commit: commit(1) });
+    s.holdMessages = true;
+    await inPages(s, failing(35, 100), { run: 'other', commit: commit(2) });
+    const ask = (base) => s.report([...failing(1), ...failing(1, 100)], { branch: 'topic', commit: commit(base) });
+    const verdict = { new: [{ file: 'a.ts' }], preExisting: [{ file: 'baa.ts' }] };
+    expect([await ask(2), await ask(0)]).toMatchObject([verdict, verdict]);
+  });
+
+  it('excuses a branch once a slow shard is in, though another branch asked long before', async () => {
+    const s = start();
+    const send = (index) =>
+      s.report(failing(5, 5 * index), { run: 'big', commit: commit(1), shard: { index, total: 4 } });
+    const ask = () => s.report(failing(1, 20), { branch: 'topic', commit: commit(1) });
+    s.holdMessages = true;
+    for (const index of [1, 2, 3]) await send(index);
+    await ask();
+    await s.wait('11m');
+    await send(4);
+    expect((await ask()).new).toEqual([]);
   });
 
   it('is refused at its limits, with the reason', async () => {

@@ -63,7 +63,7 @@ export const unfinishedSchema = z.object({
   check: z.string(),
   run: z.string(),
   onBranch: z.boolean(),
-  /** When the reconcile pass steps in. */
+  /** When the reconcile pass queues it. */
   dueAt: z.number(),
   /** Until then its process may still be writing, so the marker outlives a replay. */
   keepUntil: z.number().optional(),

@@ -12,6 +12,7 @@ import { tally } from '../../util/lists.ts';
 import type { Service } from '../context.ts';
 import { valuesOf } from '../ledger.ts';
 import { runsReaching } from './history.ts';
+import { queuedRuns } from './markers.ts';
 import { openDefaultRun, runAbout } from './read-run.ts';
 
 /** How many reports are tried, from the base in each direction, for one that ran the whole file. */
@@ -80,13 +81,15 @@ export async function knownDebt(
   const { check, commit, tip, page } = report;
   // A check that is red with no file to blame says nothing of why a branch is.
   const files = new Set(failures.map(({ file }) => file).filter((file) => !isCheckPath(file)));
-  const [rows, all] = await Promise.all([
+  const [rows, all, queued] = await Promise.all([
     evidence?.filter(({ file }) => files.has(file)) ??
       service.ledger
         .evidence(project.name, check)
         .getMany([...files].map(fileKey))
         .then(valuesOf),
     runsReaching(service, { project: project.name, check }, commit),
+    // A check with one page of evidence is at most a piece behind, which is not worth a read in every report.
+    evidence || files.size === 0 ? [] : queuedRuns(service, project, check),
   ]);
   // A run of the default branch that asks again is judged by what came before it.
   const own = all.findLast((ref) => ref.run === run);
@@ -102,10 +105,14 @@ export async function knownDebt(
   // After a force-push, the evidence is of commits that are gone until the default branch reports again.
   const atTip = history.filter(({ sha }) => tip && sha === tip);
   const isRewound = isNewestRemoved(base, history, tip);
-  const now = own || isElsewhere || isRewound ? [] : openFailuresOf(rows);
+  const countsNow = !own && !isElsewhere && !isRewound;
+  // While runs wait in the queue, the evidence may still list what they have passed.
+  const isBehind = queued.some(({ onBranch }) => !onBranch);
+  const now = countsNow && !isBehind ? openFailuresOf(rows) : [];
   const views: ((unexcused: Set<string>) => Promise<Tally[]> | Tally[])[] = [
     () => [tally(now.map(({ hash }) => hash))],
     () => [tallyByPresentHash(now, failures)],
+    async (unexcused) => (countsNow && isBehind ? [joined((await read(history, unexcused)).seen)] : []),
     async (unexcused) => (isRewound && !isElsewhere ? [joined((await read(atTip, unexcused)).seen)] : []),
     (unexcused) => atBase(read, around, unexcused),
   ];

@@ -3,7 +3,7 @@ import type { Unfinished } from '../../core/evidence/records.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { shortHash } from '../../util/text.ts';
 import type { Service } from '../context.ts';
-import type { Stream, Update } from '../ledger.ts';
+import { pagesOf, type Stream, type Update, valuesOf } from '../ledger.ts';
 
 /** One check's parts of one run. */
 export interface RunName {
@@ -25,6 +25,13 @@ export const nameOf = (project: Project, { check, onBranch, run }: Unfinished): 
 
 export const markerKey = (purpose: 'expected' | 'queued', { stream, run }: RunName): string =>
   `${purpose}-${shortHash(JSON.stringify([stream.check, stream.onBranch, run]))}`;
+
+/** A check's runs in the queue. Their keys sort after those of the other markers, of which there can be many. */
+export async function queuedRuns({ ledger }: Service, project: Project, check: string): Promise<Unfinished[]> {
+  const markers: Unfinished[] = [];
+  for await (const rows of pagesOf(ledger.unfinished(project.name), 'queued')) markers.push(...valuesOf(rows));
+  return markers.filter((marker) => marker.queued && marker.check === check);
+}
 
 /** Has the run judged at `dueAt` by what has come, unless it is judged before. */
 export const expectMore = ({ ledger }: Service, name: RunName, dueAt: number) =>

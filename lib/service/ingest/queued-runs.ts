@@ -8,7 +8,7 @@ import { hint } from '../publish.ts';
 import { passOn } from '../schedule/follow-up.ts';
 import { moveQueue } from '../schedule/schedule.ts';
 import { ingestPiece } from './ingest-run.ts';
-import { expectMore, markerKey, markerOf, nameOf, type RunName, stopExpecting } from './markers.ts';
+import { expectMore, markerKey, markerOf, nameOf, queuedRuns, type RunName, stopExpecting } from './markers.ts';
 
 /** A run whose piece has failed for this long lets the others go first. */
 const PATIENCE_MS = 30 * 60_000;
@@ -18,9 +18,6 @@ type Queued = NonNullable<Unfinished['queued']>;
 const goOn = (service: Service, project: Project, check: string) =>
   hint(service, { type: 'ingest', project: project.name, check });
 
-/** The pass only steps in where a whole period has gone by without a piece. */
-const nextDueAt = (service: Service, project: Project) => service.now() + project.timing.reconcileEvery;
-
 /** A run that is already in the queue keeps its place, and begins again. */
 export async function enqueue(
   service: Service,
@@ -29,7 +26,7 @@ export async function enqueue(
   { cursor, isReplay = false, movesQueue = false }: Partial<Pick<Queued, 'cursor' | 'isReplay' | 'movesQueue'>> = {},
 ): Promise<void> {
   await service.ledger.unfinished(project.name).update(markerKey('queued', name), (marker) => ({
-    ...markerOf(name, nextDueAt(service, project)),
+    ...markerOf(name, service.now()),
     queued: {
       at: marker?.queued?.at ?? service.now(),
       turn: service.newId(),
@@ -41,17 +38,17 @@ export async function enqueue(
   await goOn(service, project, name.stream.check);
 }
 
-function inLine(markers: Unfinished[], check: string, now: number) {
+function inLine(markers: Unfinished[], now: number) {
   const isStuck = ({ triedAt = now }: Queued) => now - triedAt > PATIENCE_MS;
   return markers
-    .flatMap((marker) => (marker.queued && marker.check === check ? { marker, queued: marker.queued } : []))
+    .flatMap((marker) => (marker.queued ? { marker, queued: marker.queued } : []))
     .sort((a, b) => Number(isStuck(a.queued)) - Number(isStuck(b.queued)) || a.queued.at - b.queued.at);
 }
 
 /** Takes in the next piece of the check's first run. Of workers that race, one asks for the piece after it. */
 export async function ingestQueued(service: Service, project: Project, check: string): Promise<void> {
   const markers = service.ledger.unfinished(project.name);
-  const [first, second] = inLine(valuesOf(await markers.list()), check, service.now());
+  const [first] = inLine(await queuedRuns(service, project, check), service.now());
   if (!first || !project.enabled) return;
   const { queued } = first;
   const name = nameOf(project, first.marker);
@@ -69,13 +66,12 @@ export async function ingestQueued(service: Service, project: Project, check: st
   if (!next && movesQueue) await moveQueue(service, project);
 
   const rest = { ...queued, turn: service.newId(), triedAt: undefined, cursor: next, movesQueue };
-  const { changed } = await inThisTurn(
-    (marker) => next && { ...marker, dueAt: nextDueAt(service, project), queued: rest },
-  );
-  if (changed && (next || second)) await goOn(service, project, check);
+  const { changed } = await inThisTurn((marker) => next && { ...marker, queued: rest });
+  // Also after the last piece: a run may have come meanwhile, and its message have gone to a worker that lost.
+  if (changed) await goOn(service, project, check);
 }
 
-/** Queues the runs that a process left half done or whose shards never came, and wakes a queue that stands still. */
+/** Queues the runs that a process left half done or whose shards never came, and wakes each check's queue. */
 export async function resumeRuns(service: Service, project: Project): Promise<void> {
   const markers = service.ledger.unfinished(project.name);
   const rows = await markers.list();
@@ -88,9 +84,6 @@ export async function resumeRuns(service: Service, project: Project): Promise<vo
     const lastLook = keepUntil > now ? { ...marker, dueAt: keepUntil } : undefined;
     await markers.update(row, (latest) => (latest === marker ? lastLook : latest));
   }
-  const all = valuesOf(rows);
-  for (const check of new Set(all.map((marker) => marker.check))) {
-    const [first] = inLine(all, check, now);
-    if (first && first.marker.dueAt <= now) await goOn(service, project, check);
-  }
+  const waiting = valuesOf(rows).filter(({ queued }) => queued);
+  for (const check of new Set(waiting.map((marker) => marker.check))) await goOn(service, project, check);
 }

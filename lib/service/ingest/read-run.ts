@@ -18,7 +18,7 @@ export async function openDefaultRun(
   const { ledger } = service;
   const stream = { project: project.name, check, onBranch: false };
   const stored = await ledger.openRun(stream, run);
-  if (judge(service, project, stored.parts)?.overdueAt === undefined) return stored;
+  if (judge(service, project, stored.parts)?.complete !== false) return stored;
   const receipts = await ledger.receiptsOf(stream, run);
   const isBehind = receipts.length > stored.parts.length && hasAllParts(receipts);
   return isBehind ? ledger.openRun(stream, run, { fresh: true }) : stored;
