@@ -1,5 +1,5 @@
-import type { MarkerPatterns } from '../markers/kinds.ts';
 import type { Grammar } from '../syntax/wasm-files.ts';
+import type { MarkerPatterns } from './marker-kinds.ts';
 
 export interface Definition {
   name: string;

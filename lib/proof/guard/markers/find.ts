@@ -1,12 +1,12 @@
 import { groupBy } from '../../../util/lists.ts';
 import type { CodeFile } from '../code-file.ts';
 import { isTestFile } from '../languages/index.ts';
+import { IN_EVERY_LANGUAGE, KINDS, type Kind } from '../languages/marker-kinds.ts';
 import { settingsKindOf } from '../settings/files.ts';
 import { closest, type Span } from '../syntax/node.ts';
 import { MAX_LINE, type Source } from '../syntax/source.ts';
 import type { Test } from '../tests/inventory.ts';
 import { everywhere } from '../util.ts';
-import { IN_EVERY_LANGUAGE, KINDS, type Kind } from './kinds.ts';
 
 export interface Marker extends Span, CodeFile {
   kind: Kind;
