@@ -276,8 +276,7 @@ export function referee(w, team, project) {
           status !== 'fixing' && (status !== 'watching' || seen < project.confirmCount || /pruneAfter/.test(reason)),
           `${file} is stuck in ${status}`,
         );
-        // The stored tracker does not follow what other projects spend, so its reason may be behind.
-        if (status === 'queued' && isTotalUsedUp) coverage.add('held by the total');
+        if (/totalPerDayUsd/.test(reason) && isTotalUsedUp) coverage.add('held by the total');
         else if (status === 'queued')
           assert.match(reason, /paused|perDayUsd|open fixes|maxOpenCards|one cause|cannot start/, `${file}: ${reason}`);
       }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { PAGE } from '../../lib/adapters/ledger/store.ts';
 import { PIECE } from '../../lib/service/ingest/pieces.ts';
+import { overview } from '../../lib/service/view/overview.ts';
 import { actors } from './actors.ts';
 import { host } from './host.ts';
 import { pullRequests } from './pull-requests.ts';
@@ -116,6 +117,11 @@ async function play(w, seed) {
   for (const cast of casts) closingRuns.set(cast.team, await closingRun(w, cast, shared));
   await comeToRest(w, casts, shared);
   for (const [team, closing] of closingRuns) {
+    // The stored tracker does not follow what other projects spend, so its reasons may be behind.
+    if (w.settings.totalPerDayUsd !== undefined) {
+      team.start('status', async (service) => Object.assign(team, { overview: await overview(service, team.project) }));
+      await steps(w);
+    }
     await team.referee.atRest(closing);
     await team.pullRequests?.atRest();
   }

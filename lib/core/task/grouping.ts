@@ -56,8 +56,10 @@ const hasNoBudget = ({ spentUsd, renewsBudget }: Debt, { project: { budget } }: 
 
 /** A task that has yet to claim its files. Its id follows from the first of them, so racers make the same task. */
 export function taskFor(first: Debt, others: Debt[], moment: Moment): Task {
+  // A task lets go of a file whose failure has changed, and its status may not change. It then needs another id.
+  const fingerprints = unblockedChecks(first).map(({ fingerprint }) => fingerprint);
   const id = shortHash(
-    JSON.stringify([moment.project.name, first.path, first.since, first.task, first.history.at(-1)]),
+    JSON.stringify([moment.project.name, first.path, first.since, first.task, first.history.at(-1), fingerprints]),
   );
   const debts = [first, ...others];
   // Files whose budgets are used up say nothing of their cause, so no other file is to wait for them.
