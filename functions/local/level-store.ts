@@ -62,7 +62,7 @@ async function itemsOf(values: AsyncIterable<Stored>, mostBytes = Number.POSITIV
   return items;
 }
 
-const EXPIRED_AT_ONCE = 500;
+const EXPIRED_AT_ONCE = { items: 500, bytes: 4_000_000 };
 
 /** The ledger's store for `serve`, in `folder`. */
 export async function levelStore(folder: string, log: Log): Promise<LevelStore> {
@@ -94,8 +94,11 @@ export async function levelStore(folder: string, log: Log): Promise<LevelStore> 
     async expire(now) {
       const hasExpired = (stored?: Stored) => Number(stored?.expiresAt?.N) < now / 1000;
       for (let after: string | undefined = TABLE; after; ) {
-        const range = { gt: after, lt: TABLE + END, limit: EXPIRED_AT_ONCE };
-        const entries: [string, Stored][] = await level.read((db) => db.iterator(range).all());
+        const range = { gt: after, lt: TABLE + END, highWaterMarkBytes: EXPIRED_AT_ONCE.bytes };
+        const entries: [string, Stored][] = await level.read((db) => {
+          const iterator = db.iterator(range);
+          return iterator.nextv(EXPIRED_AT_ONCE.items).finally(() => iterator.close());
+        });
         const expired = entries.filter(([, stored]) => hasExpired(stored));
         await Promise.all(
           expired.map(([key]) => level.write(key, (stored) => (hasExpired(stored) ? undefined : false))),

@@ -48,6 +48,8 @@ export interface Rows<T> {
   get(key: string): Promise<Row<T>>;
   /** In the order of `keys`. */
   getMany(keys: string[]): Promise<Row<T>[]>;
+  /** The same, but it stops after a few megabytes. */
+  getFirst(keys: string[]): Promise<Row<T>[]>;
   /** Only for kinds of which there are few. A project may have any number of files. */
   list(): Promise<Row<T>[]>;
   /** Up to a thousand rows or a few megabytes, in the order of their keys. Pass `next` to get the page that follows. */

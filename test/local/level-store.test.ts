@@ -36,6 +36,7 @@ it('deletes what has expired, and nothing else', async () => {
     pk: 'p',
     sk: `${n}`,
     version: 'v',
+    data: n < 30 ? 'x'.repeat(300_000) : '',
     expiresAt: expiries[n % 3],
   }));
   await Promise.all(items.map((item) => store.put(item, undefined)));

@@ -1,5 +1,6 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { PAGE } from '../../lib/adapters/ledger/store.ts';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { BY_KEY, PAGE } from '../../lib/adapters/ledger/store.ts';
+import { READ_BYTES } from '../../lib/adapters/ledger/stored-run.ts';
 import { fileKey } from '../../lib/core/debt/debt.ts';
 import { whyFull } from '../../lib/core/evidence/receipts.ts';
 import { PIECE } from '../../lib/service/ingest/pieces.ts';
@@ -18,6 +19,12 @@ afterAll(() => {
   PIECE.files = real.files;
   PAGE.limit = real.limit;
 });
+
+function lower(limits, lowered) {
+  const before = { ...limits };
+  Object.assign(limits, lowered);
+  onTestFinished(() => void Object.assign(limits, before));
+}
 
 const word = (number) => String(number).replace(/\d/g, (digit) => 'abcdefghij'[digit]);
 const failing = (count, from = 0) => Array.from({ length: count }, (_, index) => failure(`${word(from + index)}.ts`));
@@ -212,6 +219,49 @@ describe('a large run', () => {
       });
     for (const index of [1, 2, 3, 4]) expect((await post(index)).code).toBe(200);
     expect((await post(5)).json.error).toMatchObject({ code: 'too-large', message: /500000 failures, passed files/ });
+  });
+});
+
+describe('more than is safe to hold at once', () => {
+  const testsOf = (file, count) => Array.from({ length: count }, (_, index) => failure(file, { name: word(index) }));
+
+  it('keeps the same failures of a huge file in every run, so that it is confirmed', async () => {
+    lower(READ_BYTES, { failures: 2000 });
+    const s = start();
+    for (const nth of [1, 2, 3]) await inPages(s, testsOf('a.ts', 40), { run: `run-${nth}`, commit: commit(nth) });
+    expect(await votesOf(s)).toEqual([3]);
+  });
+
+  it('does not let a late run shorten what a newer one says', async () => {
+    lower(READ_BYTES, { failures: 2000 });
+    lower(PIECE, { bytes: 1000 });
+    const s = start();
+    const failures = failing(6).flatMap(({ file }) => testsOf(file, 4));
+    for (const nth of [1, 2, 3, 5]) await inPages(s, failures, { run: `run-${nth}`, commit: commit(nth) });
+    for (const index of [1, 2]) await s.report([], { run: 'late', commit: commit(4), shard: { index, total: 2 } });
+    expect((await debtsOf(s)).map(({ checks }) => checks[0].debt.count)).toEqual(Array(6).fill(4));
+  });
+
+  it('clears nothing by a run whose skipped tests do not fit, and still takes its failures', async () => {
+    lower(READ_BYTES, { skipped: 1000 });
+    const s = start();
+    await s.report(failing(2));
+    const skipped = testsOf('a.ts', 5).map(({ name }) => ({ name }));
+    await inPages(s, failing(3, 100), { run: 'big', skipped, passed: ['a.ts'] }, 1);
+    expect(await s.statuses()).toEqual(Array(5).fill('watching'));
+    expect(s.logged).toContainEqual(expect.stringMatching('too many skipped tests'));
+  });
+
+  it('takes a small run in pieces where its files have much evidence', async () => {
+    lower(BY_KEY, { limit: 4, bytes: 1 });
+    const s = start();
+    await inPages(s, failing(15), { run: 'big' });
+    s.holdMessages = true;
+    expect((await s.report(failing(10))).queued).toBe(true);
+    expect((await votesOf(s)).filter((votes) => votes === 2)).toHaveLength(4);
+    s.holdMessages = false;
+    await s.deliver();
+    expect(await votesOf(s)).toEqual(Array(10).fill(2));
   });
 });
 

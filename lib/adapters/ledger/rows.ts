@@ -4,7 +4,7 @@ import type { Row, Rows } from '../../service/ledger.ts';
 import type { Log } from '../../service/ports.ts';
 import { messageOf } from '../../util/errors.ts';
 import { chunksOf } from '../../util/lists.ts';
-import { type Item, pageOf, type Store } from './store.ts';
+import { BY_KEY, bytesOf, type Item, pageOf, type Store } from './store.ts';
 
 /** How one kind of row is stored. */
 export interface Kind<T> {
@@ -87,13 +87,27 @@ export function rowsOf<T>({ store, log, newId, jitter, giveWay }: Backing, pk: s
 
   const get = async (key: string) => decode(key, await store.get({ pk, sk: key }));
 
+  async function load(keys: string[]): Promise<{ rows: Row<T>[]; bytes: number }> {
+    const items = await store.getMany([...new Set(keys)].map((sk) => ({ pk, sk })));
+    const byKey = new Map((await decodeAll(items)).map((row) => [row.key, row]));
+    return { rows: keys.map((key) => byKey.get(key) ?? { key }), bytes: bytesOf(items) };
+  }
+
   return {
     get,
 
-    async getMany(keys) {
-      const items = await store.getMany([...new Set(keys)].map((sk) => ({ pk, sk })));
-      const byKey = new Map((await decodeAll(items)).map((row) => [row.key, row]));
-      return keys.map((key) => byKey.get(key) ?? { key });
+    getMany: async (keys) => (await load(keys)).rows,
+
+    async getFirst(keys) {
+      const rows: Row<T>[] = [];
+      let room = BY_KEY.bytes;
+      for (const some of chunksOf(keys, BY_KEY.limit)) {
+        const loaded = await load(some);
+        rows.push(...loaded.rows);
+        room -= loaded.bytes;
+        if (room <= 0) break;
+      }
+      return rows;
     },
 
     list: async () => decodeAll(await store.query(pk)),

@@ -4,6 +4,7 @@ import type { Part } from '../../core/evidence/run.ts';
 import type { Failure } from '../../protocol/failure.ts';
 import type { Report } from '../../protocol/requests.ts';
 import type { Extra } from '../../service/ledger.ts';
+import { sum } from '../../util/lists.ts';
 
 /** What one part speaks of. Files are given by their keys. */
 export interface Contents {
@@ -15,10 +16,12 @@ export interface Contents {
   others: string[];
 }
 
-/** A failure's other fields, and the cost of an object. */
-const FAILURE_OVERHEAD = 200;
+/** The cost of an object and its small fields. */
+const OVERHEAD = 150;
 
-const bytesOf = ({ name = '', message = '' }: Failure): number => name.length + message.length + FAILURE_OVERHEAD;
+/** About how much memory a failure or a skipped test takes. */
+export const bytesOf = ({ file = '', name = '', message = '', owners = [] }: Partial<Failure>): number =>
+  file.length + name.length + message.length + sum(owners, (owner) => owner.length) + OVERHEAD;
 
 /** A skipped test with no file may be in any. */
 const topicOf = ({ file }: Report['skipped'][number]): string => (file ? fileKey(file) : ('skips' satisfies Extra));

@@ -33,6 +33,9 @@ export const bytesOf = (items: Item[]): number => items.reduce((sum, { data }) =
 
 export const PAGE = { limit: 1000, bytes: 4_000_000 };
 
+/** For reading rows by their keys: how many at a time, and how much is enough. */
+export const BY_KEY = { limit: 100, bytes: 8_000_000 };
+
 /** As much of a partition as is safe to hold at once. `next` is set where more may follow. */
 export async function pageOf(
   store: Store,

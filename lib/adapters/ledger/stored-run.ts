@@ -1,19 +1,20 @@
+import { placeOf } from '../../core/evidence/receipts.ts';
 import type { Part } from '../../core/evidence/run.ts';
 import type { Commit } from '../../protocol/requests.ts';
 import type { Ledger, StoredRun } from '../../service/ledger.ts';
-import { chunksOf, groupBy } from '../../util/lists.ts';
+import { chunksOf, groupBy, sum } from '../../util/lists.ts';
 import { shortHash } from '../../util/text.ts';
 import { type Blob, blobOf, keysOf, parseBlob, writeBlob } from './blobs.ts';
 import { parsePart, runKey, streamKey } from './parts.ts';
 import type { Backing } from './rows.ts';
-import { type Contents, contentsOf, failingIn, keepingOnly, speaksOf, withoutLists } from './run-index.ts';
+import { bytesOf, type Contents, contentsOf, failingIn, keepingOnly, speaksOf, withoutLists } from './run-index.ts';
 import { type Item, pageOf } from './store.ts';
 
 /** A run of so few items is read whole, and has no index. */
 const FEW_ITEMS = 2;
 const PARTS_READ_AT_ONCE = 25;
-/** What one read holds of failures. Where its files have more, they share it evenly. */
-const READ_BYTES = 16_000_000;
+/** What one read holds. Where its files have more failures, they share the room evenly. */
+export const READ_BYTES = { failures: 16_000_000, skipped: 32_000_000 };
 
 interface Index {
   /** Every part names its commit with all its ancestors, so each commit is kept once. */
@@ -38,6 +39,17 @@ function wholeRun(backing: Backing, items: Item[]): StoredRun {
   return { parts, read: async () => parts, ...namesIn(() => parts.map(({ report }) => contentsOf(report))) };
 }
 
+/** Failures are left out from the end of this order. It is the same in every run, so a file's fingerprint is too. */
+function keptFirst(one: Part, other: Part): number {
+  const [a, b] = [placeOf(one.report), placeOf(other.report)];
+  return b.attempt - a.attempt || a.shard - b.shard || a.page - b.page;
+}
+
+const passingNothing = ({ report, ...arrival }: Part): Part => ({
+  ...arrival,
+  report: { ...report, partial: true, passed: [], skipped: [] },
+});
+
 function indexedRun(backing: Backing, { pk }: Address, { commits, entries }: Index): StoredRun {
   const heads = new Map(
     entries.map((entry) => [entry, { ...entry.head, report: { ...entry.head.report, commit: commits[entry.commit] } }]),
@@ -45,26 +57,27 @@ function indexedRun(backing: Backing, { pk }: Address, { commits, entries }: Ind
 
   async function read(keys: string[]): Promise<Part[]> {
     const topics = new Set(keys);
-    // If anything has to be left out, that is the failures of earlier attempts.
-    const wanted = entries
-      .filter((entry) => speaksOf(entry, topics))
-      .sort((a, b) => b.head.report.attempt - a.head.report.attempt);
+    const wanted = entries.filter((entry) => speaksOf(entry, topics)).sort((a, b) => keptFirst(a.head, b.head));
     const sizes = [...failingIn(wanted)].filter(([key]) => topics.has(key)).map(([, bytes]) => bytes);
-    const fits = sizes.reduce((sum, bytes) => sum + bytes, 0) <= READ_BYTES;
-    const cut = keepingOnly(topics, fits ? undefined : READ_BYTES / sizes.length);
+    const fits = sum(sizes, (bytes) => bytes) <= READ_BYTES.failures;
+    const cut = keepingOnly(topics, fits ? undefined : READ_BYTES.failures / sizes.length);
 
     const parts = new Map<unknown, Part>(heads);
+    let roomForSkipped = READ_BYTES.skipped;
     for (const batch of chunksOf(wanted, PARTS_READ_AT_ONCE)) {
       const found = byBlob(await backing.store.getMany(batch.flatMap(({ blob }) => keysOf(pk, blob))));
       for (const entry of batch) {
         await backing.giveWay?.();
         const part = parsePart(backing, found.get(entry.blob.name) ?? []);
         // A part that is lost must not look like one in which everything passed.
-        const head = { ...entry.head, report: { ...entry.head.report, partial: true } };
-        parts.set(entry, part ? cut(part) : head);
+        const kept = part ? cut(part) : passingNothing(entry.head);
+        roomForSkipped -= sum(kept.report.skipped, bytesOf);
+        parts.set(entry, roomForSkipped >= 0 ? kept : passingNothing(kept));
       }
     }
-    return [...parts.values()];
+    if (roomForSkipped >= 0) return [...parts.values()];
+    backing.log.warn('A run has too many skipped tests to tell what it has passed', { pk });
+    return [...parts.values()].map(passingNothing);
   }
   return { parts: [...heads.values()], read, ...namesIn(() => entries) };
 }

@@ -53,7 +53,7 @@ const cursorSchema = z.object({
   version: z.number(),
   /** The next group of the files that the run names. */
   group: z.number(),
-  /** After the groups come the check's other files, by key. */
+  /** The last file that is done: in that group, or after the groups, among the check's other files. */
   after: z.string().optional(),
 });
 export type Cursor = z.output<typeof cursorSchema>;

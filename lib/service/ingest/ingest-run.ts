@@ -11,7 +11,7 @@ import type { SavedDebt } from '../save-debt.ts';
 import { applyRun, type Observer } from './apply-run.ts';
 import { type Known, knownDebt } from './classify.ts';
 import { refOf } from './history.ts';
-import { pieceAt } from './pieces.ts';
+import { groupsOf, pieceAt } from './pieces.ts';
 import { judge } from './read-run.ts';
 import { followRenames } from './renames.ts';
 
@@ -83,18 +83,25 @@ async function applyOnce(
   rows: Row<Evidence>[],
 ): Promise<SavedDebt[]> {
   const { stream } = ingestion;
-  const topics = [...rows.map(({ key }) => key), 'skips'];
-  const parts = await stored.read(topics);
+  const parts = await stored.read([...rows.map(({ key }) => key), 'skips']);
   const judged = judge(service, project, parts);
   if (!judged) return [];
   const run = { ...judged, onset, nth };
-  const newerParts = newer && (await (await service.ledger.openRun(stream, newer.run)).read(topics));
-  const newerRun = newerParts && judge(service, project, newerParts);
-  const later = newer && (newerRun ? { ...newerRun, onset: onsetOf(newer, newer), nth: newer.count } : 'unknown');
-  const observer: Observer = stream.onBranch
-    ? await branchObserver(service, project, run, parts, ingestion.known)
-    : (evidence, occasion) => observe(evidence, run, later, occasion);
-  return applyRun(service, project, { ...ingestion, run, rows, observer });
+  const apply = (some: Row<Evidence>[], observer: Observer) =>
+    applyRun(service, project, { ...ingestion, run, rows: some, observer });
+  if (stream.onBranch) return apply(rows, await branchObserver(service, project, run, parts, ingestion.known));
+  if (!newer) return apply(rows, (evidence, occasion) => observe(evidence, run, undefined, occasion));
+
+  // The newer run may say far more of these files than one read holds, and a shortened list is another fingerprint.
+  const newerStored = await service.ledger.openRun(stream, newer.run);
+  const sizes = newerStored.failing();
+  const saved: SavedDebt[] = [];
+  for (const group of groupsOf(rows.map((row) => [row, sizes.get(row.key) ?? 0]))) {
+    const newerRun = judge(service, project, await newerStored.read([...group.map(({ key }) => key), 'skips']));
+    const later = newerRun ? { ...newerRun, onset: onsetOf(newer, newer), nth: newer.count } : 'unknown';
+    saved.push(...(await apply(group, (evidence, occasion) => observe(evidence, run, later, occasion))));
+  }
+  return saved;
 }
 
 /** Whoever has written a row looks at the run and the pointer once more, and starts again if either has moved. */

@@ -25,15 +25,15 @@ interface Reach {
 }
 
 /** There is always one group, if an empty one. */
-function groupsOf(sizes: Iterable<[key: string, bytes: number]>): string[][] {
-  const groups: string[][] = [];
-  let [group, room] = [[] as string[], PIECE.bytes];
-  for (const [key, bytes] of sizes) {
+export function groupsOf<File>(sizes: Iterable<[file: File, bytes: number]>): File[][] {
+  const groups: File[][] = [];
+  let [group, room] = [[] as File[], PIECE.bytes];
+  for (const [file, bytes] of sizes) {
     if (group.length === PIECE.files || (group.length > 0 && bytes > room)) {
       groups.push(group);
       [group, room] = [[], PIECE.bytes];
     }
-    group.push(key);
+    group.push(file);
     room -= bytes;
   }
   return [...groups, group];
@@ -60,10 +60,14 @@ export async function pieceAt(
     };
   }
   // Nearly always, one query returns all that there is.
-  const all = sweeps && groups.length === 1 ? await evidence.page() : undefined;
+  const all = sweeps && groups.length === 1 && !after ? await evidence.page() : undefined;
   if (all && !all.next) {
     return { rows: [...new Map([...keys.map((key) => ({ key })), ...all.rows].map((row) => [row.key, row])).values()] };
   }
+  // A file's evidence can be far larger than what this run says of it.
+  const left = after ? keys.slice(keys.indexOf(after) + 1) : keys;
+  const rows = await evidence.getFirst(left);
+  if (rows.length < left.length) return { rows, next: { group, after: rows.at(-1)?.key } };
   const isLast = !sweeps && group === groups.length - 1;
-  return { rows: await evidence.getMany(keys), next: isLast ? undefined : { group: group + 1 } };
+  return { rows, next: isLast ? undefined : { group: group + 1 } };
 }
