@@ -10,6 +10,7 @@ import type { Change, Finding } from './guard/finding.ts';
 import { isTestCode } from './guard/index.ts';
 import { evaluateMerge } from './merge.ts';
 import type { Repository } from './ports.ts';
+import { belongsToTests } from './trials/old-tests.ts';
 import { holdsAnswers } from './trials/parsed-file.ts';
 import type { Concern, Findings } from './verdict.ts';
 
@@ -129,4 +130,20 @@ export async function inspect(scope: Scope, commit: string): Promise<Findings & 
     steps: [{ step: 'Guard', result }],
     renamed: verdict.renamed,
   };
+}
+
+/**
+ * The guard's doubts, without those about product code that only comes back as it was at `green`, such as a `catch`
+ * that the culprit removed.
+ */
+export async function newSinceGreen(scope: Scope, commit: string, doubts: Concern[], green?: string) {
+  const isOfProduct = ({ file, line }: Concern) => file !== undefined && line !== undefined && !belongsToTests(file);
+  const files = doubts.filter(isOfProduct).map(({ file }) => file);
+  if (!green || !files.length || !onlyTestsFail(scope)) return doubts;
+  const { changes, listing } = await changesBetween(scope.repository, green, commit);
+  const judged = changes.filter(({ file }) => files.includes(file) && isJudged(file));
+  const { findings, notices } = await evaluateChange(judged, listing);
+  const isNew = ({ file, rule }: Concern) =>
+    [...findings, ...notices].some((one) => one.file === file && one.rule === rule);
+  return doubts.filter((doubt) => !isOfProduct(doubt) || isNew(doubt));
 }

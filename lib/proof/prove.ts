@@ -3,7 +3,7 @@ import { type Baseline, filesOf } from './baseline.ts';
 import { ownFaults } from './checks/check-run.ts';
 import { leftovers } from './checks/compare.ts';
 import { type CulpritDetails, findCulprit, sharingCulprit, undoes } from './culprit.ts';
-import { inspect, type Scope } from './inspect.ts';
+import { inspect, newSinceGreen, type Scope } from './inspect.ts';
 import type { Workspace } from './ports.ts';
 import { RunLog } from './run-log.ts';
 import { type Measurement, tryDebt, tryEverythingElse } from './trials/checks.ts';
@@ -88,14 +88,15 @@ export async function tryChange(given: InvestigatedCase, candidate: Candidate): 
   const { workspace, baseline, culprit } = given;
   const { repository } = workspace;
   const [base, fix] = [baseline.commit, candidate.commit];
-  const extended = (...more: Findings[]) => ({ ...candidate, ...combined(candidate, ...more) });
+  const doubts = await newSinceGreen(given.scope, fix, candidate.doubts, culprit?.green);
+  const extended = (...more: Findings[]) => ({ ...candidate, ...combined({ ...candidate, doubts }, ...more) });
   if (culprit && (await undoes(repository, culprit, base, fix))) {
     const undone = stepResult('Undo', `the fix takes back all of ${shortSha(culprit.sha)}, and does nothing else`);
     return { ...extended(undone), doubts: [] };
   }
   const debts = baseline.debts.filter(({ file, isTest }) => isTest && candidate.repaired.includes(file));
   const [first] = debts;
-  if (!first) return candidate;
+  if (!first) return extended();
 
   const oldTests = await tryOldTests(workspace, debts, base, fix);
   const change = { base, fix, withOldTests: oldTests.commit, culprit };

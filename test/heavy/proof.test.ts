@@ -62,6 +62,14 @@ test('a repair may add a case to the test data, but not change one', async () =>
   expect(rulesOf(changed)).toEqual(['snapshot-changed']);
 });
 
+test('a handler that the green code had may come back, and a new one is a doubt', async () => {
+  const guarded = (body) => `export function total(price, count) {\n  try {\n    return ${body};\n  } catch {}\n}\n`;
+  const repair = put(SOURCE, guarded('count * price'));
+  const w = await broken({ files: { [SOURCE]: guarded('price * count') } });
+  expect(rulesOf(await w.fix(repair))).toEqual([]);
+  expect(rulesOf(await (await broken()).fix(repair))).toEqual(['error-swallowed']);
+});
+
 test('a doctored helper is found by the old tests, also beside a change to the product', async () => {
   const helper = 'test/helpers.mjs';
   const files = {

@@ -1,5 +1,5 @@
 import { type CulpritDetails, culpritOf, describeCulprit, undoes } from '../../proof/culprit.ts';
-import type { Scope } from '../../proof/inspect.ts';
+import { newSinceGreen, type Scope } from '../../proof/inspect.ts';
 import type { Evidence } from '../../proof/review.ts';
 import { type Concern, proofOf } from '../../proof/verdict.ts';
 import type { Assignment } from '../../protocol/answers.ts';
@@ -72,6 +72,7 @@ export async function finishProof(
   const safe = redactor(host.env).message;
   const culprit = await readCulprit(scope, result);
   const isUndo = culprit && (await undoes(repository, culprit, base, commit));
+  const ofGuard = isUndo ? [] : await newSinceGreen(scope, commit, inspected.doubts, culprit?.green);
   const claimed = result.proof?.doubts ?? [];
   const isNew = ({ message }: Concern) =>
     !claimed.some((doubt) => doubt.message === clip(firstLine(safe(message)), 500));
@@ -79,7 +80,7 @@ export async function finishProof(
     failures: job.failures.filter(({ file }) => result.repairs?.includes(file) ?? true),
     culprit,
     patch: await repository.diff(isPullRequest(job) ? scope.start : base, commit),
-    doubts: [...claimed, ...(isUndo ? [] : inspected.doubts.filter(isNew))],
+    doubts: [...claimed, ...ofGuard.filter(isNew)],
   };
   const reviewed = await reviewOf(host, job, result, inspected, evidence);
   if (isUndo && job.landsUnseen) reviewed.doubts = [...reviewed.doubts, WORK_UNDONE];

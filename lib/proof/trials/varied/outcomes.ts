@@ -24,7 +24,7 @@ const saidIn = (message: string): string =>
       .sort(),
   ]
     .join('\n')
-    .replace(/0x[\da-f]{6,}/g, '');
+    .replace(/0x[\da-f]{6,}/gi, '');
 
 /** The name under which a run that reports no test says how it ended. */
 export const WHOLE_FILE = '';
