@@ -27,6 +27,10 @@ function crashesAlike(one: CheckRun, other: CheckRun): boolean {
   return one.failed === other.failed && 2 * shared >= Math.max(lines.length, others.size);
 }
 
+/** A long word in quotes may be a random id that does not look like one, and would make each commit's failure its own. */
+const identity = ({ name, message, kind }: Fault): string =>
+  `${name}\n${maskedMessage(kind === 'test' ? message.replace(/(['"])[\w-]{8,}\1/g, '') : message, kind)}`;
+
 async function standingOf(log: RunLog, debt: Debt): Promise<Standing> {
   if (!(await log.canRun(debt.target))) return 'absent';
   const run = await log.run(debt.target).catch((error) => {
@@ -35,7 +39,6 @@ async function standingOf(log: RunLog, debt: Debt): Promise<Standing> {
   if (!run) return 'unclear';
   if (!isRed(run, debt)) return 'absent';
   if (failedBlindly(debt.onBase)) return failedBlindly(run) && crashesAlike(run, debt.onBase) ? 'same' : 'unclear';
-  const identity = ({ name, message, kind }: Fault) => `${name}\n${maskedMessage(message, kind)}`;
   const [known, faults] = [ownFaults(debt.onBase, debt), ownFaults(run, debt)];
   if (faults.some((fault) => known.some((one) => identity(one) === identity(fault)))) return 'same';
   // Only other tests or rules fail, so this commit does not have the debt.

@@ -78,3 +78,9 @@ test('files that went red before or after the culprit are not its', async () => 
   const kept = await sharingCulprit(workspace, ['a', 'b', 'c', 'd'].map(debtOf), await find());
   expect(kept.map(({ file }) => file)).toEqual(['a', 'd']);
 });
+
+test('a random id in the message does not make it another failure', async () => {
+  const { commits, workspace } = await history([{ a: "got 'qwhzkfpab'" }, { a: "got 'mxnrlodce'" }]);
+  const debt = { ...debtOf('a'), onBase: runOf(targetOf('a'), "got 'mxnrlodce'") };
+  expect((await findCulprit(workspace, debt, commits[1])).sha).toBe(commits[0]);
+});
