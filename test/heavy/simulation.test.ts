@@ -1,7 +1,8 @@
 import { AssertionError } from 'node:assert';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
-import { LIMITS_LIFTED } from '../simulation/settings.ts';
+import { seeded } from '../simulation/scheduler.ts';
+import { LIMITS_LIFTED, settingsFrom } from '../simulation/settings.ts';
 import { simulate, simulateUpTo } from '../simulation/simulate.ts';
 
 it('keeps every promise over 300 seeds, which between them reach every state', async () => {
@@ -43,8 +44,21 @@ const CONDITIONS = ['file', 'task', 'books', 'evidence', 'newest', 'told', 'run'
   .map((kind) => `put ${kind}`)
   .concat('delete file', 'delete evidence', 'add rate');
 
+const prunesSoon = ({ timing }) => timing.pruneAfter < 86_400_000;
+
+/** The rarest faults need certain settings, so seeds with others are not played. */
+const CAN_SHOW = {
+  'delete file': prunesSoon,
+  'delete evidence': prunesSoon,
+  'put told': ({ mode }) => mode === 'ask',
+  'the file budget': ({ mode, budget, totalPerDayUsd }) =>
+    mode === 'auto' && budget.perFileUsd < 10 && budget.perDayUsd > 10 && !totalPerDayUsd,
+};
+
 async function seedsWithout(without) {
-  for (let seed = 1; seed <= 3000; seed++) await simulate(seed, { without });
+  for (let seed = 1; seed <= 3000; seed++) {
+    if (CAN_SHOW[without]?.(settingsFrom(seeded(seed))) ?? true) await simulate(seed, { without });
+  }
 }
 
 it.each([...CONDITIONS, ...Object.keys(LIMITS_LIFTED), 'ancestry', 'the project of evidence'])(
