@@ -2,7 +2,7 @@ import { changedAmong, type Details, detailsOf, learn } from '../../core/evidenc
 import { type Evidence, openSet } from '../../core/evidence/evidence.ts';
 import { gapsIn } from '../../core/evidence/outline.ts';
 import type { RunRef } from '../../core/evidence/records.ts';
-import { compareOrder, sightingOf } from '../../core/evidence/run.ts';
+import { compareOrder } from '../../core/evidence/run.ts';
 import { hashOf } from '../../core/evidence/whose-fault.ts';
 import type { Gaps } from '../../protocol/answers.ts';
 import type { Failure } from '../../protocol/failure.ts';
@@ -45,6 +45,8 @@ function storedDetails(rows: Evidence[]): Details {
   return detailsOf(stored.filter(({ message }) => !message?.endsWith('…')));
 }
 
+const joined = (byFile: (Details | undefined)[]): Details => new Map(byFile.flatMap((details) => [...(details ?? [])]));
+
 /** The failures with the key of an excused one that say something else than the default branch's do. */
 async function changedIn(
   service: Service,
@@ -60,27 +62,26 @@ async function changedIn(
 
   const runs = runsOf(service, project, report);
   const refs = new Map((await Promise.all([runs.atBase(), runs.newest()])).flat().map((ref) => [ref.run, ref]));
-  const sightings: { ref: RunRef; failures: (Failure[] | undefined)[] }[] = [];
+  const keys = new Set(excused.map(hashOf));
+  const isInQuestion = (failure: Failure) => keys.has(hashOf(failure));
+  // A file may have megabytes of other failures in each run. One that had none at all has no details.
+  const detailsIn = (failures: Failure[] = []) =>
+    failures.length ? detailsOf(failures.filter(isInQuestion)) : undefined;
+  const sightings: { ref: RunRef; byFile: (Details | undefined)[] }[] = [];
   for (const ref of refs.values()) {
     const run = await runAbout(service, project, await runs.open(ref), files);
-    const failures = files.map((file) => run && sightingOf(run, file));
-    sightings.push({ ref, failures });
-    views.push(detailsOf(failures.flatMap((inFile) => inFile ?? [])));
+    const byFile = files.map((file) => detailsIn(run?.failures.get(file)));
+    sightings.push({ ref, byFile });
+    views.push(joined(byFile));
     if (allFit()) return new Set();
   }
   // No one report has them word for word, so what counts is what the reports have in common.
   let learnt = files.map((): Details => new Map());
-  for (const { failures } of sightings.sort((a, b) => compareOrder(a.ref, b.ref))) {
-    learnt = learnt.map((earlier, index) =>
-      failures[index]?.length ? learn(earlier, detailsOf(failures[index])) : earlier,
-    );
-    views.push(new Map(learnt.flatMap((details) => [...details])));
+  for (const { byFile } of sightings.sort((a, b) => compareOrder(a.ref, b.ref))) {
+    learnt = learnt.map((earlier, index) => (byFile[index] ? learn(earlier, byFile[index]) : earlier));
+    views.push(joined(learnt));
   }
-  const keys = new Set(excused.map(hashOf));
-  return changedAmong(
-    report.failures.filter((failure) => keys.has(hashOf(failure))),
-    views,
-  );
+  return changedAmong(report.failures.filter(isInQuestion), views);
 }
 
 /** Compares the run with the default branch's: its last up to the base that can tell, or else a later one. */
