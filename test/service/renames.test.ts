@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { failure, quickStory as story } from '../support/story.ts';
+import { countedStore } from '../support/counted-store.ts';
+import { commit, failure, quickStory as story, story as storyOn } from '../support/story.ts';
 
 const OLD = failure('test/CartTest.java', { name: 'CartTest › totals' });
 const NEW = failure('test/BasketTest.java', { name: 'BasketTest › totals' });
@@ -37,6 +38,31 @@ describe('renames', () => {
     expect([(await s.overview()).files, s.runs.length]).toMatchObject([[{ status: 'handed-back', spentUsd: 1 }], 1]);
     await s.act('retry', NEW.file);
     expect(await s.take(2)).toMatchObject({ files: [NEW.file], failures: [NEW] });
+  });
+
+  it('keep a block when a late run comes between the renaming run and its move', async () => {
+    const store = countedStore();
+    const s = storyOn(store);
+    await s.confirm([OLD], { commit: commit(1) });
+    await s.finish(1, { outcome: 'handback', costUsd: 1 });
+    s.expectedErrors = /died/;
+    store.fails = ({ pk }) => pk.startsWith('task#');
+    const body = { v: 1, failures: [NEW], renames, commit: commit(3) };
+    expect((await s.call('/triage', { body })).code).toBe(500);
+    store.fails = undefined;
+    await s.report([OLD], { commit: commit(2) });
+    await s.confirm([NEW], { renames, commit: commit(4) });
+    expect([await files(s), s.runs.length]).toEqual([[`${NEW.file} handed-back`], 1]);
+  });
+
+  it('keep a block when a run from before a partial one that renames is repeated', async () => {
+    const s = story();
+    await s.confirm([OLD], { commit: commit(1) });
+    await s.finish(1, { outcome: 'handback', costUsd: 1 });
+    await s.report([OLD], { run: 'before', commit: commit(2) });
+    await s.report([NEW], { renames, partial: true, commit: commit(3) });
+    await s.report([OLD], { run: 'before', commit: commit(2) });
+    expect(await s.status(NEW.file)).toBe('handed-back');
   });
 
   it('keep a waiting fix, while a slower check still reports the old name', async () => {

@@ -42,7 +42,9 @@ export function observe(
 ): Evidence | undefined {
   const start = evidence ?? blank(occasion);
   // The newer run may have left no entry, having changed nothing. Without one, the older run would have the last word.
-  const caughtUp = typeof newer === 'object' ? withRun(start, newer, false) : start;
+  // A file that it has renamed has not passed, and is about to be moved.
+  const canTell = typeof newer === 'object' && !newer.renames.some(({ from }) => from === occasion.file);
+  const caughtUp = canTell ? withRun(start, newer, false) : start;
   const next = withRun(caughtUp, run, newer !== undefined);
   const failed = !newer && (run.failures.has(occasion.file) || run.retried.has(occasion.file));
   return keepIfChanged(evidence, next, { run: run.run, failed }, occasion);

@@ -1,6 +1,7 @@
 import type { Failure } from '../../protocol/failure.ts';
 import type { Rename } from '../../protocol/requests.ts';
 import type { Evidence } from './evidence.ts';
+import type { Order } from './run.ts';
 
 const stemOf = (path: string): string => path.replace(/^.*\/|\.[^./]*$/g, '');
 
@@ -15,8 +16,11 @@ export function reworded<F extends Omit<Failure, 'file'>>(failure: F, { from, to
   };
 }
 
-/** Its failures keep the hashes that they have, so that the votes and claims which name them still hold. */
-export function movedEvidence(evidence: Evidence, rename: Rename): Evidence {
+/**
+ * Its failures keep the hashes that they have, so that the votes and claims which name them still hold. Runs from before
+ * the one that told of the rename know another name, and would seem to pass the file, so the log takes no more of them.
+ */
+export function movedEvidence(evidence: Evidence, rename: Rename, { time, at }: Order): Evidence {
   const sets = Object.entries(evidence.sets).map(([id, set]) => [
     id,
     { ...set, failures: set.failures.map((failure) => reworded(failure, rename)) },
@@ -24,6 +28,7 @@ export function movedEvidence(evidence: Evidence, rename: Rename): Evidence {
   return {
     ...evidence,
     file: rename.to,
+    before: { ...evidence.before, last: { run: '', time, at } },
     sets: Object.fromEntries(sets),
     flakes: evidence.flakes?.map((flake) => ({ ...flake, failure: reworded(flake.failure, rename) })),
   };

@@ -97,7 +97,11 @@ async function applyOnce(
   const sizes = newerStored.failing();
   const saved: SavedDebt[] = [];
   for (const group of groupsOf(rows.map((row) => [row, sizes.get(row.key) ?? 0]))) {
-    const newerRun = judge(service, project, await newerStored.read([...group.map(({ key }) => key), 'skips']));
+    const newerRun = judge(
+      service,
+      project,
+      await newerStored.read([...group.map(({ key }) => key), 'skips', 'renames']),
+    );
     const later = newerRun ? { ...newerRun, onset: onsetOf(newer, newer), nth: newer.count } : 'unknown';
     saved.push(...(await apply(group, (evidence, occasion) => observe(evidence, run, later, occasion))));
   }
@@ -152,7 +156,7 @@ export async function ingestPiece(
   const placed = { ...run, onset: onsetOf(refOf(run, run.commit), newest), nth: nthOf(run, newest) };
   const mayRename = !from && !stream.onBranch && !newer;
   const renames = (mayRename && judge(service, project, await stored.read(['renames']))?.renames) || [];
-  const renamed = await followRenames(service, project, { ...ingestion, check: stream.check, renames });
+  const renamed = await followRenames(service, project, { ...ingestion, check: stream.check, by: run, renames });
 
   // A run of several parts may have to take back what an earlier part said.
   const reach = { sweeps: isReplay || run.sweeps, isOvertaken: !isReplay && !!newer && stored.parts.length === 1 };

@@ -5,12 +5,21 @@ import { inherited, leftBehind } from '../../core/debt/renames.ts';
 import { refreshDebt } from '../../core/debt/status.ts';
 import { checkStateOf, openSet } from '../../core/evidence/evidence.ts';
 import { movedEvidence } from '../../core/evidence/renames.ts';
+import type { Order } from '../../core/evidence/run.ts';
 import type { Rename } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { momentOf, type Service, WRITES_AT_ONCE } from '../context.ts';
 import { publish } from '../publish.ts';
 import { type SavedDebt, saveDebt } from '../save-debt.ts';
 import { saveTask } from '../save-task.ts';
+
+interface Renaming {
+  check: string;
+  /** The run that tells of them. */
+  by: Order;
+  renames: Rename[];
+  beforeWrite(): Promise<unknown>;
+}
 
 /** Has each task with a claim on the file list it under these keys. */
 async function relist(service: Service, project: Project, debt: Debt, keys: string[]): Promise<void> {
@@ -26,7 +35,7 @@ async function relist(service: Service, project: Project, debt: Debt, keys: stri
 }
 
 /** The new rows are written before the old ones go, and a task lists both meanwhile, so it is safe to break off. */
-async function move(service: Service, project: Project, check: string, rename: Rename, seen: Debt) {
+async function move(service: Service, project: Project, { check, by }: Renaming, rename: Rename, seen: Debt) {
   const [debts, evidence] = [service.ledger.debts(project.name), service.ledger.evidence(project.name, check)];
   const [from, to] = [fileKey(rename.from), fileKey(rename.to)];
   await relist(service, project, seen, [from, to]);
@@ -36,7 +45,7 @@ async function move(service: Service, project: Project, check: string, rename: R
   const { row } = await evidence.update(to, (own) => {
     if (!oldEvidence || (own && openSet(own))) return own;
     return {
-      ...movedEvidence(oldEvidence, rename),
+      ...movedEvidence(oldEvidence, rename, by),
       revision: Math.max(oldEvidence.revision, (own?.revision ?? 0) + 1),
     };
   });
@@ -58,17 +67,14 @@ async function move(service: Service, project: Project, check: string, rename: R
 }
 
 /** Moves what is known of renamed files to their new names. Pass the result to `followUp`. */
-export async function followRenames(
-  service: Service,
-  project: Project,
-  { check, renames, beforeWrite }: { check: string; renames: Rename[]; beforeWrite(): Promise<unknown> },
-): Promise<SavedDebt[]> {
+export async function followRenames(service: Service, project: Project, renaming: Renaming): Promise<SavedDebt[]> {
+  const { check, renames, beforeWrite } = renaming;
   const rows = await service.ledger.debts(project.name).getMany(renames.map(({ from }) => fileKey(from)));
   const follow = async (rename: Rename, index: number) => {
     const old = rows[index]?.value;
     if (!old || leftBehind(old, check) === old) return [];
     await beforeWrite();
-    return move(service, project, check, rename, old);
+    return move(service, project, renaming, rename, old);
   };
   return (await pMap(renames, follow, { concurrency: WRITES_AT_ONCE })).flat();
 }
