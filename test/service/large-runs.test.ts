@@ -169,6 +169,21 @@ describe('a large run', () => {
     expect(await markersOf(s)).toEqual([]);
   });
 
+  it('is applied where a release that kept no receipts took its first pages', async () => {
+    const s = start();
+    const send = (index) => s.report(failing(5, 5 * index), { run: 'big', page: { index, total: 4 } });
+    const { addToSet } = s.store;
+    s.store.addToSet = async (key, ...rest) => key.sk.startsWith('receipts') || addToSet(key, ...rest);
+    for (const index of [1, 2, 3, 4]) await send(index);
+    const [{ key, version }] = await markersOf(s);
+    const data = JSON.stringify({ check: 'default', run: 'big', onBranch: false, dueAt: s.service.now() });
+    await s.store.delete({ pk: `unfinished#${s.name}`, sk: key }, version);
+    await s.store.put({ pk: `unfinished#${s.name}`, sk: '5f0c', version: 'old', format: 1, data });
+    expect(await votesOf(s)).toEqual([]);
+    await s.pass();
+    expect([await votesOf(s), await markersOf(s)]).toEqual([Array(20).fill(1), []]);
+  });
+
   it('excuses a branch while it still waits in the queue', async () => {
     const s = start();
     const ask = () => s.report(failing(2, 34), { branch: 'topic', commit: commit(1) });

@@ -24,6 +24,7 @@ export interface Outcome extends Verdict {
   /** Why the job fails although it lists only pre-existing failures, as when a test file did not run. */
   broken: string[];
   sent: boolean;
+  isQueued: boolean;
   warnings: string[];
 }
 
@@ -84,6 +85,7 @@ export async function classifyReports(
     ),
     files: delivery.files,
     sent,
+    isQueued: delivery.isQueued,
     warnings,
   };
 }

@@ -48,6 +48,8 @@ async function sendAll(bodies: ReportBody[], send: (body: ReportBody) => Promise
 export class Delivery {
   /** What the service said of each file. */
   readonly files = new Map<string, FileNews>();
+  /** The service has stored a run that it has yet to apply. */
+  isQueued = false;
   readonly #run: Run;
   readonly #env: NodeJS.ProcessEnv;
   readonly #askTip: () => Promise<string | undefined>;
@@ -117,6 +119,7 @@ export class Delivery {
       throw hasNoWayIn && this.#run.branch ? new Unavailable(`MASTER_DEBT_TOKEN is not set. ${error.message}`) : error;
     });
     if (answer.skipped) throw new Unavailable(`The service took no report: ${answer.skipped}`);
+    this.isQueued ||= answer.queued === true;
     for (const file of answer.files ?? []) this.files.set(file.file, file);
     return answer;
   }

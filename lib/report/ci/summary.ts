@@ -74,6 +74,7 @@ export function summarise(reports: CheckReport[], run: Run, outcome: Outcome): S
     notes: [
       ...new Set(reports.flatMap(({ partial }) => (partial ? [`The report is partial: ${partial}.`] : []))),
       ...(outcome.flaky.length ? [FLAKY_NOTE] : []),
+      ...(outcome.isQueued ? ['The run is large. The service has stored it, and is still applying it.'] : []),
       ...outcome.broken.map((reason) => `Old debt does not account for this run: ${reason}.`),
     ],
   };

@@ -41,6 +41,17 @@ test("a branch passes on the default branch's debt, and fails on its own", async
   expect([blamed.exitCode, blamed.stdout]).toEqual([1, expect.stringContaining('Yours (1)\n  - b.test.js')]);
 });
 
+test('a large run is said to be still on its way, and a branch is judged by it at once', async () => {
+  const { repo, report } = await watchedShop();
+  const name = (index) => String(index).replace(/\d/g, (digit) => 'abcdefghij'[digit]);
+  const cases = Array.from({ length: 1200 }, (_, index) => red('a.test.js', name(index)));
+  fs.writeFileSync(path.join(repo.dir, 'large.xml'), suite(cases.join('')));
+  expect((await report(['large.xml'])).stdout).toContain('The service has stored it, and is still applying it.');
+  repo.git('switch', '-c', 'topic');
+  const { exitCode, stdout } = await report(['large.xml', '--fail-on', 'new']);
+  expect([exitCode, stdout]).toEqual([0, expect.stringContaining('Pre-existing (1200)')]);
+});
+
 test('only proof clears debt: not an empty run, a skip with no file, or silence without an exit code', async () => {
   const { report, debt } = await watchedShop();
   const send = (input, ...args) => report(['-', ...args], { input });
