@@ -204,3 +204,16 @@ describe('on request', () => {
     expect(s.runs).toHaveLength(2);
   });
 });
+
+it('counts failures again when the pass that made them look flaky is taken back, so their block holds', async () => {
+  const s = story();
+  await s.confirm([A], { commit: commit(1) });
+  await s.finish(1, { outcome: 'handback', costUsd: 1 });
+  await s.report([], { run: 'matrix', commit: commit(1) });
+  await s.report([A], { commit: commit(2) });
+  await s.report([A], { commit: commit(3) });
+  expect(await rates(s)).toHaveLength(1);
+  await s.report([A], { run: 'matrix', commit: commit(1) });
+  await s.confirm([A], { commit: commit(4) });
+  expect([await rates(s), await s.status(A.file), s.runs.length]).toEqual([[], 'handed-back', 1]);
+});

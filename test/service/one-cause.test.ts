@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { queueOf } from '../../lib/core/capacity/queue.ts';
+import { readBacklog } from '../../lib/service/backlog.ts';
 import { commit, failure, filesNamed, quickStory as story } from '../support/story.ts';
 
 const ABC = filesNamed('abc');
@@ -22,6 +24,25 @@ describe('one cause, one fix', () => {
     const { files, budget } = await s.overview();
     const shown = { status: 'ready', branch: job.branch, task: files[0].task, spentUsd: 0.5 };
     expect([files, budget.spentTodayUsd, s.runs.length]).toMatchObject([[shown, shown, shown], 0.5, 1]);
+  });
+
+  it('gives a file another task where its first let it go and left no trace on it', async () => {
+    const s = story();
+    await s.act('pause');
+    await s.confirm([ABC[0]]);
+    const id = (await s.file(ABC[0].file)).task;
+    const [{ task }] = queueOf(await readBacklog(s.service, s.service.projects[0]), {
+      project: s.service.projects[0],
+      now: s.service.now(),
+    });
+    const withdrawn = {
+      ...task,
+      subject: { ...task.subject, files: [] },
+      state: { kind: 'withdrawn', at: task.state.at },
+    };
+    await s.service.ledger.tasks(s.name).update(id, () => withdrawn);
+    await s.act('resume');
+    expect(await s.file(ABC[0].file)).toMatchObject({ status: 'fixing', task: expect.not.stringMatching(id) });
   });
 
   it('gives twenty racers one task', async () => {

@@ -59,7 +59,7 @@ export function queueOf(backlog: Backlog, moment: Moment): Waiting[] {
     if (isUnderWay && isWanted(work, project)) lead(task, inForce(work, project)[0]?.debt.path);
   }
   const free = [...debts].flatMap(([key, debt]) => (taken.has(key) ? [] : [debt]));
-  for (const task of plannedTasks(free, common, moment)) if (!tasks.has(task.id)) enqueue(task, needOfNew(task));
+  for (const task of plannedTasks(free, common, tasks, moment)) if (!tasks.has(task.id)) enqueue(task, needOfNew(task));
 
   const byAge = queue.sort(inTurn).map((waiting) => {
     const { task, shared } = waiting;

@@ -3,7 +3,7 @@ import type { Failure } from '../../protocol/failure.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { withinBytes } from '../../util/lists.ts';
 import { clip } from '../../util/text.ts';
-import { type Evidence, isVerdict, wholeSetOf } from './evidence.ts';
+import { type Entry, type Evidence, isVerdict, wholeSetOf } from './evidence.ts';
 import { identifySet, storedName } from './failure-set.ts';
 import { FLAKES_BYTES, type Flake, type Track, testOf } from './flake.ts';
 import { isFollowed, type Tracks, tracksAfter } from './tracks.ts';
@@ -49,6 +49,21 @@ function flakesOf(evidence: Evidence, tracks: Tracks): Flake[] | undefined {
   return flakes.length > 0 ? withinBytes(flakes, FLAKES_BYTES) : undefined;
 }
 
+/** A pass that made a test look flaky can be taken back, by a slower job of its run. What was left out for it then counts. */
+function withFailuresRestored(evidence: Evidence, tracks: Tracks, project: Project): Entry[] {
+  const { entries } = evidence;
+  return entries.map((entry, index) => {
+    if (!entry.all) return entry;
+    const hasFlake = (known: Tracks) =>
+      wholeSetOf(evidence, entry)?.failures.some((failure) => known.get(testOf(failure))?.flaky);
+    if (hasFlake(tracks)) return entry;
+    // A test that was flaky in its day may have been forgotten since.
+    const next = entries.findIndex((later, at) => at > index && isVerdict(later));
+    const inItsDay = tracksAfter(evidence, next < 0 ? entries : entries.slice(0, next), project);
+    return hasFlake(inItsDay) ? entry : { ...entry, set: entry.all, all: undefined };
+  });
+}
+
 /**
  * Lists the file's flaky tests, and leaves their failures out of its latest verdict. Those that are being fixed stay in,
  * or one lucky pass would throw away a fix that has been paid for.
@@ -57,12 +72,13 @@ export function withFlakes(
   evidence: Evidence,
   { project, beingFixed }: { project: Project; beingFixed?: string[] },
 ): Evidence {
-  const { entries, sets, before } = evidence;
-  const hasNeverPassed = entries.every(({ set, all, retried }) => set && set === entries[0]?.set && !all && !retried);
+  const { entries: logged, sets, before } = evidence;
+  const hasNeverPassed = logged.every(({ set, all, retried }) => set && set === logged[0]?.set && !all && !retried);
   if (hasNeverPassed && !before.tracks && !evidence.flakes) return evidence;
 
-  const tracks = tracksAfter(evidence, entries, project);
-  const listed = { ...evidence, flakes: flakesOf(evidence, tracks) };
+  const tracks = tracksAfter(evidence, logged, project);
+  const entries = withFailuresRestored(evidence, tracks, project);
+  const listed = { ...evidence, entries, flakes: flakesOf(evidence, tracks) };
   const latest = entries.findLast(isVerdict);
   const [wholeId, whole] = [latest?.all ?? latest?.set, wholeSetOf(evidence, latest)];
   if (!latest || !wholeId || !whole || !isFollowed(whole)) return listed;

@@ -9,7 +9,7 @@ import { isOpen } from '../debt/status.ts';
 import type { Moment } from '../decision.ts';
 import { FILES_IN_A_COMMON_CAUSE } from '../evidence/cause.ts';
 import { exceeds } from './refresh.ts';
-import { newTask, type Task } from './task.ts';
+import { filesOf, newTask, type Task } from './task.ts';
 
 export const CAUSES_KEPT = 8;
 
@@ -54,13 +54,20 @@ export function branchFor(path: string, id: string): string {
 const hasNoBudget = ({ spentUsd, renewsBudget }: Debt, { project: { budget } }: Moment): boolean =>
   exceeds(renewsBudget ? 0 : spentUsd, budget.perJobUsd, budget.perFileUsd);
 
-/** A task that has yet to claim its files. Its id follows from the first of them, so racers make the same task. */
-export function taskFor(first: Debt, others: Debt[], moment: Moment): Task {
-  // A task lets go of a file whose failure has changed, and its status may not change. It then needs another id.
-  const fingerprints = unblockedChecks(first).map(({ fingerprint }) => fingerprint);
-  const id = shortHash(
-    JSON.stringify([moment.project.name, first.path, first.since, first.task, first.history.at(-1), fingerprints]),
-  );
+/**
+ * A new task's id follows from its first file, so racers make the same task. A task that lets a file go may leave no
+ * trace on it, so the ids of such tasks are passed over.
+ */
+function idFor({ path, since, task, history }: Debt, tasks: Map<string, Task>, { project }: Moment): string {
+  const hasLetGo = (earlier: Task | undefined) => earlier && !filesOf(earlier).includes(fileKey(path));
+  let id = shortHash(JSON.stringify([project.name, path, since, task, history.at(-1)]));
+  while (hasLetGo(tasks.get(id))) id = shortHash(id);
+  return id;
+}
+
+/** A task that has yet to claim its files. `tasks` are those that are stored. */
+export function taskFor(first: Debt, others: Debt[], tasks: Map<string, Task>, moment: Moment): Task {
+  const id = idFor(first, tasks, moment);
   const debts = [first, ...others];
   // Files whose budgets are used up say nothing of their cause, so no other file is to wait for them.
   const causes = hasNoBudget(first, moment) ? [] : causesIn(unblockedChecks(first)).slice(0, CAUSES_KEPT);
@@ -78,7 +85,7 @@ export function taskFor(first: Debt, others: Debt[], moment: Moment): Task {
  * The tasks that the unclaimed debt would make now. None is stored until it can have a card or a slot, so files that
  * are confirmed meanwhile still join it, and a backlog costs no rows.
  */
-export function plannedTasks(debts: Debt[], common: Set<string>, moment: Moment): Task[] {
+export function plannedTasks(debts: Debt[], common: Set<string>, tasks: Map<string, Task>, moment: Moment): Task[] {
   const waiting = debts
     .filter((debt) => debt.status === 'queued' && unclaimedChecks(debt, moment).length > 0)
     .sort(longestWaitingFirst);
@@ -102,6 +109,6 @@ export function plannedTasks(debts: Debt[], common: Set<string>, moment: Moment)
         placed.add(debt);
       }
     }
-    return [taskFor(first, others, moment)];
+    return [taskFor(first, others, tasks, moment)];
   });
 }

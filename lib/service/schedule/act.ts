@@ -21,7 +21,7 @@ import type { Project } from '../../protocol/settings.ts';
 import { readBacklog } from '../backlog.ts';
 import { changeCapacity, readCapacity } from '../capacity.ts';
 import { momentOf, type Service } from '../context.ts';
-import { valuesOf } from '../ledger.ts';
+import { byKey, valuesOf } from '../ledger.ts';
 import { hint, publish } from '../publish.ts';
 import { saveDebt } from '../save-debt.ts';
 import { type Decide, saveTask, type TaskTarget } from '../save-task.ts';
@@ -71,9 +71,10 @@ async function plannedTask(service: Service, project: Project, debt: Debt): Prom
   // The queue is only worked out for the files at its front.
   const planned = backlog.debts.has(key)
     ? queueOf(backlog, moment).map(({ task }) => task)
-    : plannedTasks(alike, backlog.common ?? new Set(), moment);
+    : plannedTasks(alike, backlog.common ?? new Set(), backlog.tasks, moment);
   return (
-    planned.find((task) => task.state.kind === 'forming' && filesOf(task).includes(key)) ?? taskFor(debt, [], moment)
+    planned.find((task) => task.state.kind === 'forming' && filesOf(task).includes(key)) ??
+    taskFor(debt, [], backlog.tasks, moment)
   );
 }
 
@@ -101,7 +102,8 @@ async function decideOn(service: Service, project: Project, debt: Debt, request:
   }
   // Only a person's word lets a task claim debt that is not confirmed, so that goes on it from the start.
   if (!task && status === 'watching') {
-    const create = requestedBy(taskFor(debt, [], moment), by, moment.now);
+    const tasks = byKey(await service.ledger.tasks(project.name).list());
+    const create = requestedBy(taskFor(debt, [], tasks, moment), by, moment.now);
     return decideOnTask(service, project, { id: create.id, create }, (work) => work.task);
   }
   const meant = task ?? (await plannedTask(service, project, debt));
