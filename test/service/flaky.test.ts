@@ -217,3 +217,12 @@ it('counts failures again when the pass that made them look flaky is taken back,
   await s.confirm([A], { commit: commit(4) });
   expect([await rates(s), await s.status(A.file), s.runs.length]).toEqual([[], 'handed-back', 1]);
 });
+
+it('gives no vote to a steady failure that a partial run did not get to, where only a flaky test failed', async () => {
+  const s = story();
+  await s.report([], { passedOnRetry: [A], commit: commit(1) });
+  await s.report([STEADY], { commit: commit(2) });
+  await s.report([STEADY], { commit: commit(3) });
+  await s.report([A], { partial: true, commit: commit(4) });
+  expect(await s.file(A.file)).toMatchObject({ status: 'watching', seen: 2 });
+});

@@ -1,7 +1,8 @@
 // What a run of the default branch adds to one file's evidence.
 import { type Entry, type Evidence, isVerdict, openSet, setOf } from './evidence.ts';
 import { type FailureSet, identifySet, skippedAmong } from './failure-set.ts';
-import { canFlake } from './flake.ts';
+import { canFlake, testOf } from './flake.ts';
+import { testOfReported } from './flakiness.ts';
 import { entryOf, keepIfChanged, type Occasion, withEntry } from './log.ts';
 import { compareOrder, type JudgedRun, ranWhole, sightingOf } from './run.ts';
 
@@ -13,7 +14,7 @@ interface Failures {
 type Outcome =
   | { kind: 'passed' }
   | { kind: 'failed'; failures: Failures }
-  /** Nothing failed, but known failures were skipped. They stay open, and get no vote. */
+  /** Nothing steady failed, but known failures were skipped. They stay open, and get no vote. */
   | { kind: 'skipped'; failures: Failures }
   /** It failed, but a newer run has reported already. It may count as a vote, and opens nothing. */
   | { kind: 'late vote'; failures: Failures }
@@ -110,8 +111,11 @@ function outcomeOf(evidence: Evidence, run: JudgedRun, position: Position): Outc
 
   const { id, build } = identifySet(reported, notRun, sets);
   const failures = { id, set: sets[id] ?? build() };
-  if (own || !isOutdated) return { kind: reported.length > 0 ? 'failed' : 'skipped', failures };
-  const isVote = reported.length > 0 && mayVoteLate(evidence, failures.set, position);
+  // A flaky test's failure is no word on the tests that did not run.
+  const flaky = new Set(evidence.flakes?.map(({ failure }) => testOf(failure)));
+  const hasFailed = notRun.length === 0 || reported.some((failure) => !flaky.has(testOfReported(failure)));
+  if (own || !isOutdated) return { kind: hasFailed ? 'failed' : 'skipped', failures };
+  const isVote = hasFailed && mayVoteLate(evidence, failures.set, position);
   return isVote ? { kind: 'late vote', failures } : { kind: 'ignored' };
 }
 
