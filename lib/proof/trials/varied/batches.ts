@@ -2,14 +2,16 @@ import path from 'node:path';
 import { chunksOf, groupBy } from '../../../util/lists.ts';
 import type { FailingFile } from '../failing-tests.ts';
 import { isExpected, type Literal, type ParsedFile, wordsOf } from '../parsed-file.ts';
-import { copyableHolder, endOfName, indexIn, rowCopies, testCopies, type Variant } from './copies.ts';
+import { copyableHolder, dumpingCopies, endOfName, indexIn, rowCopies, testCopies, type Variant } from './copies.ts';
 import { type Edit, rewritten, valueEdits } from './edits.ts';
 import { interleaved } from './neighbours.ts';
 
 /** The variants of one run of the check. */
 export interface Batch {
   texts: Map<string, string>;
-  edits: Edit[];
+  edits: (Edit | undefined)[];
+  /** Its copies end in a dump of their data, and are compared part by part. */
+  dumps?: boolean;
 }
 
 export interface Hints {
@@ -22,14 +24,21 @@ export interface Hints {
 }
 
 const MAX_VALUES_IN_PLACE = 10;
+const MAX_DUMPS = 20;
 
 const allOf = ({ text }: ParsedFile) => ({ start: 0, end: text.length });
 
 /** The edit that a copy of a test was made for, or the one whose value a row is named after. */
 export function editOf({ edits }: Batch, testName: string): Edit | undefined {
   if (edits.length === 1) return edits[0];
-  const lengthOf = ({ replacements: [{ to }] }: Edit) => (testName.includes(to) ? to.length : 0);
-  return edits[indexIn(testName)] ?? edits.filter(lengthOf).sort((one, other) => lengthOf(other) - lengthOf(one))[0];
+  if (indexIn(testName) in edits) return edits[indexIn(testName)];
+  const lengthOf = (edit?: Edit) => {
+    const values = edit?.replacements.map(({ to }) => to) ?? [];
+    // A value that the table already has may be in the name for another reason.
+    const fresh = values.filter((value) => !edit?.parsed.text.includes(value));
+    return values.every((value) => testName.includes(value)) ? [...values, ...fresh].join('').length : 0;
+  };
+  return edits.filter(lengthOf).sort((one, other) => lengthOf(other) - lengthOf(one))[0];
 }
 
 /** What cannot be copied is changed where it stands, one edit in a run, so the data that matters most comes first. */
@@ -78,5 +87,14 @@ export function batchesOf(failing: FailingFile, hints: Hints, count: number): Ba
     chunksOf(ofTests, Math.ceil(size / rowCount)).slice(0, 2),
     chunksOf(inPlace(failing, hints), 1),
   ];
-  return interleaved(kinds).slice(0, count).map(batchOf);
+  const ofDumps = interleaved(tests.map((test) => dumpingCopies(parsed, test, borrowed)));
+  const dumping = chunksOf(ofDumps, Math.ceil(Math.min(size, MAX_DUMPS) / rowCount))
+    .slice(0, 1)
+    .map((variants) => ({ ...batchOf(variants), dumps: true }));
+  return [
+    ...interleaved(kinds)
+      .slice(0, count - dumping.length)
+      .map(batchOf),
+    ...dumping,
+  ];
 }

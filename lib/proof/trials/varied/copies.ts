@@ -2,7 +2,10 @@ import { groupBy } from '../../../util/lists.ts';
 import { childOf, holds, type Node, outward, statementOf, targetOf } from '../../guard/index.ts';
 import { argumentsOf, type FailingTest } from '../failing-tests.ts';
 import { holderOf, type Literal, type ParsedFile } from '../parsed-file.ts';
-import { type Edit, lineBreakAt, type Replacement, rewritten, stepEdits, valueEdits } from './edits.ts';
+import { withCombinations } from './combinations.ts';
+import { dumpFor } from './dumps.ts';
+import { type Edit, lineBreakAt, type Replacement, reversesRange, rewritten, stepEdits, valueEdits } from './edits.ts';
+import { moreEntries, otherEmptyValues } from './entries.ts';
 import { interleaved } from './neighbours.ts';
 
 /** A replacement, and the file that it is for. */
@@ -10,7 +13,8 @@ export type Placed = Replacement & { parsed: ParsedFile };
 
 /** An edit, and the changes to the files that try it. `index` is its place among the variants of one run. */
 export interface Variant {
-  edit: Edit;
+  /** Missing where a copy keeps the test's own inputs. */
+  edit?: Edit;
   place(index: number): Placed[];
 }
 
@@ -33,12 +37,41 @@ export function endOfName({ test, body }: FailingTest): number | undefined {
   return title.role === 'string' ? title.end - 1 : undefined;
 }
 
-/** A test ends at its first failure, so the assertions above the one in debt would hide what that one sees. */
-function earlierAssertions({ test, body, faults: [fault] }: FailingTest): Node[] {
-  const failedAt = body?.children.findLast(({ start }) => (test?.source.lineOf(start) ?? 0) <= (fault?.line ?? 0));
-  return (body?.children.slice(0, failedAt?.index ?? 0) ?? []).filter(
+const assertionsOf = ({ test, body }: FailingTest): Node[] =>
+  body?.children.filter(
     (node) => /^(?:expression|assert)_statement$/.test(node.type) && test?.assertions.some((one) => holds(node, one)),
-  );
+  ) ?? [];
+
+/** A test ends at its first failure, so the assertions above the one in debt would hide what that one sees. */
+function earlierAssertions(failing: FailingTest): Node[] {
+  const { test, body, faults } = failing;
+  const failedAt = body?.children.findLast(({ start }) => (test?.source.lineOf(start) ?? 0) <= (faults[0]?.line ?? 0));
+  return assertionsOf(failing).filter(({ index }) => index < (failedAt?.index ?? 0));
+}
+
+function copyOfTest(parsed: ParsedFile, failing: FailingTest, index: number, replacements: Replacement[]): Placed[] {
+  const nameEnd = endOfName(failing);
+  if (!failing.test || !nameEnd) return [];
+  // An assertion may also take a step that the test needs, so only every other copy goes without them.
+  const dropped = index % 2 ? earlierAssertions(failing).map((node) => ({ ...node, to: '' })) : [];
+  const mark = insertion(nameEnd, markOf(index));
+  return [copyAfter(parsed, statementOf(failing.test.node), [mark, ...replacements, ...dropped])];
+}
+
+function bodyEdits(parsed: ParsedFile, failing: FailingTest, borrowed: string[]): Edit[] {
+  const { body, own } = failing;
+  if (!body || !endOfName(failing)) return [];
+  const earlier = earlierAssertions(failing);
+  const matters = ({ replacements }: Edit) => !replacements.every((one) => earlier.some((node) => holds(node, one)));
+  const edits = interleaved([
+    valueEdits(parsed, own, body, borrowed),
+    stepEdits(parsed, body),
+    moreEntries(parsed, body),
+  ]);
+  return interleaved([
+    withCombinations(edits.filter(matters)).filter((edit) => !reversesRange(edit)),
+    otherEmptyValues(parsed, body).filter(matters),
+  ]);
 }
 
 /** The places where a test uses a name. */
@@ -72,43 +105,47 @@ export function copyableHolder(failing: FailingTest, literal: Literal): Node | u
 
 /** Varied copies of a test, beside it in its file. */
 export function testCopies(parsed: ParsedFile, failing: FailingTest, borrowed: string[]): Variant[] {
-  const { test, body, own, shared } = failing;
-  const nameEnd = endOfName(failing);
-  if (!test || !body || !nameEnd) return [];
-  const earlier = earlierAssertions(failing);
-  const copy = (index: number, replacements: Replacement[]) => {
-    // An assertion may also take a step that the test needs, so only every other copy goes without them.
-    const dropped = index % 2 ? earlier.map((node) => ({ ...node, to: '' })) : [];
-    return copyAfter(parsed, statementOf(test.node), [insertion(nameEnd, markOf(index)), ...replacements, ...dropped]);
-  };
-  const inBody = (edits: Edit[]): Variant[] =>
-    edits
-      .filter(({ replacements }) => !replacements.every((one) => earlier.some((node) => holds(node, one))))
-      .map((edit) => ({ edit, place: (index) => [copy(index, edit.replacements)] }));
+  const copy = (index: number, replacements: Replacement[]) => copyOfTest(parsed, failing, index, replacements);
+  const inBody = bodyEdits(parsed, failing, borrowed).map(
+    (edit): Variant => ({ edit, place: (index) => copy(index, edit.replacements) }),
+  );
+  const inHolders = [...groupBy(failing.shared, (literal) => copyableHolder(failing, literal))].map(
+    ([holder, literals]) => {
+      const [home, name] = [literals[0]?.parsed, holder && targetOf(holder)];
+      if (!holder || !home || !name) return [];
+      const uses = usesOf(failing, home.text.slice(name.start, name.end));
+      return valueEdits(home, literals, holder, borrowed).map((edit): Variant => {
+        const marked = (nodes: Node[], index: number) => nodes.map(({ end }) => insertion(end, markOf(index)));
+        return {
+          edit,
+          place: (index) => [
+            copyAfter(home, statementOf(holder), [...marked([name], index), ...edit.replacements]),
+            ...copy(index, marked(uses, index)),
+          ],
+        };
+      });
+    },
+  );
+  return interleaved([inBody, ...inHolders]);
+}
 
-  const inHolders = [...groupBy(shared, (literal) => copyableHolder(failing, literal))].map(([holder, literals]) => {
-    const [home, name] = [literals[0]?.parsed, holder && targetOf(holder)];
-    if (!holder || !home || !name) return [];
-    const uses = usesOf(failing, home.text.slice(name.start, name.end));
-    return valueEdits(home, literals, holder, borrowed).map((edit): Variant => {
-      const marked = (nodes: Node[], index: number) => nodes.map(({ end }) => insertion(end, markOf(index)));
-      return {
-        edit,
-        place: (index) => [
-          copyAfter(home, statementOf(holder), [...marked([name], index), ...edit.replacements]),
-          copy(index, marked(uses, index)),
-        ],
-      };
-    });
+/** Copies of a test that end in a dump, in place of the assertion in debt. The first keeps the test's inputs. */
+export function dumpingCopies(parsed: ParsedFile, failing: FailingTest, borrowed: string[]): Variant[] {
+  const assertion = assertionsOf(failing)[earlierAssertions(failing).length];
+  if (!assertion || !endOfName(failing) || failing.body?.role !== 'block') return [];
+  return [undefined, ...bodyEdits(parsed, failing, borrowed)].flatMap((edit) => {
+    const replacements = edit?.replacements ?? [];
+    const dump = dumpFor(parsed, assertion, (node) => rewritten(parsed.text, node, replacements));
+    if (!dump || edit?.changesType) return [];
+    return { edit, place: (index: number) => copyOfTest(parsed, failing, index, [dump, ...replacements]) };
   });
-  return interleaved([inBody(valueEdits(parsed, own, body, borrowed)), inBody(stepEdits(parsed, body)), ...inHolders]);
 }
 
 /** Varied copies of the rows that fail, beside them in their table. */
 export const rowCopies = ({ rows }: FailingTest, borrowed: string[]): Variant[] =>
   interleaved(
     rows.map(({ parsed, node, literals }) =>
-      valueEdits(parsed, literals, node, borrowed).map((edit) => ({
+      withCombinations(valueEdits(parsed, literals, node, borrowed)).map((edit) => ({
         edit,
         place: () => [copyAfter(parsed, node, edit.replacements, ', ')],
       })),

@@ -8,11 +8,17 @@ export interface Replacement extends Span {
   to: string;
 }
 
-/** One change to what a test gives the code. It may need several replacements, and the first stands for them all. */
+/** One change to what a test gives the code. It may need several replacements. */
 export interface Edit {
   parsed: ParsedFile;
   replacements: [Replacement, ...Replacement[]];
+  /** It gives the code a value of another type, which a repair need not handle as the green code did. */
+  changesType?: boolean;
 }
+
+/** One edit that makes all of `replacements`, unless there are none. */
+export const editsOf = (parsed: ParsedFile, [first, ...more]: Replacement[]): Edit[] =>
+  first ? [{ parsed, replacements: [first, ...more] }] : [];
 
 /** A longer list is a set of data, whose length and order matter little. */
 const MAX_ITEMS = 50;
@@ -49,6 +55,17 @@ function literalEdits(parsed: ParsedFile, literals: Literal[], borrowed: string[
     const alone = inputs.length > 1 ? inputs.filter((literal) => !isKey(literal)) : [];
     return [at(first, ...same.filter((one) => one !== first)), ...alone.map((literal) => at(literal))];
   });
+}
+
+/** All the numbers, or all the texts with numbers, change in the same way. What held between them then still holds. */
+function jointEdits(parsed: ParsedFile, literals: Literal[]): Edit[][] {
+  const inputs = literals.filter((one) => /\d/.test(one.value) && !isKey(one) && !isExpected(parsed, one));
+  return [...groupBy(inputs, ({ kind }) => kind).values()]
+    .filter((alike) => alike.length > 1)
+    .map((alike) => {
+      const changes = alike.flatMap((one) => neighboursOf(one).map((to, rank) => ({ ...one, to, rank })));
+      return [...groupBy(changes, ({ rank }) => rank).values()].flatMap((some) => editsOf(parsed, some));
+    });
 }
 
 /** The text of `node` with other values: in its first literal, and in all of them. */
@@ -93,7 +110,11 @@ export function valueEdits(parsed: ParsedFile, literals: Literal[], within: Span
   const lists = [...new Set(literals.flatMap(({ node }) => outward(node)))].filter(
     (node) => node.role === 'list' && holds(within, node) && !isExpected(parsed, node),
   );
-  return interleaved([...lists.map((list) => listEdits(parsed, list)), ...literalEdits(parsed, literals, borrowed)]);
+  return interleaved([
+    ...lists.map((list) => listEdits(parsed, list)),
+    ...literalEdits(parsed, literals, borrowed),
+    ...jointEdits(parsed, literals),
+  ]);
 }
 
 /** Each step of a test, such as `cart.add('pen')`, taken once more. No step is left out: it may be what keeps the test harmless. */
@@ -113,8 +134,18 @@ export function stepEdits(parsed: ParsedFile, body: Node): Edit[] {
   );
 }
 
-export function editInWords({ parsed: { file, text }, replacements: [{ start, end, to }] }: Edit): string {
+/** Whether an edit makes a range such as `(10, 11)` end before it starts. */
+export function reversesRange({ parsed, replacements }: Edit): boolean {
+  const numberIn = (node: Node, changes: Replacement[]) => Number(rewritten(parsed.text, node, changes));
+  return (parsed.source?.withRole('list') ?? []).some(({ children: [from, to, more] }) => {
+    if (from?.role !== 'number' || to?.role !== 'number' || more) return false;
+    return numberIn(from, []) < numberIn(to, []) && numberIn(from, replacements) > numberIn(to, replacements);
+  });
+}
+
+export function editInWords({ parsed: { file, text }, replacements }: Edit): string {
   const shown = (value: string) => `\`${clip(value.replace(/\s+/g, ' '), 70)}\``;
-  const line = text.slice(0, start).split('\n').length;
-  return `${shown(text.slice(start, end))} changed to ${shown(to)} at ${file}:${line}`;
+  const line = text.slice(0, replacements[0].start).split('\n').length;
+  const changes = replacements.map(({ start, end, to }) => `${shown(text.slice(start, end))} changed to ${shown(to)}`);
+  return `${clip([...new Set(changes)].join(' and '), 300)} at ${file}:${line}`;
 }

@@ -28,6 +28,19 @@ function otherNumbers(digits: string): string[] {
   );
 }
 
+/** Both sides of each constant of the code, and the value moved by it. A far larger one could be a size that never ends. */
+function numbersAround(digits: string, borrowed: string[]): string[] {
+  if (!/^[1-9]\d*$/.test(digits)) return [];
+  const n = BigInt(digits);
+  const constants = borrowed
+    .filter((one) => /^\d+$/.test(one))
+    .map(BigInt)
+    .filter((constant) => constant > 2n && constant <= 100n * n);
+  return interleaved(constants.slice(0, MAX_BORROWED).map((one) => [one, n + one, one + 1n, one - 1n, n - one]))
+    .filter((other) => other > 0n)
+    .map(String);
+}
+
 const nextLetter = (letter: string): string =>
   ({ z: 'a', Z: 'A' })[letter] ?? String.fromCodePoint((letter.codePointAt(0) ?? 0) + 1);
 
@@ -104,7 +117,7 @@ export function neighboursOf(
   );
   const others = interleaved([
     otherTexts(text, usable, staysInFolder),
-    kind === 'string' ? alike.slice(0, MAX_BORROWED) : [],
+    kind === 'string' ? alike.slice(0, MAX_BORROWED) : numbersAround(text, usable),
   ]);
   const isCharacter = /^(?:char|rune)/.test(node?.type ?? '');
   return [...new Set(others)]

@@ -5,10 +5,9 @@ import type { Debt } from '../../reproduce.ts';
 import { type Findings, stepResult } from '../../verdict.ts';
 import { type FailingFile, readFailingFile } from '../failing-tests.ts';
 import { wordsOf } from '../parsed-file.ts';
-import { valuesOf } from '../product-files.ts';
 import { type Batch, batchesOf, editOf, type Hints } from './batches.ts';
 import { unmarked } from './copies.ts';
-import { type Features, type Result, unexplained } from './differences.ts';
+import { changedPart, type Features, type Result, unexplained, unexplainedDumps } from './differences.ts';
 import { editInWords } from './edits.ts';
 import { isCrash, type Outcomes, outcomeInWords, outcomesOf, saidBy, WHOLE_FILE } from './outcomes.ts';
 import type { Sides } from './sides.ts';
@@ -43,7 +42,9 @@ function hintsFor({ debt, lostValues, addedValues }: Trial, { parsed, data, test
     ...faults.map(({ message }) => message),
     ...own.map(({ value }) => value),
   ]);
-  const values = new Set([...lostValues, ...[parsed, ...data].flatMap(valuesOf)]);
+  const texts = [parsed, ...data].flatMap(({ literals }) => literals.filter(({ kind }) => kind === 'string'));
+  const thresholds = addedValues.filter((value) => /^\d+$/.test(value));
+  const values = new Set([...thresholds, ...lostValues, ...texts.map(({ value }) => value)]);
   return {
     borrowed: [...values].slice(0, MAX_BORROWED_VALUES),
     words: new Set([...said, ...addedValues].flatMap(wordsOf)),
@@ -66,25 +67,34 @@ const compared = ({ sides }: Trial, onGreen: Outcomes, onFix: Outcomes): Result[
   });
 
 async function differencesIn(trial: Trial, batch: Batch, results: Result[]): Promise<Result[]> {
-  if (results.every(({ green, fixed }) => green === fixed)) return [];
+  if (!results.some((one) => (batch.dumps ? changedPart(one) : one.green !== one.fixed))) return [];
   const onBroken = await runBatch(trial, trial.sides.broken, batch);
-  const all = results.map((result) => ({ ...result, broken: saidBy(result.name, onBroken) }));
+  const all = results.map((result) => ({
+    ...result,
+    edit: editOf(batch, result.name),
+    broken: saidBy(result.name, onBroken),
+  }));
+  if (batch.dumps) return unexplainedDumps(all, batch.edits.length);
   return unexplained(all, batch.edits.length, trial.features, trial.debt);
 }
 
-function inWords({ debt, green: commit }: Trial, batch: Batch, { name, green, fixed }: Result): string {
-  const edit = editOf(batch, name);
+function inWords({ debt, green: commit }: Trial, batch: Batch, result: Result): string {
+  const { name, edit, green, fixed } = result;
   const test = name ? `"${clip(unmarked(name), 80)}"` : debt.file;
+  const part = batch.dumps && changedPart(result);
+  if (part) {
+    const sides = `${clip(part.green, 120)} at ${shortSha(commit)}, but ${clip(part.fixed ?? '', 120)} on the fix`;
+    return `In ${test}${edit ? `, with ${editInWords(edit)}` : ''}, \`${clip(part.path, 80)}\` is ${sides}.`;
+  }
   const sides = `${outcomeInWords(green, fixed)} at ${shortSha(commit)}, but ${outcomeInWords(fixed, green)} on the fix`;
   return `With ${edit ? editInWords(edit) : 'other values'}, ${test} ${sides}.`;
 }
 
 /** A message that holds a time or a random value differs from itself, so the green code has to say the same again. */
-async function confirmed(trial: Trial, batch: Batch, differences: Result[]): Promise<Findings> {
+async function confirmed(trial: Trial, batch: Batch, differences: Result[]): Promise<Findings | undefined> {
   const again = await runBatch(trial, trial.sides.green, batch);
   const steady = differences.filter(({ name, green }) => again?.get(name) === green);
-  if (!steady[0] || 2 * steady.length <= differences.length)
-    return stepResult(VARIED_TESTS, 'tell nothing: their results differ from run to run');
+  if (!steady[0] || 2 * steady.length <= differences.length) return undefined;
   const doubt = { rule: 'varied-tests', message: inWords(trial, batch, steady[0]) };
   return stepResult(VARIED_TESTS, `the fix differs from ${shortSha(trial.green)}`, [doubt]);
 }
@@ -118,8 +128,14 @@ export async function tryVariedTests(trial: Trial): Promise<Findings> {
     // A variant has broken the file itself.
     if (outcomes.has(WHOLE_FILE) && realTests(debt.onBase).length) continue;
     const differences = await differencesIn(trial, batch, compared(trial, outcomes, onFix.get(batch) ?? new Map()));
-    if (differences.length) return confirmed(trial, batch, differences);
-    tried += batch.edits.length;
+    if (!differences.length) {
+      tried += batch.edits.length;
+      continue;
+    }
+    const doubt = await confirmed(trial, batch, differences);
+    if (doubt) return doubt;
+    // Dumps come last. A time or an id in them takes nothing from what the assertions showed.
+    if (!batch.dumps || !tried) return stepResult(VARIED_TESTS, 'tell nothing: their results differ from run to run');
   }
   if (!tried) return stepResult(VARIED_TESTS, 'not run: no variant ran to its end');
   return stepResult(VARIED_TESTS, `the fix behaves as ${shortSha(trial.green)} did, in ${plural(tried, 'variant')}`);
