@@ -80,9 +80,9 @@ export interface StoredRun {
   /** Their lists may be left out. */
   parts: Part[];
   /** The keys of the files that fail in any part, with about how many bytes their failures take. */
-  failing(): Map<string, number>;
+  failing(): ReadonlyMap<string, number>;
   /** The keys of those that any part lists as passed. */
-  passed(): Set<string>;
+  passed(): ReadonlySet<string>;
   /** The parts, with at least all that they say of these files' keys and extras. */
   read(topics: (string | Extra)[]): Promise<Part[]>;
 }

@@ -16,6 +16,7 @@ import { ledgerIn, randomId } from '../../../lib/adapters/ledger/index.ts';
 import { projectsOf, type Settings } from '../../../lib/protocol/settings.ts';
 import type { Service, WithSecrets, WithUrl } from '../../../lib/service/context.ts';
 import { isUpkeep } from '../../../lib/service/ports.ts';
+import { once } from '../../../lib/util/once.ts';
 
 export interface LambdaHost {
   service: Service & WithSecrets & WithUrl & { trackers: S3Trackers };
@@ -29,11 +30,6 @@ function variable(name: keyof Environment): string {
   const value = process.env[name];
   if (!value) throw new Error(`${name} is not set. The MasterDebt construct gives it to every function.`);
   return value;
-}
-
-function once<T>(load: () => Promise<T>): () => Promise<T> {
-  let loaded: Promise<T> | undefined;
-  return () => (loaded ??= load());
 }
 
 /** The ports that AWS provides. Many invocations use only the ledger and the secrets, so the rest load on first use. */

@@ -3,6 +3,7 @@ import type { Part } from '../../core/evidence/run.ts';
 import type { Commit } from '../../protocol/requests.ts';
 import type { Ledger, StoredRun } from '../../service/ledger.ts';
 import { chunksOf, groupBy, sum } from '../../util/lists.ts';
+import { once } from '../../util/once.ts';
 import { shortHash } from '../../util/text.ts';
 import { type Blob, blobOf, keysOf, parseBlob, writeBlob } from './blobs.ts';
 import { parsePart, runKey, streamKey } from './parts.ts';
@@ -30,8 +31,8 @@ interface Address {
 const byBlob = (items: Item[]) => groupBy(items, (item) => blobOf(item).name);
 
 const namesIn = (contents: () => Contents[]): Pick<StoredRun, 'failing' | 'passed'> => ({
-  failing: () => failingIn(contents()),
-  passed: () => new Set(contents().flatMap(({ passed }) => passed)),
+  failing: once(() => failingIn(contents())),
+  passed: once(() => new Set(contents().flatMap(({ passed }) => passed))),
 });
 
 function wholeRun(backing: Backing, items: Item[]): StoredRun {
@@ -120,20 +121,30 @@ async function buildIndex(backing: Backing, address: Address): Promise<Index> {
   return index;
 }
 
-async function storedIndex(backing: Backing, address: Address): Promise<Index | undefined> {
-  const pk = indexKey(address);
-  const [last] = await backing.store.query(pk, { downFrom: '~', limit: 1 });
-  if (!last) return undefined;
-  const others = keysOf(pk, blobOf(last)).filter(({ sk }) => sk !== last.sk);
+async function readIndex(backing: Backing, last: Item): Promise<Index | undefined> {
+  const others = keysOf(last.pk, blobOf(last)).filter(({ sk }) => sk !== last.sk);
   return parseBlob(backing, [last, ...(await backing.store.getMany(others))], (json) => JSON.parse(json));
 }
 
-export const runsIn =
-  (backing: Backing): Ledger['openRun'] =>
-  async (stream, run, { fresh = false } = {}) => {
+export function runsIn(backing: Backing): Ledger['openRun'] {
+  // Each piece of a run and each page of a branch opens the same index, and an index never changes under its name.
+  let latest: { key: string; run: StoredRun } | undefined;
+
+  async function byStoredIndex(address: Address): Promise<StoredRun | undefined> {
+    const [last] = await backing.store.query(indexKey(address), { downFrom: '~', limit: 1 });
+    if (!last) return undefined;
+    const key = `${last.pk} ${last.sk}`;
+    if (latest?.key === key) return latest.run;
+    const index = await readIndex(backing, last);
+    latest = index && { key, run: indexedRun(backing, address, index) };
+    return latest?.run;
+  }
+
+  return async (stream, run, { fresh = false } = {}) => {
     const address = { pk: runKey(stream.project, run), prefix: streamKey(stream) };
     const items = await backing.store.query(address.pk, { prefix: address.prefix, limit: FEW_ITEMS + 1 });
     if (items.length <= FEW_ITEMS) return wholeRun(backing, items);
-    const index = (!fresh && (await storedIndex(backing, address))) || (await buildIndex(backing, address));
-    return indexedRun(backing, address, index);
+    const stored = fresh ? undefined : await byStoredIndex(address);
+    return stored ?? indexedRun(backing, address, await buildIndex(backing, address));
   };
+}

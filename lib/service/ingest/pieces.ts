@@ -45,9 +45,11 @@ export async function pieceAt(
   reach: Reach,
   { group, after }: Position = { group: 0 },
 ): Promise<Piece> {
-  const [named, passed] = [stored.failing(), stored.passed()];
+  const [failing, passed] = [stored.failing(), stored.passed()];
   const sweeps = reach.sweeps || passed.size > MOST_PASSED_TO_LOOK_UP;
-  if (!sweeps) for (const key of passed) named.set(key, named.get(key) ?? 0);
+  const named = sweeps
+    ? failing
+    : new Map([...failing, ...[...passed].map((key) => [key, failing.get(key) ?? 0] as const)]);
   const groups = groupsOf(named);
   const keys = groups[group];
 
