@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { runsAround } from '../../lib/core/evidence/ancestry.ts';
 import { commit, failure, START, quickStory as story } from '../support/story.ts';
 
 const A = failure('a.test.ts');
@@ -15,6 +16,14 @@ const isExcused = async (s, base, more) =>
   (await s.report([A], { branch: 'topic', commit: base, ...more })).preExisting.length === 1;
 
 describe('order', () => {
+  it('goes by ancestry around a base, where racing reports were given the wrong times', () => {
+    const parent = child(undefined, 1);
+    const base = child(parent, 2);
+    const refOf = (run, { sha, ancestors }, time) => ({ run, sha, ancestors, time, at: 0 });
+    const history = [refOf('parent', parent, 3), refOf('base', base, 2), refOf('child', child(base, 3), 1)];
+    expect(runsAround(base, history, START)).toMatchObject({ before: [{ run: 'parent' }], after: [{ run: 'child' }] });
+  });
+
   it.each([
     ['the same second', 5],
     ['a later time', 900],

@@ -79,11 +79,14 @@ export function runsAround(commit: Commit | undefined, history: RunRef[], now: n
   const isAt = (ref: RunRef) => commit !== undefined && ref.sha === commit.sha;
   const beside = runsBeside(commit, history);
   const others = history.filter((ref) => !isAt(ref) && !beside.has(ref));
+  // Reports that arrive together may have been given times in the wrong order, so ancestry has the last word.
+  const isBefore = ({ sha = '', ancestors, time: its }: RunRef) =>
+    commit?.ancestors?.includes(sha) || (its <= time && !(commit && ancestors?.includes(commit.sha)));
   return {
     time,
     at: history.filter(isAt),
-    before: others.filter((ref) => ref.time <= time),
-    after: others.filter((ref) => ref.time > time).reverse(),
+    before: others.filter(isBefore),
+    after: others.filter((ref) => !isBefore(ref)).reverse(),
   };
 }
 
