@@ -23,6 +23,14 @@ function spied() {
 }
 
 describe('orphan', () => {
+  it('keeps the slot of a job that is taken just after its run was cancelled in vain', async () => {
+    const s = story();
+    await s.confirm([A]);
+    s.service.runnerFor().cancel = () => s.take(1);
+    await s.pass('11m');
+    expect([await s.statuses(), (await s.overview()).slots.used]).toEqual([['fixing'], 1]);
+  });
+
   it('dispatches a job whose message was lost', async () => {
     const s = story();
     s.holdMessages = true;

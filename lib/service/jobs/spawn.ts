@@ -58,8 +58,10 @@ export async function checkJob(
   if (overdue) await runner?.cancel(run);
   else if (!runner || !(suspect || handle || worker) || (await runner.isAlive(run))) return;
 
-  // A job that was dispatched after we looked has not been cancelled, so it is left for the next pass.
+  // A job that was dispatched or taken after we looked may not have been cancelled, so it is left for the next pass.
   await whileRunning(service, project, id, ({ task }, latest, moment) =>
-    latest.dispatchedAt === dispatchedAt ? endLapsed(task, latest, overdue ?? 'dead', moment) : task,
+    latest.dispatchedAt === dispatchedAt && latest.worker === worker
+      ? endLapsed(task, latest, overdue ?? 'dead', moment)
+      : task,
   );
 }
