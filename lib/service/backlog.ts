@@ -36,9 +36,10 @@ export async function readBacklog(
 /** Undefined where the project has more than a page of files. */
 export async function readSmallBacklog(service: Service, project: Project): Promise<ProjectBacklog | undefined> {
   const { rows, next } = await service.ledger.debts(project.name).page();
+  if (next) return undefined;
   const shortlist = new Shortlist();
   shortlist.add(valuesOf(rows));
-  return next ? undefined : backlogOf(service, project, shortlist);
+  return backlogOf(service, project, shortlist);
 }
 
 /** One task with its files, to look at. To change it, use `saveTask`. */

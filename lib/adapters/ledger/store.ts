@@ -1,3 +1,5 @@
+import { sum } from '../../util/lists.ts';
+
 export interface Key {
   pk: string;
   sk: string;
@@ -29,7 +31,7 @@ export interface Range {
   bytes?: number;
 }
 
-export const bytesOf = (items: Item[]): number => items.reduce((sum, { data }) => sum + (data?.length ?? 0), 0);
+export const bytesOf = (items: Item[]): number => sum(items, ({ data }) => data?.length ?? 0);
 
 export const PAGE = { limit: 1000, bytes: 4_000_000 };
 

@@ -1,6 +1,6 @@
 // A run can come in thousands of requests. Its receipts tell whether all are in, without reading any of them.
 import type { Report } from '../../protocol/requests.ts';
-import { groupBy } from '../../util/lists.ts';
+import { groupBy, sum } from '../../util/lists.ts';
 
 /** Which of a run's requests one is. */
 interface Place {
@@ -33,8 +33,8 @@ export const placeOf = ({ attempt, shard, page }: Report): Place => ({
 });
 
 export function sizeOf(receipts: Receipt[]): Size {
-  const sum = (field: keyof Receipt) => receipts.reduce((total, receipt) => total + receipt[field], 0);
-  return { requests: receipts.length, failures: sum('failures'), items: sum('items'), bytes: sum('bytes') };
+  const total = (field: keyof Receipt) => sum(receipts, (receipt) => receipt[field]);
+  return { requests: receipts.length, failures: total('failures'), items: total('items'), bytes: total('bytes') };
 }
 
 /** Why a run can take no further request, if it cannot. */

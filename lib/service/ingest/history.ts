@@ -9,7 +9,8 @@ import type { Stream } from '../ledger.ts';
 
 /** How many runs are read at a time: the newest, and those on each side of an older commit. */
 const RUNS_READ = 50;
-const LATEST = 10 ** 14;
+/** Later than any commit's time. */
+export const LATEST = 10 ** 14;
 
 type Check = Pick<Stream, 'project' | 'check'>;
 

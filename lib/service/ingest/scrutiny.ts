@@ -9,13 +9,13 @@ import type { Failure } from '../../protocol/failure.ts';
 import type { Report } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import type { Service } from '../context.ts';
+import { LATEST } from './history.ts';
 import { openDefaultRun, runAbout } from './read-run.ts';
 
 // A second look at what a branch would be excused: at the details of each failure, and at the run as a whole.
 
 /** How many of the default branch's runs show what varies: so many of the newest, and so many up to the base. */
 const RUNS_COMPARED = 6;
-const LATEST = 10 ** 14;
 
 interface Verdict {
   new: Failure[];

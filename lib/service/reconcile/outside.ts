@@ -3,6 +3,7 @@ import type { Moment } from '../../core/decision.ts';
 import type { Work } from '../../core/task/members.ts';
 import { jobOf } from '../../core/task/task.ts';
 import { messageOf } from '../../util/errors.ts';
+import { momentOf } from '../context.ts';
 import { checkJob } from '../jobs/spawn.ts';
 import { newOptIns, takeOptIn } from '../landing/opt-ins.ts';
 import { needsSync, syncPullRequest } from '../landing/sync-pull-request.ts';
@@ -31,7 +32,7 @@ export async function watch(pass: Pass, all: Work[]): Promise<void> {
     return job ? [{ project, work, job }] : [];
   });
   await pass.each('check a fixer', running, (live) => checkJob(service, live));
-  const landing = all.filter((work) => needsSync(work, { project, now: service.now() }));
+  const landing = all.filter((work) => needsSync(work, momentOf(service, project)));
   await pass.each('look after a pull request', landing, async (work) =>
     syncPullRequest(service, project, await service.forgeFor(project), work),
   );
