@@ -3,7 +3,7 @@ import type { Report } from '../../protocol/requests.ts';
 import { groupBy, sum } from '../../util/lists.ts';
 
 /** Which of a run's requests one is. */
-interface Place {
+export interface Place {
   attempt: number;
   shard: number;
   shards: number;
@@ -48,26 +48,31 @@ export function whyFull({ requests, items, bytes }: Size): string | undefined {
 
 const reportOf = ({ attempt, shard, shards, pages }: Place): string => [attempt, shard, shards, pages].join();
 
-/** One receipt for each report that has all its pages. */
-const wholeReports = (receipts: Receipt[]): Receipt[] =>
-  [...groupBy(receipts, reportOf).values()].flatMap((pages) =>
-    new Set(pages.map(({ page }) => page)).size === pages[0]?.pages ? pages[0] : [],
+/** The requests of each report: one shard's pages, in one attempt. */
+export const byReport = <T extends Place>(requests: T[]): T[][] => [...groupBy(requests, reportOf).values()];
+
+const countOf = (requests: Place[], field: 'shard' | 'page'): number =>
+  new Set(requests.map((request) => request[field])).size;
+
+/** The requests whose report has all its pages. */
+const withEveryPage = <T extends Place>(requests: T[]): T[] =>
+  byReport(requests)
+    .filter((report) => countOf(report, 'page') === report[0]?.pages)
+    .flat();
+
+/** Of those, the requests whose run has all its shards. CI can re-run some alone, so each may be from any attempt. */
+export const withAllParts = <T extends Place>(requests: T[]): T[] =>
+  [...groupBy(withEveryPage(requests), ({ shards }) => shards)].flatMap(([shards, group]) =>
+    countOf(group, 'shard') === shards ? group : [],
   );
-
-/** CI can re-run some shards alone, so each may be from any attempt. */
-const hasEveryShard = (whole: Receipt[], shards: number): boolean =>
-  new Set(whole.filter((report) => report.shards === shards).map(({ shard }) => shard)).size === shards;
-
-export const hasAllParts = (receipts: Receipt[]): boolean =>
-  [...groupBy(wholeReports(receipts), ({ shards }) => shards)].some(([shards, whole]) => hasEveryShard(whole, shards));
 
 /**
  * Whether a request can have changed what its run says. The last shard does. So can the first, by showing that a run
  * which looked complete is not.
  */
 export function callsForJudging(own: Place, before: Receipt[], after: Receipt[]): boolean {
-  const whole = wholeReports(after);
-  if (!whole.some((report) => reportOf(report) === reportOf(own))) return false;
-  const isSibling = ({ attempt, shards }: Receipt) => attempt === own.attempt && shards === own.shards;
-  return hasEveryShard(whole, own.shards) || !wholeReports(before).some(isSibling);
+  const isOwn = (request: Place) => reportOf(request) === reportOf(own);
+  const isSibling = ({ attempt, shards }: Place) => attempt === own.attempt && shards === own.shards;
+  const isFirstShard = withEveryPage(after).some(isOwn) && !withEveryPage(before).some(isSibling);
+  return isFirstShard || withAllParts(after).some(isOwn);
 }

@@ -4,6 +4,7 @@ import { groupBy, tally } from '../../util/lists.ts';
 import type { Onset } from './evidence.ts';
 import { storedName } from './failure-set.ts';
 import { canFlake, hidesTests } from './flake.ts';
+import { byReport, type Place, placeOf, withAllParts } from './receipts.ts';
 import { hashOf } from './whose-fault.ts';
 
 /** A place in the default branch's history: its commit's `time` (see ancestry.ts), then arrival in milliseconds. */
@@ -54,29 +55,17 @@ export interface JudgedRun extends Order {
 
 const split = <T>(items: T[], keyOf: (item: T) => unknown): T[][] => [...groupBy(items, keyOf).values()];
 
-const shardOf = ({ report }: Part) => report.shard ?? { index: 1, total: 1 };
-const pageOf = ({ report }: Part) => report.page ?? { index: 1, total: 1 };
+type PlacedPart = Part & Place;
 
 /** A later attempt replaces only the shards that it ran again: CI can re-run just the failed ones. */
-function latestAttempts(parts: Part[]): Part[] {
-  const latest = (group: Part[]) => {
-    const attempt = Math.max(...group.map((part) => part.report.attempt));
-    return group.filter((part) => part.report.attempt === attempt);
+function latestAttempts(parts: PlacedPart[]): PlacedPart[] {
+  const latest = (group: PlacedPart[]) => {
+    const attempt = Math.max(...group.map((part) => part.attempt));
+    return group.filter((part) => part.attempt === attempt);
   };
-  const layouts = new Set(latest(parts).map((part) => shardOf(part).total));
-  const current = parts.filter((part) => layouts.has(shardOf(part).total));
-  return split(current, (part) => `${shardOf(part).index}/${shardOf(part).total}`).flatMap(latest);
-}
-
-const pagedReports = (parts: Part[]): Part[][] =>
-  split(parts, (part) => `${shardOf(part).index}/${shardOf(part).total}/${pageOf(part).total}`);
-
-function withAllIn(groups: Part[][], placeOf: (part: Part) => { index: number; total: number }): Part[] {
-  const whole = (group: Part[]) => {
-    const indexes = new Set(group.map((part) => placeOf(part).index));
-    return group.every((part) => placeOf(part).total === indexes.size);
-  };
-  return groups.filter(whole).flat();
+  const layouts = new Set(latest(parts).map(({ shards }) => shards));
+  const current = parts.filter(({ shards }) => layouts.has(shards));
+  return split(current, ({ shard, shards }) => `${shard}/${shards}`).flatMap(latest);
 }
 
 /** Two jobs that report the same failure report one failure, so copies are counted within a list and not across. */
@@ -93,23 +82,21 @@ function union(lists: Failure[][]): Failure[] {
   return merged;
 }
 
-const failuresOf = (parts: Part[]): Failure[] =>
+const failuresOf = (parts: PlacedPart[]): Failure[] =>
   union(
-    pagedReports(parts).map((pages) =>
-      split(pages, (part) => pageOf(part).index).flatMap((page) => union(page.map((part) => part.report.failures))),
+    byReport(parts).map((pages) =>
+      split(pages, ({ page }) => page).flatMap((page) => union(page.map((part) => part.report.failures))),
     ),
   );
 
 /** Shards and pages are judged once all are in. After `patienceMs` what did arrive counts, as a partial report. */
 export function judgeRun(parts: Part[], now: number, patienceMs: number): JudgedRun | undefined {
-  const current = latestAttempts(parts).sort((a, b) => b.report.attempt - a.report.attempt || a.at - b.at);
+  const placed = parts.map((part) => ({ ...part, ...placeOf(part.report) }));
+  const current = latestAttempts(placed).sort((a, b) => b.attempt - a.attempt || a.at - b.at);
   const [first] = current;
   if (!first) return undefined;
 
-  const allIn = withAllIn(
-    split(withAllIn(pagedReports(current), pageOf), (part) => shardOf(part).total),
-    shardOf,
-  );
+  const allIn = withAllParts(current);
   const missing = allIn.length < current.length;
   const lastArrival = Math.max(...parts.map((part) => part.at));
   const overdue = missing && now >= lastArrival + patienceMs;
@@ -138,7 +125,7 @@ export function judgeRun(parts: Part[], now: number, patienceMs: number): Judged
     mentioned: new Set(parts.flatMap(({ report }) => [...filesFailingIn(report), ...report.passed])),
   };
   const isCurrent = new Set(current);
-  const replaced = parts.filter((part) => !isCurrent.has(part)).flatMap(({ report }) => report.failures);
+  const replaced = placed.filter((part) => !isCurrent.has(part)).flatMap(({ report }) => report.failures);
   const retried = union([
     ...judged.map(({ report }) => report.passedOnRetry ?? []),
     replaced.filter((failure) => canFlake(failure) && hasPassed(run, failure)),

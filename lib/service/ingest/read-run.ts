@@ -1,5 +1,5 @@
 import { fileKey } from '../../core/debt/debt.ts';
-import { hasAllParts } from '../../core/evidence/receipts.ts';
+import { withAllParts } from '../../core/evidence/receipts.ts';
 import { type JudgedRun, judgeRun, type Part } from '../../core/evidence/run.ts';
 import type { Project } from '../../protocol/settings.ts';
 import type { Service } from '../context.ts';
@@ -20,7 +20,7 @@ export async function openDefaultRun(
   const stored = await ledger.openRun(stream, run);
   if (judge(service, project, stored.parts)?.complete !== false) return stored;
   const receipts = await ledger.receiptsOf(stream, run);
-  const isBehind = receipts.length > stored.parts.length && hasAllParts(receipts);
+  const isBehind = receipts.length > stored.parts.length && withAllParts(receipts).length > 0;
   return isBehind ? ledger.openRun(stream, run, { fresh: true }) : stored;
 }
 
