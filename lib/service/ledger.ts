@@ -43,12 +43,14 @@ export async function* pagesOf<T>(rows: Rows<T>, after?: string): AsyncGenerator
   } while (page.next);
 }
 
-/** Rows of one kind. Every read is consistent, and every write is conditional. */
+/** Rows of one kind. Every read but `peek` is consistent, and every write is conditional. */
 export interface Rows<T> {
   get(key: string): Promise<Row<T>>;
   /** In the order of `keys`. */
   getMany(keys: string[]): Promise<Row<T>[]>;
-  /** The same, but it stops after a few megabytes. */
+  /** The same at half the price, but it may lack the writes of about the last second. */
+  peek(keys: string[]): Promise<Row<T>[]>;
+  /** Like `getMany`, but it stops after a few megabytes. */
   getFirst(keys: string[]): Promise<Row<T>[]>;
   /** Only for kinds of which there are few. A project may have any number of files. */
   list(): Promise<Row<T>[]>;
@@ -92,6 +94,8 @@ export interface Ledger {
   debts(project: string): Rows<Debt>;
   /** By id. List the debts first: a task is written before any claim of it, so no claim is then without its task. */
   tasks(project: string): Rows<Task>;
+  /** The task of a person's branch, by `pullTaskId`. Most branches have none, and this says so in one read. */
+  pullTask(project: string, id: string): Promise<Task | undefined>;
   /** By `fileKey`. */
   evidence(project: string, check: string): Rows<Evidence>;
   /** By the id of the task. */
@@ -112,6 +116,7 @@ export interface Ledger {
   receiptsOf(stream: Stream, run: string): Promise<Receipt[]>;
   /** A run of many parts is as it was when last opened `fresh`, which reads them all. */
   openRun(stream: Stream, run: string, options?: { fresh?: boolean }): Promise<StoredRun>;
+  /** It may not know a run of the last second. */
   knowsRun(project: string, run: string): Promise<boolean>;
 
   addToHistory(project: string, check: string, ref: RunRef): Promise<void>;
@@ -122,5 +127,6 @@ export interface Ledger {
 
   /** Counts `member` into a bucket, unless that holds `limit` others. */
   admit(bucket: string, member: string, limit: number): Promise<boolean>;
+  /** It may not know a member of the last second, which `admit` then takes again without counting it twice. */
   isAdmitted(bucket: string, member: string): Promise<boolean>;
 }

@@ -11,7 +11,7 @@ import {
 } from '@aws-sdk/lib-dynamodb';
 import pMap from 'p-map';
 import { chunksOf } from '../../util/lists.ts';
-import { bytesOf, type Item, type Key, type Range, type Store } from './store.ts';
+import { bytesOf, type Item, type Key, type Range, type Reading, type Store } from './store.ts';
 
 const KEYS_PER_BATCH = 100;
 const BATCH_TRIES = 8;
@@ -50,12 +50,12 @@ function keyCondition({ prefix, downFrom, upFrom }: Range) {
 export function dynamoStore(client: DynamoDBClient, TableName: string): Store {
   const db = DynamoDBDocumentClient.from(client, { marshallOptions: { removeUndefinedValues: true } });
 
-  async function getBatch(keys: Key[]): Promise<Item[]> {
+  async function getBatch(keys: Key[], { mayLag }: Reading): Promise<Item[]> {
     const items: Item[] = [];
     let fruitless = 0;
     for (let left = keys; left.length > 0; ) {
       const answer = await db.send(
-        new BatchGetCommand({ RequestItems: { [TableName]: { Keys: left, ConsistentRead: true } } }),
+        new BatchGetCommand({ RequestItems: { [TableName]: { Keys: left, ConsistentRead: !mayLag } } }),
       );
       const unprocessed = (answer.UnprocessedKeys?.[TableName]?.Keys ?? []) as Key[];
       items.push(...((answer.Responses?.[TableName] ?? []) as Item[]));
@@ -69,13 +69,13 @@ export function dynamoStore(client: DynamoDBClient, TableName: string): Store {
   }
 
   return {
-    async get(key) {
-      const { Item } = await db.send(new GetCommand({ TableName, Key: key, ConsistentRead: true }));
+    async get(key, { mayLag } = {}) {
+      const { Item } = await db.send(new GetCommand({ TableName, Key: key, ConsistentRead: !mayLag }));
       return Item as Item | undefined;
     },
 
-    async getMany(keys) {
-      return (await pMap(chunksOf(keys, KEYS_PER_BATCH), getBatch, { concurrency: 4 })).flat();
+    async getMany(keys, reading = {}) {
+      return (await pMap(chunksOf(keys, KEYS_PER_BATCH), (some) => getBatch(some, reading), { concurrency: 4 })).flat();
     },
 
     async query(pk, range = {}) {
@@ -91,7 +91,7 @@ export function dynamoStore(client: DynamoDBClient, TableName: string): Store {
             ExpressionAttributeValues: { ':pk': pk, ...values },
             ScanIndexForward: !range.downFrom,
             Limit: range.limit && range.limit - items.length,
-            ConsistentRead: true,
+            ConsistentRead: !range.mayLag,
             ExclusiveStartKey,
           }),
         );

@@ -20,6 +20,9 @@ const CLEARED_DAYS = 7;
 /** A fraction sorts after the whole number, as "." comes after "#" and "$". */
 const sortable = (number: number) => String(number).replace(/^\d+/, (whole) => whole.padStart(15, '0'));
 
+/** Short, as each write to a rate bucket is billed for the whole set. Two that collide only count as one. */
+const bucketMember = (name: string) => shortHash(name).slice(0, 8);
+
 /** The table's layout: one partition for each kind of row in each project, so that every read is a get or a query. */
 export function ledgerOn(backing: Backing): Ledger {
   const { store, log, now, newId } = backing;
@@ -42,6 +45,8 @@ export function ledgerOn(backing: Backing): Ledger {
   return {
     debts: (project) => rowsOf(splitting, `file#${project}`, { ...KINDS.debt, ...asWorkOrNews(project) }),
     tasks: (project) => rowsOf(splitting, `task#${project}`, { ...KINDS.task, ...asWork(project) }),
+    // Format 1 had no such tasks, so one that is absent need not be looked for on a file's row.
+    pullTask: async (project, id) => (await rowsOf(backing, `task#${project}`, KINDS.task).get(id)).value,
     evidence: (project, check) => rowsOf(backing, `evidence#${project}#${check}`, { ...KINDS.evidence, expiryOf }),
     chatCards: (project) => rowsOf(backing, `told#${project}`, { ...KINDS.chatCard, ...asWork(project) }),
     newest: (project) => rowsOf(backing, `newest#${project}`, KINDS.newest),
@@ -64,9 +69,9 @@ export function ledgerOn(backing: Backing): Ledger {
     history: (project, check, upTo, limit) => historyIn(project, check, { downFrom: `${sortable(upTo)}$`, limit }),
     historyAfter: (project, check, time, limit) => historyIn(project, check, { upFrom: `${sortable(time)}$`, limit }),
 
-    admit: (bucket, member, limit) => store.addToSet(bucketKey(bucket), shortHash(member), limit, inDays(now(), 1)),
+    admit: (bucket, member, limit) => store.addToSet(bucketKey(bucket), bucketMember(member), limit, inDays(now(), 1)),
     isAdmitted: async (bucket, member) =>
-      (await store.get(bucketKey(bucket)))?.members?.has(shortHash(member)) === true,
+      (await store.get(bucketKey(bucket), { mayLag: true }))?.members?.has(bucketMember(member)) === true,
   };
 }
 

@@ -56,6 +56,6 @@ export function partsIn(backing: Backing): Pick<Ledger, 'addPart' | 'receiptsOf'
     },
     receiptsOf: async (stream, run) =>
       [...((await store.get(receiptsKey(stream, run)))?.members ?? [])].map(parseReceipt),
-    knowsRun: async (project, run) => (await store.query(runKey(project, run), { limit: 1 })).length > 0,
+    knowsRun: async (project, run) => (await store.query(runKey(project, run), { limit: 1, mayLag: true })).length > 0,
   };
 }

@@ -4,7 +4,7 @@ import type { Row, Rows } from '../../service/ledger.ts';
 import type { Log } from '../../service/ports.ts';
 import { messageOf } from '../../util/errors.ts';
 import { chunksOf } from '../../util/lists.ts';
-import { BY_KEY, bytesOf, type Item, pageOf, type Store } from './store.ts';
+import { BY_KEY, bytesOf, type Item, pageOf, type Reading, type Store } from './store.ts';
 
 /** How one kind of row is stored. */
 export interface Kind<T> {
@@ -87,8 +87,11 @@ export function rowsOf<T>({ store, log, newId, jitter, giveWay }: Backing, pk: s
 
   const get = async (key: string) => decode(key, await store.get({ pk, sk: key }));
 
-  async function load(keys: string[]): Promise<{ rows: Row<T>[]; bytes: number }> {
-    const items = await store.getMany([...new Set(keys)].map((sk) => ({ pk, sk })));
+  async function load(keys: string[], reading?: Reading): Promise<{ rows: Row<T>[]; bytes: number }> {
+    const items = await store.getMany(
+      [...new Set(keys)].map((sk) => ({ pk, sk })),
+      reading,
+    );
     const byKey = new Map((await decodeAll(items)).map((row) => [row.key, row]));
     return { rows: keys.map((key) => byKey.get(key) ?? { key }), bytes: bytesOf(items) };
   }
@@ -97,6 +100,8 @@ export function rowsOf<T>({ store, log, newId, jitter, giveWay }: Backing, pk: s
     get,
 
     getMany: async (keys) => (await load(keys)).rows,
+
+    peek: async (keys) => (await load(keys, { mayLag: true })).rows,
 
     async getFirst(keys) {
       const rows: Row<T>[] = [];

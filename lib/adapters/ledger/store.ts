@@ -18,7 +18,12 @@ export interface Item extends Key {
   expiresAt?: number;
 }
 
-export interface Range {
+export interface Reading {
+  /** The answer may lack the writes of about the last second. DynamoDB charges half for such a read. */
+  mayLag?: boolean;
+}
+
+export interface Range extends Reading {
   prefix?: string;
   /** Descends from this sort key. */
   downFrom?: string;
@@ -51,9 +56,9 @@ export async function pageOf(
 
 /** The few things that the ledger asks of DynamoDB. Writes answer false where their condition fails. */
 export interface Store {
-  get(key: Key): Promise<Item | undefined>;
+  get(key: Key, reading?: Reading): Promise<Item | undefined>;
   /** In any order, without those that are absent. */
-  getMany(keys: Key[]): Promise<Item[]>;
+  getMany(keys: Key[], reading?: Reading): Promise<Item[]>;
   query(pk: string, range?: Range): Promise<Item[]>;
   /** Writes if the stored item has the `expected` version. Undefined expects none, so it also replaces a foreign item. */
   put(item: Item & { version: string }, expected: string | undefined): Promise<boolean>;

@@ -29,12 +29,21 @@ export function skipReason(project: Project | undefined): string | undefined {
     : 'The project has no runner, and is not in watch mode.';
 }
 
+const failingKeys = ({ failures }: Report): string[] => [...new Set(failures.map(({ file }) => fileKey(file)))];
+
 /** The rows of the files that a report fails, along with any that have been read already. */
 async function debtsOf(service: Service, project: Project, report: Report, read: Row<Debt>[] = []) {
   const rows = new Map(read.map((row) => [row.key, row]));
-  const keys = [...new Set(report.failures.map(({ file }) => fileKey(file)))].filter((key) => !rows.has(key));
+  const keys = failingKeys(report).filter((key) => !rows.has(key));
   return [...rows.values(), ...(await service.ledger.debts(project.name).getMany(keys))];
 }
+
+/**
+ * No verdict rests on these rows. They give the statuses in the answer, and tell whether a merge has set the debt's votes
+ * aside. If they lag, that is as though the report had come a second earlier.
+ */
+const peekAtDebts = (service: Service, project: Project, report: Report) =>
+  service.ledger.debts(project.name).peek(failingKeys(report));
 
 const glancesAt = (service: Service, project: Project, rows: Row<Debt>[]) =>
   valuesOf(rows)
@@ -64,7 +73,7 @@ export async function classifyReport(
   const report = redacted(sent);
   const [known, debts] = await Promise.all([
     knownDebt(service, project, { report, run }, report.failures),
-    debtsOf(service, project, report),
+    peekAtDebts(service, project, report),
   ]);
   return { files: glancesAt(service, project, debts), ...(await verdictOn(service, project, report, known)) };
 }
@@ -80,7 +89,7 @@ async function triageBranch(service: Service, project: Project, delivery: Delive
   const { report } = delivery;
   const [all, failing] = await Promise.all([
     allEvidenceFor(service, project, report),
-    debtsOf(service, project, report),
+    peekAtDebts(service, project, report),
   ]);
   const known = await knownDebt(service, project, { report, evidence: all }, report.failures);
   const answer = mayVote(service, project, delivery, { all, failing })

@@ -13,8 +13,8 @@ import { changeTask } from '../schedule/follow-up.ts';
 
 /** The task whose change waits on a branch. Our own are found by their reservations, which are few. */
 async function taskOnBranch(service: Service, project: Project, branch: string): Promise<Task | undefined> {
+  if (!branch.startsWith(FIX_BRANCH_PREFIX)) return service.ledger.pullTask(project.name, pullTaskId(branch));
   const tasks = service.ledger.tasks(project.name);
-  if (!branch.startsWith(FIX_BRANCH_PREFIX)) return (await tasks.get(pullTaskId(branch))).value;
   const capacity = await readCapacity(service, project);
   const open = await tasks.getMany(capacity ? reserved(capacity, 'fix').map(({ task }) => task) : []);
   const isOnIt = (task: Task) => task.branch === branch;

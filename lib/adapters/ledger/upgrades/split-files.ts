@@ -59,9 +59,9 @@ export function splittingFiles({ store, newId }: Backing): Store {
 
   return {
     ...store,
-    get: async (key) => (await split(await store.get(key))) ?? (await tasksSplitOff([key], []))[0],
-    async getMany(keys) {
-      const found = await splitAll(await store.getMany(keys));
+    get: async (key, reading) => (await split(await store.get(key, reading))) ?? (await tasksSplitOff([key], []))[0],
+    async getMany(keys, reading) {
+      const found = await splitAll(await store.getMany(keys, reading));
       return [...found, ...(await tasksSplitOff(keys, found))];
     },
     query: async (pk, range) => splitAll(await store.query(pk, range)),
