@@ -6,7 +6,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { levelStore } from '../../functions/local/level-store.ts';
 import { folderTrackers } from '../../functions/local/trackers.ts';
-import { rebuildTracker } from '../../lib/service/view/stored-tracker.ts';
+import { reconcileProject } from '../../lib/service/reconcile/reconcile.ts';
 import { copyFile, hugeFailures, outageFile } from '../support/outage.ts';
 import { failure, story } from '../support/story.ts';
 
@@ -30,8 +30,8 @@ const CALLS = {
       token: 'admin',
       query: { project: s.name },
     }),
-  'Storing the tracker and the export': (s, folder) =>
-    rebuildTracker({ ...s.service, trackers: folderTrackers(folder) }, s.service.projects[0]),
+  'A sweep, which stores the tracker and the export': (s, folder) =>
+    reconcileProject({ ...s.service, trackers: folderTrackers(folder) }, s.service.projects[0]),
 };
 
 async function open(folder, projects = 1) {

@@ -1,3 +1,4 @@
+import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { Shortlist } from '../../lib/core/capacity/shortlist.ts';
 import { reconcile } from '../../lib/service/reconcile/reconcile.ts';
@@ -24,6 +25,27 @@ describe('a pass', () => {
     };
     const few = await readsFor(20);
     expect([await readsFor(200), few < 6]).toEqual([few, true]);
+  });
+
+  it('reads each file once for its repairs, the tracker and the export', async () => {
+    const s = start({ mode: 'watch' });
+    await s.confirm(many(100));
+    let stored;
+    s.service.trackers.save = async ({ files }, pieces) => {
+      stored = { files, claims: JSON.parse(await text(pieces)) };
+    };
+    const { reads } = await s.store.during(() => s.pass());
+    expect(reads).toBeLessThan(120);
+    expect(stored.files).toEqual((await s.overview()).files);
+    expect(stored.claims).toMatchObject({ v: 2, debts: { length: 100 }, tasks: [] });
+  });
+
+  it('stores what it has started itself in the tracker of the next pass', async () => {
+    const s = start({ mode: 'watch' });
+    await s.confirm(filesNamed('a'));
+    s.configure({ mode: 'auto' });
+    await atRest(s);
+    expect(s.trackers.map(({ files }) => files[0].status)).toEqual(['queued', 'fixing']);
   });
 
   it('still says that it ran', async () => {

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { fileKey } from '../../lib/core/debt/debt.ts';
 import { overviewSchema } from '../../lib/protocol/answers.ts';
 import { overview } from '../../lib/service/view/overview.ts';
-import { rebuildTracker } from '../../lib/service/view/stored-tracker.ts';
+import { EXPORT_BYTES_KEPT } from '../../lib/service/view/stored-tracker.ts';
 import { renderTracker } from '../../lib/tracker/index.ts';
 import { copyFile, hugeFailures, outageFile } from '../support/outage.ts';
 import { failure, quickStory } from '../support/story.ts';
@@ -67,14 +67,17 @@ describe('files with huge messages', () => {
     expect(view).toMatchObject({ openFiles: 132, headline: '1 file needs a person' });
   });
 
-  it('are all in the export', async () => {
-    let claims;
-    const save = async (_, pieces) => {
-      claims = JSON.parse(await text(pieces));
+  it('are all in the export, also where they are more than a sweep keeps', async () => {
+    const all = ['z-offered.ts', 'model.ts', ...(await copyFile(s, 'model.ts', 200))].sort();
+    let json;
+    s.service.trackers.save = async (_, pieces) => {
+      json = await text(pieces);
     };
-    await rebuildTracker({ ...s.service, trackers: { save } }, s.service.projects[0]);
+    await s.pass();
+    expect(json.length).toBeGreaterThan(EXPORT_BYTES_KEPT);
+    const claims = JSON.parse(json);
     expect(claims).toMatchObject({ v: 2, project: s.name, tasks: [{ state: { kind: 'offered' } }] });
-    expect(claims.debts.map(({ path }) => path).sort()).toEqual(paths);
+    expect(claims.debts.map(({ path }) => path).sort()).toEqual(all);
   });
 });
 

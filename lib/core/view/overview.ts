@@ -24,12 +24,13 @@ export interface Records extends Backlog {
   openFiles: number;
   capacity: Capacity | undefined;
   stats: Stats | undefined;
-  /** When the default branch last reported, or 0. */
+  /** When the default branch last reported any file, or 0. */
   reportedAt: number;
 }
 
-function figuresOf(records: Records, moment: Moment) {
-  const { capacity, stats, reportedAt } = records;
+function figuresOf(records: Records, { newest }: Selection, moment: Moment) {
+  const { capacity, stats } = records;
+  const reportedAt = [...newest.values()].reduce((latest, { at }) => Math.max(latest, at), records.reportedAt);
   const { project, now } = moment;
   const known = capacity ?? UNUSED_CAPACITY;
   const { spentUsd, reservedUsd } = moneyOn(known, dayOf(now));
@@ -72,9 +73,14 @@ function listsOf({ listings }: Selection, around: Surroundings, room: Room | und
   return { files, pulls, listed, next: listings.firstLeftOut };
 }
 
-/** Lists what was selected, or as much of that as fits in `room`. */
+/** Adds the tasks to a selection that has seen every file, and lists it, or as much of it as fits in `room`. */
 export function overviewOf(records: Records, selection: Selection, moment: Moment, room?: Room): Overview {
-  const rest = { ...figuresOf(records, moment), flaky: [...selection.flaky], redChecks: [...selection.redChecks] };
+  selection.addTasks([...records.tasks.values()]);
+  const rest = {
+    ...figuresOf(records, selection, moment),
+    flaky: [...selection.flaky],
+    redChecks: [...selection.redChecks],
+  };
   room?.take(rest);
   const { files, pulls, listed, next } = listsOf(selection, surroundingsOf(records, records.capacity, moment), room);
   const omitted = { ...selection.tally.minus(listed), flaky: selection.flakyCount - rest.flaky.length, next };

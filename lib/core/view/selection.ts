@@ -38,10 +38,11 @@ export class Selection {
   readonly listings: Foremost<Listing>;
   readonly flaky: Foremost<FlakyTest>;
   readonly redChecks: Foremost<Overview['redChecks'][number]>;
+  /** By check. */
+  readonly newest: Map<string, Newest>;
   flakyCount = 0;
   readonly #from: string;
   readonly #words: string[];
-  readonly #newest: Map<string, Newest>;
 
   constructor({ from = '', text = '', keepBytes = KEEP_BYTES }: Wanted, newest: Map<string, Newest>, moment: Moment) {
     this.tally = new Tally(moment);
@@ -50,7 +51,7 @@ export class Selection {
     this.redChecks = new Foremost(keepBytes * SHARE_FOR_RED_CHECKS, ({ check }) => check);
     this.#from = from;
     this.#words = text.toLowerCase().match(/\S+/g) ?? [];
-    this.#newest = newest;
+    this.newest = newest;
   }
 
   addDebts(debts: Debt[]): void {
@@ -61,7 +62,7 @@ export class Selection {
         .filter((each) => isCheckPath(each.file) && 'debt' in each && redChecksOf(each.debt).length > 0)
         .map(({ file, status, seen }) => ({ check: checkOfPath(file), status, seen })),
     );
-    const flaky = debts.flatMap((debt) => flakyTestsOf(debt, this.#newest));
+    const flaky = debts.flatMap((debt) => flakyTestsOf(debt, this.newest));
     this.flakyCount += flaky.length;
     this.flaky.add(this.#found(flaky, ({ file, name, message }) => ['flaky', file, name, message]));
   }

@@ -7,8 +7,9 @@ import { momentOf, WRITES_AT_ONCE } from '../context.ts';
 import { byKey, pagesOf, type Row, valuesOf } from '../ledger.ts';
 import { publish } from '../publish.ts';
 import { saveDebt } from '../save-debt.ts';
+import { StoredTracker } from '../view/stored-tracker.ts';
 import type { Pass } from './pass.ts';
-import { isPrunable, pruneDebts } from './prune.ts';
+import { isPrunable, pruneDebts, remainsOf } from './prune.ts';
 
 /** A change of mode or the end of an outage can touch every file. The rest wait for the next pass. */
 const MOST_FILES_WRITTEN = 5000;
@@ -42,6 +43,11 @@ export async function sweepFiles(pass: Pass, heardAt: number) {
   const { service, project } = pass;
   const newest = byKey(await service.ledger.newest(project.name).list());
   const shortlist = new Shortlist();
+  const tracker = new StoredTracker(service, newest, momentOf(service, project));
+  const keep = (debts: Debt[]) => {
+    shortlist.add(debts);
+    tracker.add(debts);
+  };
   const found = { files: 0, heardAt, lapses: [] as number[] };
   let written = 0;
   for await (const rows of pagesOf(service.ledger.debts(project.name))) {
@@ -49,7 +55,7 @@ export async function sweepFiles(pass: Pass, heardAt: number) {
     found.heardAt = Math.max(found.heardAt, lastHeardAt(valuesOf(rows), newest));
     if (written >= MOST_FILES_WRITTEN) {
       pass.isUnfinished = true;
-      shortlist.add(valuesOf(rows));
+      keep(valuesOf(rows));
       continue;
     }
     const { debts, ...refreshed } = await refreshDebts(pass, rows, { newest, projectHeardAt: found.heardAt });
@@ -58,9 +64,9 @@ export async function sweepFiles(pass: Pass, heardAt: number) {
     await pass.step('prune files', () => pruneDebts(pass, [...stale]));
     written += refreshed.written + stale.size;
 
-    const kept = [...debts].flatMap(([key, debt]) => (stale.has(key) ? [] : debt));
-    shortlist.add(kept);
+    const kept = [...debts].flatMap(([key, debt]) => (stale.has(key) ? (remainsOf(debt, moment.now) ?? []) : debt));
+    keep(kept);
     found.lapses.push(...kept.flatMap((debt) => requestsLapseAt(debt, moment)));
   }
-  return { ...found, backlog: await backlogOf(service, project, shortlist) };
+  return { ...found, tracker, backlog: await backlogOf(service, project, shortlist) };
 }

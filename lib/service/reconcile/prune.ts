@@ -2,7 +2,6 @@ import type { Capacity } from '../../core/capacity/capacity.ts';
 import type { Backlog } from '../../core/capacity/queue.ts';
 import { claimsOf, type Debt, untracked } from '../../core/debt/debt.ts';
 import { isStale } from '../../core/debt/status.ts';
-
 import { isSame, type Moment } from '../../core/decision.ts';
 import { isForgettable } from '../../core/task/obsolete.ts';
 import { openChangeOf, type Task } from '../../core/task/task.ts';
@@ -12,7 +11,7 @@ import { type Published, publish } from '../publish.ts';
 import type { Pass } from './pass.ts';
 
 /** A mute is a person's decision, so it is all that stays of a file. */
-const remainsOf = (debt: Debt, now: number): Debt | undefined =>
+export const remainsOf = (debt: Debt, now: number): Debt | undefined =>
   debt.muted ? { ...untracked(debt.path, now), muted: true, status: 'muted', history: debt.history } : undefined;
 
 /** The file's row goes first: evidence without a row is picked up by the next report, but not the other way round. */

@@ -7,7 +7,6 @@ import { readCapacity } from '../capacity.ts';
 import { momentOf } from '../context.ts';
 import { announce, announceOutage, cardsBehind } from '../notify/announce.ts';
 import { hasRoomFor, schedule } from '../schedule/schedule.ts';
-import { rebuildTracker } from '../view/stored-tracker.ts';
 import { sweepFiles } from './files.ts';
 import { needsWatching, watch } from './outside.ts';
 import type { Pass } from './pass.ts';
@@ -38,7 +37,7 @@ export async function sweep(pass: Pass, heardAt: number): Promise<Sweep> {
   const start = momentOf(service, project);
   const capacity = await readCapacity(service, project);
   if (!capacity) service.log.error("The project's row cannot be read, so nothing starts", { project: project.name });
-  const { backlog, lapses, ...found } = await sweepFiles(pass, heardAt);
+  const { backlog, tracker, lapses, ...found } = await sweepFiles(pass, heardAt);
   const tasks = [...backlog.tasks.values()];
 
   const corrected =
@@ -58,7 +57,7 @@ export async function sweep(pass: Pass, heardAt: number): Promise<Sweep> {
     if (capacity) await pruneWork(pass, backlog, capacity);
   });
   if (project.slack) await updateSlack(pass, backlog);
-  await pass.step('store the tracker', () => rebuildTracker(service, project));
+  await pass.step('store the tracker', () => tracker.save(backlog, capacity));
 
   return {
     ...found,

@@ -21,9 +21,7 @@ async function overviewAt(service: Service, moment: Moment, wanted: Wanted, room
   ]);
   const selection = new Selection(wanted, newest, moment);
   const backlog = await readBacklog(service, project, (rows) => selection.addDebts(valuesOf(rows)));
-  selection.addTasks([...backlog.tasks.values()]);
-  const reportedAt = [...newest.values()].reduce((latest, { at }) => Math.max(latest, at), backlog.reportedAt);
-  return overviewOf({ ...backlog, capacity, stats: stats.value, reportedAt }, selection, moment, room);
+  return overviewOf({ ...backlog, capacity, stats: stats.value }, selection, moment, room);
 }
 
 /** Reads and counts all of a project, and lists the first of what is wanted. */
