@@ -11,6 +11,7 @@ import { chunksOf } from '../../lib/util/lists.ts';
 import { failing, median, row, timed } from './measure.ts';
 
 const FILES = Number(process.argv[2] ?? 50_000);
+const FAILURES_IN_A_FILE = Number(process.argv[3] ?? 2);
 const HEAP_MB = 160;
 const TOKEN = 'the-admin-token-of-this-benchmark';
 
@@ -68,7 +69,9 @@ async function untilIdle() {
   return waits.slice(0, -10);
 }
 
-const failures = failing(FILES, 'huge').flatMap((failure) => [failure, { ...failure, name: `${failure.name} twice` }]);
+const failures = failing(FILES, 'huge').flatMap((failure) =>
+  Array.from({ length: FAILURES_IN_A_FILE }, (_, index) => ({ ...failure, name: `${failure.name} ${index}` })),
+);
 const pages = chunksOf(failures, 200);
 const commit = (nth) => ({ sha: String(nth).repeat(40), time: 1_700_000_000 + nth });
 

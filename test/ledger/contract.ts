@@ -88,6 +88,17 @@ export function ledgerContract(storeOf) {
     expect((await store.query(name, { bytes: 20_000 })).length).toBeLessThan(120);
   });
 
+  it('gives rows in the order of their keys, however many batches they take', async () => {
+    const { ledger, name } = open();
+    const keys = Array.from({ length: 130 }, (_, index) => `${name}-${index % 110}`);
+    await ledger.capacity.update(keys[10], () => UNUSED_CAPACITY);
+    for (const read of ['getMany', 'peek']) {
+      const rows = await ledger.capacity[read](keys);
+      expect(rows.map(({ key }) => key)).toEqual(keys);
+      expect(rows.flatMap(({ value }, index) => (value ? index : []))).toEqual([10, 120]);
+    }
+  });
+
   it('marks a row that it cannot read, and replaces it', async () => {
     const { store, ledger, name } = open();
     await store.put({ pk: 'books', sk: name, version: 7, data: '{"paused":"perhaps"}' }, undefined);

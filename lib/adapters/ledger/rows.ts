@@ -26,6 +26,8 @@ export const formatOf = ({ upgrades }: Pick<Kind<unknown>, 'upgrades'>): number 
 
 const TRIES = 60;
 const DECODED_AT_ONCE = 50;
+const LARGE_ROWS_AT_ONCE = 25;
+const SMALL_ROW_BYTES = 20_000;
 
 export interface Backing {
   store: Store;
@@ -87,34 +89,30 @@ export function rowsOf<T>({ store, log, newId, jitter, giveWay }: Backing, pk: s
 
   const get = async (key: string) => decode(key, await store.get({ pk, sk: key }));
 
-  async function load(keys: string[], reading?: Reading): Promise<{ rows: Row<T>[]; bytes: number }> {
-    const items = await store.getMany(
-      [...new Set(keys)].map((sk) => ({ pk, sk })),
-      reading,
-    );
-    const byKey = new Map((await decodeAll(items)).map((row) => [row.key, row]));
-    return { rows: keys.map((key) => byKey.get(key) ?? { key }), bytes: bytesOf(items) };
+  /** Reads in batches, since a row takes several times its size until it is decoded. Stops once it has `mostBytes`. */
+  async function load(keys: string[], reading?: Reading, mostBytes = Number.POSITIVE_INFINITY): Promise<Row<T>[]> {
+    const rows: Row<T>[] = [];
+    let bytes = 0;
+    while (rows.length < keys.length && bytes < mostBytes) {
+      const areSmall = rows.length > 0 && bytes / rows.length < SMALL_ROW_BYTES;
+      const size = areSmall ? BY_KEY.limit : Math.min(BY_KEY.limit, LARGE_ROWS_AT_ONCE);
+      const batch = keys.slice(rows.length, rows.length + size);
+      const items = await store.getMany(
+        [...new Set(batch)].map((sk) => ({ pk, sk })),
+        reading,
+      );
+      const byKey = new Map((await decodeAll(items)).map((row) => [row.key, row]));
+      rows.push(...batch.map((key) => byKey.get(key) ?? { key }));
+      bytes += bytesOf(items);
+    }
+    return rows;
   }
 
   return {
     get,
-
-    getMany: async (keys) => (await load(keys)).rows,
-
-    peek: async (keys) => (await load(keys, { mayLag: true })).rows,
-
-    async getFirst(keys) {
-      const rows: Row<T>[] = [];
-      let room = BY_KEY.bytes;
-      for (const some of chunksOf(keys, BY_KEY.limit)) {
-        const loaded = await load(some);
-        rows.push(...loaded.rows);
-        room -= loaded.bytes;
-        if (room <= 0) break;
-      }
-      return rows;
-    },
-
+    getMany: (keys) => load(keys),
+    peek: (keys) => load(keys, { mayLag: true }),
+    getFirst: (keys) => load(keys, {}, BY_KEY.bytes),
     list: async () => decodeAll(await store.query(pk)),
 
     async page(after) {
