@@ -13,7 +13,7 @@ const eventually = (assertion) => vi.waitFor(assertion, { timeout: 50_000, inter
  * A repository in debt with the real service and the real fixer. `agents` are shell scripts, one for each time that
  * the agent is called. `on` is where fixers run and push: `git`, `github` (both by a command runner) or `actions`.
  */
-export async function journey({ on = 'github', agents, files }) {
+export async function journey({ on = 'github', agents, files, reconcileEvery = '500ms' }) {
   const box = sandbox();
   const notes = path.join(box.dir, 'notes');
   fs.mkdirSync(notes);
@@ -46,7 +46,7 @@ export async function journey({ on = 'github', agents, files }) {
     confirmCount: 1,
     runsPerMinute: 100,
     budget: { perFileUsd: 20 },
-    timing: { reconcileEvery: '500ms', spawnRetryAfter: '100ms' },
+    timing: { reconcileEvery, spawnRetryAfter: '100ms' },
     projects: { 'acme/web': { runner, repositoryId: hub?.repositoryId } },
   });
 

@@ -98,12 +98,15 @@ describe('a stop rule hands the fix back, in the pull request too', () => {
   });
 
   test('flaky, after running the job again twice', async () => {
-    const world = await waitingFix({ agents: [MEND, '', ''] });
+    // A timed pass may ask for the same re-run once more. GitHub refuses that while the job runs, but this job takes no time.
+    const world = await waitingFix({ agents: [MEND, '', ''], reconcileEvery: '1h' });
     const job = world.hub.check(world.head(), { name: 'browser', log: 'Timed out.' });
     for (const reruns of [1, 2]) {
+      await world.service.pass();
       await world.eventually(() => expect(job.reruns).toBe(reruns));
       world.hub.finish(job, 'failure');
     }
+    await world.service.pass();
     await expectHandBack(world, 'flaky', ['fixed', 'flaky', 'flaky', 'flaky']);
     expect(job.reruns).toBe(2);
   });
