@@ -21,7 +21,10 @@ export function evidenceReferee(runs, project, coverage) {
 
   /** Without ancestry, the order of commits is that of their times, and the votes can be counted too. */
   function checkVotes(history, debt, recounted) {
-    const isSure = (run, index) => isComplete(run) && history[index + 1]?.commit !== run.commit;
+    // A matrix run is unfinished again while a further job sends its pages, and a late vote behind it is then dropped.
+    const mayReopen = ({ shape, parts }) => shape === 'matrix' && parts.length > 2;
+    const isSure = (run, index) =>
+      isComplete(run) && history[index + 1]?.commit !== run.commit && !history.slice(0, index).some(mayReopen);
     const isSpecial = runs.some(({ failures }) => has(failures, { ...debt, name: 'flaky' }));
     const isDisputed = runs.some(
       (run) => run.shape === 'branch' && !has(run.failures, { ...debt, ...debt.failures[0] }),

@@ -74,7 +74,11 @@ function chatOf(w, outside) {
         show(card, notice);
         return card;
       }),
-    edit: (card, notice) => outside('slack', 'edit', () => void show(card, notice)),
+    edit: (card, notice) =>
+      outside('slack', 'edit', () => {
+        if (!notice.view) w.teamOf(notice.project.name).referee.onCardWithdrawn(notice);
+        show(card, notice);
+      }),
     alert: () => outside('slack', 'alert', () => {}),
     say: () => outside('slack', 'say', () => {}),
   };

@@ -240,6 +240,11 @@ export function referee(w, team, project) {
       postedAt.set(offer, w.clock.now);
     },
 
+    /** Debt that goes and comes back is offered anew. */
+    onCardWithdrawn({ task }) {
+      for (const offer of postedAt.keys()) if (offer.startsWith(task)) postedAt.delete(offer);
+    },
+
     onEvent({ id }) {
       publishedEvents.add(id);
     },
