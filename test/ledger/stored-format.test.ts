@@ -48,6 +48,15 @@ it('opens a format 1 ledger whole, and carries on from it', async () => {
   expect(s.logged).toEqual([]);
 });
 
+it("opens a file's row of format 3, which has no former name", async () => {
+  const s = story(memoryStore());
+  await s.report(filesNamed('a'));
+  const [row] = await s.store.query(`file#${s.name}`);
+  await s.store.put({ ...row, version: 'older', format: 3 }, row.version);
+  await s.report(filesNamed('a'));
+  expect([(await s.overview()).files, s.logged]).toMatchObject([[{ status: 'watching', seen: 2 }], []]);
+});
+
 describe('a format 1 ledger with a file in every state', () => {
   const [{ now, job, button, landed, ...totals }, ...files] = linesOf('format-1-every-state.status');
 

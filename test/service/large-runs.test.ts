@@ -99,6 +99,19 @@ describe('a large run', () => {
     expect(writes).toBeLessThan(45);
   });
 
+  it('finishes the files that it left half written, though a later run has overtaken it', async () => {
+    const s = start();
+    await inPages(s, failing(35), { run: 'red', commit: commit(1) });
+    s.holdMessages = true;
+    await s.report([], { commit: commit(2) });
+    s.store.fails = ({ pk }) => pk.startsWith('file#');
+    await expect(oneMessage(s)).rejects.toThrow('died');
+    s.store.fails = undefined;
+    await s.report([], { commit: commit(3) });
+    while (s.messages.length > 0) await oneMessage(s);
+    expect(await votesOf(s)).toEqual([]);
+  });
+
   it('moves on once for each piece, however often its message comes', async () => {
     const s = start();
     s.holdMessages = true;

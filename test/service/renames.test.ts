@@ -76,6 +76,28 @@ describe('renames', () => {
     expect([await files(s), s.runs.length]).toEqual([[`${NEW.file} ready`], 1]);
   });
 
+  it.each([
+    ['a mute', (s) => s.report([OLD], { check: 'slow' }).then(() => s.act('mute', OLD.file)), 0],
+    ['a running fixer', (s) => s.confirm([OLD], { check: 'slow' }), 1],
+  ])('keep %s from a check that is the first to report them', async (_, before, fixers) => {
+    const s = story();
+    await before(s);
+    await s.confirm([failure(NEW.file, { kind: 'lint', name: 'unused' })], { check: 'quick', renames });
+    await s.pass();
+    expect(s.runs).toHaveLength(fixers);
+  });
+
+  it('keep a file in the fix that was begun under its old name', async () => {
+    const s = story();
+    const other = failure('test/OtherTest.java');
+    await s.report([]);
+    await s.confirm([other, OLD]);
+    await s.take(1);
+    await s.report([other, NEW], { renames });
+    await s.finish(1, { outcome: 'fixed', repairs: [other.file, OLD.file] });
+    expect([(await files(s)).sort(), s.runs.length]).toEqual([[`${NEW.file} ready`, `${other.file} ready`], 1]);
+  });
+
   it('keep a flaky test known', async () => {
     const s = story();
     await s.report([], { passedOnRetry: [OLD] });

@@ -14,7 +14,7 @@ import { capacityOfBooks, chatCardOfTold, statsById } from './upgrades/small-row
 
 export const KINDS = {
   // Format 2 is format 1 while its task is being split off.
-  debt: { schema: debtSchema, upgrades: [unchanged, debtOfFile] },
+  debt: { schema: debtSchema, upgrades: [unchanged, debtOfFile, unchanged] },
   task: { schema: taskSchema, upgrades: [] },
   evidence: { schema: evidenceSchema, upgrades: [redactedEvidence] },
   chatCard: { schema: chatCardSchema, upgrades: [chatCardOfTold] },

@@ -21,10 +21,17 @@ export function inherited(debt: Debt, old: Debt, now: number): Debt {
     : debt;
   return {
     ...renamed,
+    formerPath: old.path,
     confirmed: renamed.confirmed || old.confirmed,
     muted: renamed.muted || old.muted,
     spentUsd: Math.max(renamed.spentUsd, old.spentUsd),
     task: renamed.task ?? (old.task && !claimOf(renamed, old.task.task) ? old.task : undefined),
     blocks: [...old.blocks.filter(({ task }) => !claimOf(renamed, task)), ...renamed.blocks],
   };
+}
+
+/** The old row is about to go, so the events that it still owes are sent under the new name. */
+export function withEventsOf(debt: Debt, old: Debt): Debt {
+  const owed = old.outbox.filter(({ id }) => !debt.outbox.some((change) => change.id === id));
+  return owed.length > 0 ? { ...debt, outbox: [...owed, ...debt.outbox] } : debt;
 }

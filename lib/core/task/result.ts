@@ -12,7 +12,7 @@ import { finished, moved, pullOf, stopped, type Task, withChange, withNote } fro
 
 /** The members that a result says it repairs. */
 export function repairedBy({ members }: Work, { repairs }: JobResult): Member[] {
-  const named = members.filter(({ debt }) => repairs?.includes(debt.path));
+  const named = members.filter(({ debt }) => repairs?.some((file) => file === debt.path || file === debt.formerPath));
   return named.length > 0 ? named : members.slice(0, 1);
 }
 

@@ -29,6 +29,7 @@ interface Application {
   observer: Observer;
   /** A process that died may have left any file of the check half written, having caught it up with a newer run. */
   isReplay?: boolean;
+  isRetry?: boolean;
   beforeWrite(): Promise<unknown>;
 }
 
@@ -47,13 +48,13 @@ function awaitsPass(evidence: Evidence, { onBranch }: Stream, project: Project):
 
 /** The files that a run can change: those it fails, those it may pass, and those it has spoken of before. */
 async function subjectsOf({ ledger }: Service, project: Project, application: Application): Promise<Subject[]> {
-  const { stream, run, rows, isReplay } = application;
+  const { stream, run, rows, isReplay, isRetry } = application;
   const names = new Map([...run.mentioned].map((file) => [fileKey(file), file]));
   const isSubject = ({ key, value, unreadable }: Row<Evidence>) => {
     const file = names.get(key);
     if (unreadable || (file && (run.failures.has(file) || run.retried.has(file)))) return true;
     const mayPass = value && (run.sweeps || file) && awaitsPass(value, stream, project);
-    return value && (isReplay || mayPass || value.entries.some((entry) => entry.run === run.run));
+    return value && (isReplay || isRetry || mayPass || value.entries.some((entry) => entry.run === run.run));
   };
   const byKey = new Map(rows.filter(isSubject).map((row) => [row.key, row]));
 

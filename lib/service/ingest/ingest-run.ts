@@ -13,7 +13,7 @@ import { type Known, knownDebt } from './classify.ts';
 import { refOf } from './history.ts';
 import { groupsOf, pieceAt } from './pieces.ts';
 import { judge } from './read-run.ts';
-import { followRenames } from './renames.ts';
+import { followRenames, shareClaims } from './renames.ts';
 
 /** Racers that keep moving the pointer each make their own check, so giving up leaves nothing wrong. */
 const MOST_ROUNDS = 6;
@@ -23,7 +23,10 @@ export interface Ingestion {
   run: string;
   /** For a branch report: what the default branch is known to have of its failures, where that was just read. */
   known?: Known;
+  /** The run was begun before, by a process that did not finish. */
   isReplay?: boolean;
+  /** So was this piece. The run is still cut into the same pieces. */
+  isRetry?: boolean;
   /** Awaited before each row is written. */
   beforeWrite(): Promise<unknown>;
 }
@@ -156,13 +159,19 @@ export async function ingestPiece(
   const placed = { ...run, onset: onsetOf(refOf(run, run.commit), newest), nth: nthOf(run, newest) };
   const mayRename = !from && !stream.onBranch && !newer;
   const renames = (mayRename && judge(service, project, await stored.read(['renames']))?.renames) || [];
-  const renamed = await followRenames(service, project, { ...ingestion, check: stream.check, by: run, renames });
+  const renaming = { ...ingestion, check: stream.check, by: run, renames };
+  const renamed = await followRenames(service, project, renaming);
 
   // A run of several parts may have to take back what an earlier part said.
-  const reach = { sweeps: isReplay || run.sweeps, isOvertaken: !isReplay && !!newer && stored.parts.length === 1 };
+  const isOvertaken = !isReplay && !ingestion.isRetry && !!newer && stored.parts.length === 1;
+  const reach = { sweeps: isReplay || run.sweeps, isOvertaken };
   const { rows, next } = await pieceAt(service.ledger.evidence(stream.project, stream.check), stored, reach, from);
   // Votes without the passes that speak against them would confirm flaky tests, so a branch has all its say or none.
   if (stream.onBranch && next) return { saved: [] };
-  const saved = await applyUntilSettled(service, project, ingestion, { stored, run: placed, newer }, rows);
-  return { saved: [...renamed, ...saved], next: next && { ...next, version: run.version }, overdueAt: run.overdueAt };
+  const saved = [
+    ...renamed.saved,
+    ...(await applyUntilSettled(service, project, ingestion, { stored, run: placed, newer }, rows)),
+    ...(await shareClaims(service, project, renaming, renamed.waiting)),
+  ];
+  return { saved, next: next && { ...next, version: run.version }, overdueAt: run.overdueAt };
 }

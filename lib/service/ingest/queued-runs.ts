@@ -15,6 +15,9 @@ const PATIENCE_MS = 30 * 60_000;
 
 type Queued = NonNullable<Unfinished['queued']>;
 
+/** A worker has begun the piece, and may have died with a file half written. */
+const wasTried = (queued: Queued | undefined): boolean => queued?.triedAt !== undefined;
+
 const goOn = (service: Service, project: Project, check: string) =>
   hint(service, { type: 'ingest', project: project.name, check });
 
@@ -31,7 +34,7 @@ export async function enqueue(
       at: marker?.queued?.at ?? service.now(),
       turn: service.newId(),
       cursor: marker ? undefined : cursor,
-      isReplay: isReplay || marker?.queued?.isReplay === true,
+      isReplay: isReplay || marker?.queued?.isReplay === true || wasTried(marker?.queued),
       movesQueue: movesQueue || marker?.queued?.movesQueue === true,
     },
   }));
@@ -59,7 +62,7 @@ export async function ingestQueued(service: Service, project: Project, check: st
 
   if (!queued.triedAt) await inThisTurn((marker) => ({ ...marker, queued: { ...queued, triedAt: service.now() } }));
   if (!queued.cursor) await stopExpecting(service, name);
-  const ingestion = { ...name, isReplay: queued.isReplay, beforeWrite: async () => {} };
+  const ingestion = { ...name, isReplay: queued.isReplay, isRetry: wasTried(queued), beforeWrite: async () => {} };
   const { saved, next, overdueAt } = await ingestPiece(service, project, ingestion, queued.cursor);
   if (overdueAt) await expectMore(service, name, overdueAt);
   const movesQueue = (await passOn(service, project, saved)).movesQueue || queued.movesQueue;
