@@ -14,6 +14,7 @@ it('keeps every promise over 300 seeds, which between them reach every state', a
     'handed-back',
     'resolved',
     'pruned',
+    'renamed',
     'follow-up round',
     'final evidence',
     'final evidence by ancestry',

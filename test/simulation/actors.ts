@@ -6,7 +6,7 @@ import { finishJob, startJob } from '../../lib/service/jobs/jobs.ts';
 import { reportDrop } from '../../lib/service/landing/drops.ts';
 import { act } from '../../lib/service/schedule/act.ts';
 import { takeDue } from './host.ts';
-import { FILES, repository } from './repository.ts';
+import { FILES, firstNameOf, repository } from './repository.ts';
 
 /** A real request holds less than a piece, so a report that is larger comes in pages. */
 function pagesOf({ failures, passedOnRetry, ...rest }) {
@@ -19,6 +19,8 @@ function pagesOf({ failures, passedOnRetry, ...rest }) {
     page: { index: index + 1, total },
   }));
 }
+
+const isOver = ({ shape, parts }) => shape === 'branch' || parts.every((part) => part.acknowledgedAt);
 
 /** One project's CI, workers and people. Each function starts at most one process and returns whether it did. */
 export function actors(w, team) {
@@ -43,7 +45,9 @@ export function actors(w, team) {
       if (broken.has(file) && random.chance(0.7)) broken.delete(file);
       else broken.set(file, random.pick(['first', 'second']));
     }
-    repo.push();
+    const isQuiet = referee.runs.every(isOver) && unsent.length + referee.queuedRuns.size === 0;
+    // With two checks, or a report under way, a file is for a while under both names, which the referee cannot judge.
+    repo.push({ mayRename: isQuiet && checks.length === 1 });
     // The first commit's run is cancelled.
     if (random.chance(0.15)) repo.push();
   }
@@ -65,7 +69,15 @@ export function actors(w, team) {
     const run = { name: `run-${++runCount}`, check, commit, shape, failures };
     run.parts = bodies.flatMap(pagesOf).map((body) => ({
       run,
-      report: reportSchema.parse({ v: 1, check, commit: repo.described(commit), ...body }),
+      report: reportSchema.parse({
+        v: 1,
+        check,
+        commit: repo.described(commit),
+        renames: body.branch ? undefined : repo.renamesUpTo(commit),
+        ...body,
+        failures: repo.reported(body.failures, commit),
+        passedOnRetry: repo.reported(body.passedOnRetry, commit),
+      }),
     }));
     referee.runs.push(run);
     for (const part of run.parts) unsent.push({ item: part, dueAt: clock.now });
@@ -76,7 +88,7 @@ export function actors(w, team) {
     const shape = random.pick(['whole', 'whole', 'whole', 'whole', 'shards', 'matrix', 'branch', 'branch', 'partial']);
     if (runCount <= breaksAtRun) changeCode();
     else if (shape === 'branch') return Boolean(queueRun(repo.recent(), shape));
-    else if (repo.hasAncestry && random.chance(0.12)) repo.forcePush();
+    else if (repo.allowsForcePush && random.chance(0.12)) repo.forcePush();
     else if (random.chance(0.9)) changeCode();
     return Boolean(queueRun(repo.head, shape));
   }
@@ -106,7 +118,8 @@ export function actors(w, team) {
   function askAboutOldFailures(base, check = 'unit') {
     const failures = FILES.flatMap((file) => ['first', 'second', 'flaky'].map((name) => repo.failureOf(file, name)));
     const commit = repo.described((w.without === 'the right base' && base.parent) || base);
-    const report = reportSchema.parse({ v: 1, check, branch: 'all', failures, commit, tip: repo.tip() });
+    const reported = repo.reported(failures, base);
+    const report = reportSchema.parse({ v: 1, check, branch: 'all', failures: reported, commit, tip: repo.tip() });
     const asking = askingNow();
     team.start(
       'classify',
@@ -183,7 +196,7 @@ export function actors(w, team) {
       'resume',
     ]);
     const offered = [...team.cards.values()].filter((card) => card.status === 'awaiting-approval');
-    const file = random.pick(offered)?.files[0] ?? random.pick(FILES);
+    const file = random.pick(offered)?.files[0] ?? repo.pathOf(random.pick(FILES), repo.head);
     const fresh = action === 'retry' && random.chance(0.3);
     referee.onAction(action, file);
     team.start(action, (service) =>
@@ -215,7 +228,7 @@ export function actors(w, team) {
         [assignment?.branch, result?.coveredBy].includes(branch),
       );
       for (const file of new Set(mended.flatMap(({ result }) => result?.repairs ?? []))) {
-        if (random.chance(0.7)) repo.broken.delete(file);
+        if (random.chance(0.7)) repo.broken.delete(firstNameOf(file));
       }
       referee.onAction('merge');
     }

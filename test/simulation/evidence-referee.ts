@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
+import { firstNameOf } from './repository.ts';
 
-const label = ({ file, name }) => `${file} ${name}`;
+const label = ({ file, name }) => `${firstNameOf(file)} ${name}`;
 const has = (failures, failure) => failures.some((other) => label(other) === label(failure));
 const isComplete = (run) => run.shape !== 'partial' && run.parts.every((part) => part.acknowledgedAt);
 const isOn = (head, commit) => head !== undefined && (head === commit || isOn(head.parent, commit));
@@ -30,7 +31,7 @@ export function evidenceReferee(runs, project, coverage) {
       (run) => run.shape === 'branch' && !has(run.failures, { ...debt, ...debt.failures[0] }),
     );
     // After a merge or nothing-to-fix, runs from before it are rightly not counted.
-    if (isSpecial || isDisputed || debt.flakes || recounted.has(debt.file)) return;
+    if (isSpecial || isDisputed || debt.flakes || recounted.has(firstNameOf(debt.file))) return;
     const agrees = (run) => has(run.failures, { ...debt, ...debt.failures[0] });
     const streak = history.findIndex((run, at) => !(isSure(run, at) && agrees(run)));
     const due = Math.min(project.confirmCount, streak < 0 ? history.length : streak);

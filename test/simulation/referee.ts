@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
 import { evidenceReferee } from './evidence-referee.ts';
+import { firstNameOf } from './repository.ts';
 
 const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const add = (counts, key, amount = 1) => counts.set(key, (counts.get(key) ?? 0) + amount).get(key);
+const isSameFile = (a, b) => firstNameOf(a) === firstNameOf(b);
+const hasFile = (files, file) => files.some((other) => isSameFile(other, file));
 const isSpending = (run) => run.assignment && run.alive && !run.result;
 const contentOf = (item) => item && JSON.parse(item.data);
 
@@ -29,7 +32,13 @@ export function referee(w, team, project) {
   const queuedRuns = new Set();
   const { onVerdict, checkFinalEvidence } = evidenceReferee(runs, project, coverage);
 
-  const names = (part, file) => part.report.failures.filter((failure) => failure.file === file).map(({ name }) => name);
+  const names = (part, file) =>
+    part.report.failures.filter((failure) => isSameFile(failure.file, file)).map(({ name }) => name);
+
+  const isRenamed = (file) =>
+    runs.some(({ parts }) =>
+      parts.some(({ sent, report }) => sent && report.renames?.some(({ from }) => from === file)),
+    );
 
   const stored = (kind, key) => contentOf(w.store.peek({ pk: `${kind}#${own}`, sk: key }));
   const claimsOf = ({ task, blocks }) => (task ? [...blocks, task] : blocks);
@@ -48,7 +57,9 @@ export function referee(w, team, project) {
         for (const name of new Set(parts.flatMap((part) => (part.sent ? names(part, path) : []))))
           add(votes, `${check} ${name}`);
       }
-      const isRequested = done('start').some(({ file }) => subject.files.some((key) => paths.get(key) === file));
+      const isRequested = done('start').some(({ file }) =>
+        subject.files.some((key) => isSameFile(paths.get(key), file)),
+      );
       assert(
         Math.max(...votes.values()) >= project.confirmCount || isRequested,
         `${path} got a job without enough runs`,
@@ -60,7 +71,9 @@ export function referee(w, team, project) {
 
   function onResolved(before, { path: file, blocks, checks }) {
     if (blocks.some(({ state }) => state === 'abandoned')) return;
-    if (team.runs.some((run) => run.assignment?.files.includes(file) && /nothing|flaky/.test(run.result?.outcome)))
+    if (
+      team.runs.some((run) => hasFile(run.assignment?.files ?? [], file) && /nothing|flaky/.test(run.result?.outcome))
+    )
       return;
     const sawPass = (run) =>
       run.shape === 'shards'
@@ -78,6 +91,7 @@ export function referee(w, team, project) {
 
   function onDebt(before, after, key) {
     if (!before && !after) return;
+    if (!after && isRenamed(before.path)) return coverage.add('renamed');
     if (!after || (before?.checks.length > 0 && after.checks.length === 0)) {
       assert(w.clock.now >= before.since + project.timing.pruneAfter, `${before.path} was pruned early`);
       assert(!before.muted || after?.muted, `${before.path} lost its mute`);
@@ -87,8 +101,9 @@ export function referee(w, team, project) {
     paths.set(key, after.path);
     coverage.add(after.status);
     if (after.checks.some(({ flakes }) => flakes)) coverage.add('flaky test');
-    if (after.blocks.some(({ state }) => ['merged', 'nothing-to-fix'].includes(state))) recounted.add(after.path);
-    if (after.status === 'resolved' && before.status !== 'resolved') onResolved(before, after);
+    if (after.blocks.some(({ state }) => ['merged', 'nothing-to-fix'].includes(state)))
+      recounted.add(firstNameOf(after.path));
+    if (after.status === 'resolved' && before && before.status !== 'resolved') onResolved(before, after);
     for (const { id } of after.outbox) owedEvents.add(id);
 
     const fingerprints = ({ covers }) => covers.map((cover) => cover.fingerprint);
@@ -139,22 +154,21 @@ export function referee(w, team, project) {
   /** A file that has failed one way in every report, and was fixed or handed back, gets no job on another branch. */
   function checkPaidOnce({ branch, failures }) {
     if (done('retry').length + prunes > 0) return;
-    for (const { file, name } of failures) {
-      const first = runs.findIndex((run) => run.failures.some((failure) => failure.file === file));
+    // The flaky test may happen to fail in every report, beside a failure that is new.
+    for (const { file, name } of failures.filter((failure) => failure.name !== 'flaky')) {
+      const first = runs.findIndex((run) => run.failures.some((failure) => isSameFile(failure.file, file)));
       const isSteady = runs
         .slice(first)
         .every((run) =>
           run.shape === 'matrix'
             ? run.parts.every((part) => names(part, file).join() === name)
-            : run.failures.some((failure) => failure.file === file && failure.name === name),
+            : run.failures.some((failure) => isSameFile(failure.file, file) && failure.name === name),
         );
       const settled = ({ accepted, assignment, result }) =>
         accepted &&
         assignment.round === 1 &&
         assignment.branch !== branch &&
-        (result.outcome === 'handback' ? assignment.files : result.outcome === 'fixed' ? result.repairs : []).includes(
-          file,
-        );
+        hasFile({ handback: assignment.files, fixed: result.repairs }[result.outcome] ?? [], file);
       assert(!isSteady || !team.runs.some(settled), `${file} was paid for twice`);
     }
   }
@@ -192,7 +206,7 @@ export function referee(w, team, project) {
       if (kind === 'run') assert(!before || before.arrival === after.arrival, 'a stored report was changed');
       if (kind === 'newest')
         assert(!before || contentOf(before).time <= contentOf(after).time, 'the newest run went back in time');
-      if (kind === 'evidence' && before && !after) {
+      if (kind === 'evidence' && before && !after && !isRenamed(contentOf(before).file)) {
         assert(w.clock.now >= contentOf(before).reportedAt + project.timing.pruneAfter, 'fresh evidence was pruned');
       }
     },
@@ -219,9 +233,9 @@ export function referee(w, team, project) {
       // A retry, a merge or a prune gives a file a new budget.
       const allowed = budget.perFileUsd * (1 + done('retry', 'merge').length + prunes);
       for (const file of new Set(assignment.failures.map((failure) => failure.file))) {
-        const workers = spending.filter((run) => run.assignment.files.includes(file));
+        const workers = spending.filter((run) => hasFile(run.assignment.files, file));
         assert.equal(workers.length, 1, `two workers are on ${file}`);
-        assert(total((bill) => bill.files.includes(file)) <= allowed, `the budget of ${file} was overspent`);
+        assert(total((bill) => hasFile(bill.files, file)) <= allowed, `the budget of ${file} was overspent`);
       }
       checkPaidOnce(assignment);
       if (!assignment.file) team.pullRequests.onTaken(paid.find((run) => run.job === job));
