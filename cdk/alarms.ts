@@ -3,6 +3,7 @@ import type { HttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
 import * as cloudwatch from 'aws-cdk-lib/aws-cloudwatch';
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { FilterPattern, MetricFilter } from 'aws-cdk-lib/aws-logs';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
@@ -16,6 +17,28 @@ interface Watched {
   functions: Functions;
   deadLetters: IQueue;
   reconcileEvery: Duration;
+}
+
+/** The line that Lambda itself writes about an invocation that did not end well. */
+const CRASH = FilterPattern.all(
+  FilterPattern.stringValue('$.type', '=', 'platform.report'),
+  FilterPattern.stringValue('$.record.status', '!=', 'success'),
+);
+
+/**
+ * An alarm is billed for each metric that it watches, so the functions' logs feed one between them. A filter cannot give
+ * a metric a fixed dimension, which is why the deployment is in the namespace.
+ */
+function countCrashes(scope: Construct, deployment: string, functions: Functions): cloudwatch.Metric {
+  const [namespace, metricName] = [`${METRIC_NAMESPACE}/${deployment}`, 'Crashes'];
+  for (const [name, { logGroup }] of Object.entries(functions))
+    new MetricFilter(scope, `${name}Crashes`, {
+      logGroup,
+      filterPattern: CRASH,
+      metricNamespace: namespace,
+      metricName,
+    });
+  return new cloudwatch.Metric({ namespace, metricName, statistic: 'Sum' });
 }
 
 /** Returns the topic that every alarm reports to. */
@@ -50,12 +73,6 @@ export function createAlarms(parent: Construct, watched: Watched): Topic {
       ...props,
     }).addAlarmAction(new SnsAction(topic));
 
-  const crashes = new cloudwatch.MathExpression({
-    expression: 'SUM(METRICS())',
-    label: 'Failed invocations',
-    usingMetrics: Object.fromEntries(Object.entries(functions).map(([name, each]) => [name, each.metricErrors()])),
-  });
-
   alarm('DeadLetters', deadLetters.metricApproximateNumberOfMessagesVisible(), {
     alarmDescription:
       'A message failed five times, or an event could not be delivered. Read it in the dead-letter queue.',
@@ -63,7 +80,9 @@ export function createAlarms(parent: Construct, watched: Watched): Topic {
   alarm('Errors', own(ERRORS_METRIC), {
     alarmDescription: 'A function logged an error. Search the logs for level ERROR.',
   });
-  alarm('Crashes', crashes, { alarmDescription: 'A function crashed or timed out. Read its log.' });
+  alarm('Crashes', countCrashes(scope, deployment, functions), {
+    alarmDescription: 'A function could not start, died or timed out. Read its log.',
+  });
   alarm('ApiFailures', api.metricServerError({ statistic: 'Sum' }), {
     alarmDescription: 'The API answers 5xx. If no function logged an error, Lambda is throttling it.',
     threshold: 5,

@@ -4,7 +4,7 @@ import { apiHandler } from '../handlers/api.ts';
 import { connectGitHub } from '../handlers/github.ts';
 import { lambdaHost } from './host/index.ts';
 
-const { service, rereadSecrets, logContext } = lambdaHost('api');
+const { service, forgetSecrets, logContext } = lambdaHost('api');
 const github = connectGitHub({ env: process.env, secrets: service.secrets });
 const slack = connectSlack(service.secrets, process.env.SLACK_API_URL);
 
@@ -13,7 +13,7 @@ const quotaProbe = async () => (await import('../../lib/adapters/aws/quota.ts'))
 export const handler = apiHandler({
   ...service,
   github,
-  rereadSecrets,
+  forgetSecrets,
   probes: [awsProbe(service), quotaProbe, slack.probe, github.probe],
   packedCli: new URL('cli.tgz', import.meta.url),
 }).use(logContext);

@@ -1,6 +1,7 @@
-import { afterEach, expect, it, vi } from 'vitest';
+import { afterEach, describe, expect, it, vi } from 'vitest';
 import { SECRETS_OF } from '../../lib/adapters/aws/deployment.ts';
 import { secretsManager } from '../../lib/adapters/aws/secrets.ts';
+import { quickStory } from '../support/story.ts';
 
 afterEach(() => vi.useRealTimers());
 
@@ -16,8 +17,11 @@ function setUp(stored = {}, source = {}) {
     return { SecretString: value };
   });
   const log = { error: vi.fn() };
-  const secrets = secretsManager({ deployment: 'Ci', kinds: SECRETS_OF.api, projects: [], log, ...source }, { send });
-  return { values, send, log, secrets };
+  const { read: secrets, forget } = secretsManager(
+    { deployment: 'Ci', kinds: SECRETS_OF.api, projects: [], log, ...source },
+    { send },
+  );
+  return { values, send, log, secrets, forget };
 }
 
 it('works before Slack and GitHub are set up', async () => {
@@ -57,6 +61,54 @@ it('asks once a minute, and so picks up a rotated token', async () => {
   vi.advanceTimersByTime(1000);
   expect((await secrets()).adminToken).toBe(token('rotated'));
   expect(send).toHaveBeenCalledTimes(2);
+});
+
+it('asks at once where it is told to forget', async () => {
+  const { secrets, values, forget } = setUp();
+  await secrets();
+  values['Ci/admin-token'] = token('rotated');
+  forget();
+  expect((await secrets()).adminToken).toBe(token('rotated'));
+});
+
+describe('a report', () => {
+  function reporting(stored) {
+    const { secrets, send, values } = setUp(stored, { projects: ['web', 'app'] });
+    const s = quickStory({ name: 'web', others: { app: {} } });
+    s.service.secrets = secrets;
+    const report = async (token, project = 'web') =>
+      (await s.call('/triage', { body: { v: 1, failures: [] }, token, query: { project } })).code;
+    return { s, report, values, fetched: () => send.mock.calls.map(([{ input }]) => input.SecretId) };
+  }
+  const tokens = { 'Ci/report-token/web': token('web'), 'Ci/report-token/app': token('app') };
+
+  it("fetches only its project's token, which a minute after a rotation is refused", async () => {
+    vi.useFakeTimers({ toFake: ['Date'] });
+    const { report, values, fetched } = reporting(tokens);
+    expect([await report(token('web')), await report(token('web'))]).toEqual([200, 200]);
+    expect(fetched()).toEqual(['Ci/report-token/web']);
+    values['Ci/report-token/web'] = token('rotated');
+    vi.advanceTimersByTime(60_000);
+    expect([await report(token('web')), await report(token('rotated'))]).toEqual([401, 200]);
+  });
+
+  it("takes the admin's token too, and no other project's", async () => {
+    const { report } = reporting(tokens);
+    expect([await report(token('admin')), await report(token('app'))]).toEqual([200, 401]);
+  });
+
+  it("with a workflow's ID token fetches only the repositories' ids", async () => {
+    const github = JSON.stringify({ appId: 1, privateKey: 'k', repositoryIds: { web: 7 } });
+    const { s, report, fetched } = reporting({ ...tokens, 'Ci/github': github });
+    const claims = { repository_id: 7, run_id: '1', event_name: 'push', ref: 'refs/heads/main' };
+    s.service.github = { verify: async () => claims };
+    expect([await report('eyJh.b.c'), fetched()]).toEqual([200, ['Ci/github']]);
+  });
+
+  it('takes a stored token that looks like an ID token', async () => {
+    const { report } = reporting({ 'Ci/report-token/web': 'eyJ0123456789.abcdef.ghi' });
+    expect([await report('eyJ0123456789.abcdef.ghi'), await report('eyJh.b.c')]).toEqual([200, 401]);
+  });
 });
 
 it('neither caches a passing fault nor takes it for an unset secret', async () => {

@@ -80,6 +80,18 @@ describe('the stack', () => {
     });
   });
 
+  it("watches one metric for crashes, which every function's log feeds", () => {
+    const filters = all('Logs::MetricFilter');
+    const logs = all('Lambda::Function').map(({ LoggingConfig }) => LoggingConfig);
+    expect(filters.map(({ LogGroupName }) => LogGroupName)).toEqual(logs.map(({ LogGroup }) => LogGroup));
+    for (const log of logs) expect(log).toMatchObject({ LogFormat: 'JSON', SystemLogLevel: 'WARN' });
+    for (const { FilterPattern, MetricTransformations } of filters) {
+      expect(FilterPattern).toBe('{ ($.type = "platform.report") && ($.record.status != "success") }');
+      const [{ MetricNamespace: Namespace, MetricName }] = MetricTransformations;
+      template.hasResourceProperties('AWS::CloudWatch::Alarm', { Namespace, MetricName, Threshold: 1 });
+    }
+  });
+
   it('sends every alarm to a topic that CloudWatch may publish to', () => {
     template.allResourcesProperties('AWS::CloudWatch::Alarm', {
       AlarmActions: [stack.resolve(debt.alarmTopic.topicArn)],

@@ -33,8 +33,8 @@ const LOG_BYTES_PER_INVOCATION = 600;
 /** With its receipt and its place in the history. Few of a branch's are stored, and those for three days. */
 const STORED_BYTES_PER_REPORT = 1500;
 const DEFAULT_BRANCH_SHARE = 1 / 5;
-/** How many secrets each function loads, at most once a minute. */
-const SECRETS_READ = { api: 5, reconcile: 3 };
+/** How many secrets a report and a sweep fetch, at most once a minute. */
+const SECRETS_READ = { api: 1, reconcile: 3 };
 
 const { store, metered, close } = await meteredStore();
 const s = story(store, { mode: 'ask' });
@@ -94,9 +94,8 @@ function bill(runsADay) {
     S3: sweeps * 4 * PRICE.s3Put,
     'Secrets Manager':
       5 * PRICE.secret + (minutesWithReports * SECRETS_READ.api + sweeps * SECRETS_READ.reconcile) * PRICE.secretRead,
-    // Metrics are billed for the hours in which they get data, which only two do all the time. The alarms watch ten.
-    CloudWatch:
-      2 * PRICE.metric + 10 * PRICE.alarmMetric + (invocations * LOG_BYTES_PER_INVOCATION * PRICE.logGb) / 1e9,
+    // Metrics are billed for the hours in which they get data, which only two do all the time. The alarms watch six.
+    CloudWatch: 2 * PRICE.metric + 6 * PRICE.alarmMetric + (invocations * LOG_BYTES_PER_INVOCATION * PRICE.logGb) / 1e9,
   };
 }
 

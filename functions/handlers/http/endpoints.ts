@@ -9,15 +9,12 @@ import { finishJob, startJob } from '../../../lib/service/jobs/jobs.ts';
 import { reportDrop } from '../../../lib/service/landing/drops.ts';
 import type { Probe } from '../../../lib/service/ports.ts';
 import { act } from '../../../lib/service/schedule/act.ts';
-import { authenticate, authenticateJob, type Caller, projectOf, requireProjectName } from './caller.ts';
+import { authenticate, authenticateCi, authenticateJob, type Caller, projectOf, requireProjectName } from './caller.ts';
 import { bodyOf, json, Rejection, type Request, type Response } from './exchange.ts';
 import type { WithPackedCli } from './packed-cli.ts';
 import type { WithGitHub } from './workflow-caller.ts';
 
-export type Api = Service &
-  WithSecrets &
-  WithGitHub &
-  WithPackedCli & { probes: Probe[]; rereadSecrets?(): Promise<unknown> };
+export type Api = Service & WithSecrets & WithGitHub & WithPackedCli & { probes: Probe[]; forgetSecrets?(): void };
 
 /** `job` is the id in the path, on the routes that have one. */
 export type Endpoint = (api: Api, request: Request, job: string) => Promise<Response>;
@@ -51,7 +48,7 @@ function reportOf(api: Api, request: Request, caller: Caller) {
 }
 
 export const postTriage: Endpoint = async (api, request) => {
-  const caller = await authenticate(api, request);
+  const caller = await authenticateCi(api, request);
   const { project, claims } = caller;
   refuseIfLimited(
     await admitRun(api, project, claims?.run_id ?? (request.headers['x-master-debt-run'] || undefined)),
@@ -66,7 +63,7 @@ export const postTriage: Endpoint = async (api, request) => {
 };
 
 export const postClassify: Endpoint = async (api, request) => {
-  const caller = await authenticate(api, request);
+  const caller = await authenticateCi(api, request);
   const { report, skipped } = reportOf(api, request, caller);
   const run = caller.claims?.run_id ?? headerOf(request, 'X-Master-Debt-Run');
   return json(caller.project && !skipped ? await classifyReport(api, caller.project, report, run) : { skipped });

@@ -41,6 +41,6 @@ export const getDoctor: Endpoint = async (api, request) => {
   const caller = await authenticate(api, request);
   const project = projectOf(api, caller);
   // Whoever has just stored a secret wants to hear about the new one.
-  if (caller.role === 'admin') await api.rereadSecrets?.();
+  if (caller.role === 'admin') api.forgetSecrets?.();
   return json({ role: caller.role, findings: await diagnose(api, project, api.probes) });
 };

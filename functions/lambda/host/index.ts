@@ -16,14 +16,17 @@ import { ledgerIn, randomId } from '../../../lib/adapters/ledger/index.ts';
 import { projectsOf, type Settings } from '../../../lib/protocol/settings.ts';
 import type { Service, WithSecrets, WithUrl } from '../../../lib/service/context.ts';
 import { isUpkeep } from '../../../lib/service/ports.ts';
+import { messageOf } from '../../../lib/util/errors.ts';
 import { once } from '../../../lib/util/once.ts';
 
 export interface LambdaHost {
   service: Service & WithSecrets & WithUrl & { trackers: S3Trackers };
-  /** Reads the secrets again without waiting for their cache to run out. */
-  rereadSecrets(): Promise<unknown>;
+  /** Has the secrets fetched again without waiting for their cache to run out. */
+  forgetSecrets(): void;
   /** Middleware that marks an invocation's log lines with its id. */
   logContext: { before(call: { context: Context }): void };
+  /** Middleware that raises the alarm where a handler throws, which it also does just before it would time out. */
+  logFailure: { onError(call: { error: Error | null }): void };
 }
 
 function variable(name: keyof Environment): string {
@@ -63,7 +66,7 @@ export function lambdaHost(name: FunctionName): LambdaHost {
       now: Date.now,
       newId: randomId,
       ledger: ledgerIn(dynamoStore(new DynamoDBClient(CLIENT_OPTIONS), variable('LEDGER_TABLE')), log),
-      secrets,
+      secrets: secrets.read,
       queue: {
         send: async (message, delayMs) => (await (isUpkeep(message) ? upkeep() : work())).send(message, delayMs),
       },
@@ -73,7 +76,8 @@ export function lambdaHost(name: FunctionName): LambdaHost {
         storedAt: async (project) => (await trackers()).storedAt(project),
       },
     },
-    rereadSecrets: () => secrets({ fresh: true }),
+    forgetSecrets: secrets.forget,
     logContext: { before: ({ context }) => log.enter(context) },
+    logFailure: { onError: ({ error }) => log.error('An invocation failed', { cause: messageOf(error) }) },
   };
 }

@@ -22,7 +22,13 @@ export const ERRORS_METRIC = 'ErrorsLogged';
 export type FunctionName = 'api' | 'slack' | 'spawn' | 'reconcile' | 'notify';
 export type SecretKind = 'admin-token' | 'signing-key' | 'report-token' | 'slack' | 'github';
 
-/** What each function loads, and all that its role may read. */
+export interface SecretId {
+  kind: SecretKind;
+  /** Only report tokens have one. */
+  project?: string;
+}
+
+/** All that each function's role may read. */
 export const SECRETS_OF: Record<FunctionName, SecretKind[]> = {
   api: ['admin-token', 'signing-key', 'report-token', 'slack', 'github'],
   slack: ['slack'],
@@ -31,6 +37,5 @@ export const SECRETS_OF: Record<FunctionName, SecretKind[]> = {
   notify: ['signing-key', 'slack'],
 };
 
-/** Only report tokens have a `project`. */
 export const secretName = (deployment: string, kind: SecretKind, project?: string): string =>
   [deployment, kind, project].filter(Boolean).join('/');

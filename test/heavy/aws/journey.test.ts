@@ -270,6 +270,13 @@ it('emits the metrics that the alarms watch', async () => {
   expect(emitted).toEqual(expect.arrayContaining(watched));
 });
 
+it('logs an error where a function that takes messages throws', async () => {
+  const consumers = cloud.functions().filter(({ name }) => ['spawn', 'notify', 'reconcile'].includes(name));
+  for (const consumer of consumers) await expect(consumer.invoke({ Records: 1 })).rejects.toThrow();
+  await cloud.stopFunctions();
+  expect(consumers.filter(({ output }) => output().includes('An invocation failed'))).toHaveLength(3);
+});
+
 it('keeps the ledger and the secrets through a deploy of new settings', async () => {
   const token = await secret('report-token/acme/web');
   await cloud.deploy({ ...SETTINGS, enabled: false, projects: { ...SETTINGS.projects, 'acme/new': {} } });
