@@ -38,7 +38,7 @@ export interface Reading {
 
 export const NO_TEST_RAN = 'no test ran';
 
-/** Places each result as it arrives and keeps little of it, so that memory follows the failures, not the report. */
+/** Finds each result's file as it arrives, and drops the passes, so that memory grows only with the failures. */
 export class Collector {
   readonly sink: Sink;
   readonly #locator: Locator;
@@ -105,7 +105,7 @@ export class Collector {
     };
   }
 
-  /** Where only failures can be placed, a file that was repaired would seem to have vanished, so those are left out. */
+  /** Some reports name a test's file only when it fails. Once repaired it would seem not to run, so it is not listed. */
   #testFiles(others: Finding[]): string[] {
     const placed = this.#unplacedPass ? [] : others.flatMap(({ kind, file }) => (kind === 'test' && file) || []);
     return [...new Set([...this.#passedFiles, ...placed])].filter(mayHoldTests);
@@ -135,7 +135,8 @@ export class Collector {
     this.#retried.set(`${finding.file}\n${finding.name}`, finding);
   }
 
-  #findingOf({ kind, status, clues, ...result }: Result): Finding {
+  #findingOf(result: Result): Finding {
+    const { kind, status, clues } = result;
     const file = this.#locator.locate(clues, kind === 'test' && status === 'failed' ? result.name : undefined);
     const finding: Finding = { kind, file, name: file && result.wholeFile ? undefined : this.#tidy.name(result.name) };
     if (status === 'failed') {
@@ -159,7 +160,7 @@ export class Collector {
   }
 }
 
-/** Some tools print their findings as lines and as a report, into one stream. */
+/** Some tools print each finding twice into one stream: as a line, and in a report. The report's copy is kept. */
 function withoutEchoes<T extends { finding: Finding; besideReport?: boolean }>(entries: T[]): T[] {
   if (!entries.some(({ besideReport }) => besideReport)) return entries;
   const placeOf = ({ finding }: T) => `${finding.file}:${finding.line}`;

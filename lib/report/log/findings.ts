@@ -17,7 +17,7 @@ const MSBUILD_PROJECT = / \[([^[\]]{1,500}\.\w{2,3}proj)(?:::[^[\]]{1,100})?\]$/
 /** While any file does not parse, tsc reports no type errors at all. */
 const SYNTAX_ERROR =
   /^TS(?:100[2-59]|101[0-2]|1068|1109|1110|112[4-8]|113[0-9]|114[0-6]|116[01]|1185|138[12]|143[4-9]|1700[28])$/;
-/** A finding is told by its start, and more than this of a message is never sent. */
+/** The start of a line shows whether it is a finding, and no more than this of a message is ever sent. */
 const MAX_LINE_LENGTH = 6000;
 
 /** Reads the lines of compilers and linters, of any number of tools at once. */
@@ -55,7 +55,7 @@ export class Findings {
     return isFinding;
   }
 
-  /** Beside a report only what is surely a finding counts, since the rest may be the report's echo or a test's output. */
+  /** In a log that also holds a report, only lines that are surely findings count: others may be what a test printed. */
   end(log: 'alone' | 'beside a report'): void {
     const sink = this.#sink;
     if (log === 'beside a report') {
@@ -72,7 +72,7 @@ export class Findings {
     if (this.#unknown) sink.failedUnlisted(this.#unknown);
   }
 
-  /** Lines that would prove nothing in other text are findings where they are most of the log. */
+  /** A bare file name may stand in any text. Such lines are taken for findings only if they make up most of the log. */
   get isMostlyFindings(): boolean {
     const count = this.#listed.length + this.#found.filter(({ row }) => row.tracked).length;
     return count > 0 && count >= this.#otherLines;
@@ -98,7 +98,9 @@ export class Findings {
   }
 
   #isRepeat(finding: string): boolean {
-    return this.#printed.size === this.#printed.add(finding).size;
+    if (this.#printed.has(finding)) return true;
+    this.#printed.add(finding);
+    return false;
   }
 
   #add(row: Row, groups: Groups, folder: string | undefined): void {
@@ -136,7 +138,7 @@ export class Findings {
   }
 }
 
-/** An exit code of 0 may have been forced, so it clears only what is graded low, or is hardly a finding at all. */
+/** An exit code of 0 may be forced, as by `--exit-zero`. So it makes warnings only of low grades and of vague lines. */
 function isWarning(row: Row, { severity, rule, message = '' }: Groups, succeeded: boolean): boolean {
   if (severity !== undefined) return !ERROR.test(severity);
   return succeeded && (row.tracked === true || LOW_GRADE.test(rule ?? message));
@@ -148,9 +150,11 @@ function resultOf(
   folder?: string,
 ): Result {
   const project = MSBUILD_PROJECT.exec(message)?.[1]?.replaceAll('\\', '/');
-  // A prefix that names no package is still no part of the path.
-  const paths = [file, file.slice(file.lastIndexOf(': ') + 1).trim()];
-  if (project && !/^(?:[A-Za-z]:)?[\\/]/.test(file)) paths.splice(1, 0, posix.join(project, '..', file));
+  const paths = [file];
+  if (project && !/^(?:[A-Za-z]:)?[\\/]/.test(file)) paths.push(posix.join(project, '..', file));
+  // A task's prefix, such as "web: ", is still on the line where it names no known package.
+  const bare = file.slice(file.lastIndexOf(': ') + 1).trim();
+  if (bare !== file) paths.push(bare);
   return {
     kind,
     status: 'failed',

@@ -7,9 +7,9 @@ import { Findings } from './findings.ts';
 import { folderAfter, withoutPrefix } from './prefixes.ts';
 import { TASK_FAILED } from './signs.ts';
 
-/** A test runner's lines may start before the first that gives its format away, so this many wait for it. */
+/** A test runner's first lines may not show its format, so up to this many are held until one does. */
 const MAX_LINES_HELD = 1000;
-/** Any program may start its lines with something in brackets. */
+/** Any program may start its lines with something in brackets, and each such label would be one more task. */
 const MAX_TASKS = 2000;
 
 /** The output of one task: a test runner's stream, the findings of compilers and linters, or both. */
@@ -82,7 +82,7 @@ export class Log {
     return this.#plain.format !== undefined;
   }
 
-  /** Takes a document that comes next to be of the package that the log last named. */
+  /** A document that comes next is taken to be about the package that the log last named. */
   sinkForDocument(): Sink {
     this.#plain.release();
     return this.#plain.sink;
@@ -90,11 +90,7 @@ export class Log {
 
   line(line: string): void {
     this.blank &&= SCRIPT_BANNER.test(line);
-    const {
-      task: name,
-      folder,
-      text,
-    } = line[0] === '{' ? { task: '', text: line } : withoutPrefix(line, this.#packages);
+    const { task: name, folder, text } = withoutPrefix(line, this.#packages);
     if (!this.#tasks.has(name) && this.#tasks.size < MAX_TASKS)
       this.#tasks.set(name, new Task(this.#sink, this.#packages, folder));
     (this.#tasks.get(name) ?? this.#plain).line(text);

@@ -1,9 +1,12 @@
 import type { Packages } from '../locate/packages.ts';
 
-/** What says when a line was printed, or by which worker, but nothing of the package. */
+const TIMESTAMP = /\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/.source;
+/** GitHub's command line puts these before the timestamp. The pattern is slow, so it is tried only on lines with a tab. */
+const JOB_AND_STEP = new RegExp(`^[^\t]{1,200}\t[^\t]{1,200}\t(?=${TIMESTAMP})`);
+
+/** Prefixes that say when a line was printed, or by which worker, and nothing of its package. */
 const STAMPS = [
-  // A timestamp, which GitHub's command line puts after the job and the step
-  /^(?:[^\t]{1,200}\t[^\t]{1,200}\t)?\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/,
+  new RegExp(`^${TIMESTAMP}`),
   /^(?:\[\d\d:\d\d:\d\d(?:\.\d+)?\] ?|\d\d:\d\d:\d\d(?:\.\d+)?(?: {1,2}|$))/,
   // Docker's build, MSBuild, Yarn and GitHub's mark on an error
   /^(?:#\d+ \d+\.\d+ | {0,10}\d+(?::\d+)?>|➤ YN\d+: |##\[error\])/,
@@ -43,7 +46,10 @@ export interface TaskLine {
 }
 
 export function withoutPrefix(line: string, packages: Packages): TaskLine {
-  const text = STAMPS.reduce((rest, stamp) => rest.replace(stamp, ''), line);
+  // A line of JSON has no prefix.
+  if (line[0] === '{') return { task: '', text: line };
+  const stamped = line.includes('\t') ? line.replace(JOB_AND_STEP, '') : line;
+  const text = STAMPS.reduce((rest, stamp) => rest.replace(stamp, ''), stamped);
   const [label, name = ''] = LABEL.exec(text) ?? [];
   if (label) return { task: label.trim(), folder: packages.folderOf(name), text: text.slice(label.length) };
   for (const pattern of PACKAGE_PREFIXES) {
