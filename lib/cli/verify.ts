@@ -3,11 +3,12 @@ import { type Verification, verify } from '../fixer/verify.ts';
 import { Repository } from '../fixer/workspace/repository.ts';
 import { cancelledBySignals } from '../fixer/workspace/scratch.ts';
 import { culpritInWords } from '../proof/culprit.ts';
-import { questionOn, verdictOf } from '../proof/verdict.ts';
+import { type Concern, questionOn, verdictOf } from '../proof/verdict.ts';
 import { InputError } from '../util/errors.ts';
 import { redactor } from '../util/secrets.ts';
 import { UNPRINTABLE } from '../util/text.ts';
 import { VERDICT } from './exit-codes.ts';
+import { inert, printJson } from './terminal.ts';
 
 interface Options {
   base: string;
@@ -28,17 +29,22 @@ function inWords(verification: Verification): string {
   ].join('\n');
 }
 
-function asJson(verification: Verification): string {
-  const { culprit = null, doubts, refusals: findings, steps, runs } = verification;
-  return JSON.stringify({ verdict: verdictOf(verification), culprit, doubts, findings, steps, runs }, null, 2);
+const redacted = (text: string): string => redactor(process.env).message(text);
+
+function asJson(verification: Verification) {
+  const { culprit = null, doubts, refusals, steps, runs } = verification;
+  const safe = (concern: Concern) => ({ ...concern, message: redacted(concern.message) });
+  return {
+    verdict: verdictOf(verification),
+    culprit,
+    doubts: doubts.map(safe),
+    findings: refusals.map(safe),
+    steps: steps.map((step) => ({ ...step, result: redacted(step.result) })),
+    runs,
+  };
 }
 
-/** The text comes from the change and from its tests, and must not steer a terminal or a CI log. */
-const printable = (text: string): string =>
-  redactor(process.env)
-    .message(text)
-    .replace(UNPRINTABLE, '?')
-    .replace(/^\s*::|##(?=\[)/gm, '?');
+const printable = (text: string): string => inert(redacted(text));
 
 export async function runVerify(names: string[], { base, review, printPrompt, json }: Options): Promise<void> {
   const { env } = process;
@@ -52,6 +58,7 @@ export async function runVerify(names: string[], { base, review, printPrompt, js
 
   const verification = await verify({ repository, files, base, review, env, signal: cancelledBySignals(), say });
   if (printPrompt && verification.prompt) process.stdout.write(verification.prompt.replace(UNPRINTABLE, '?'));
-  else console.log(json ? asJson(verification) : printable(inWords(verification)));
+  else if (json) printJson(asJson(verification));
+  else console.log(printable(inWords(verification)));
   if (verdictOf(verification) !== 'proved') process.exitCode = VERDICT;
 }

@@ -99,6 +99,13 @@ describe('master-debt guard', () => {
     });
   });
 
+  it("prints no file's name as a command to a CI runner", async () => {
+    const { repo, cli } = sandbox();
+    const { dir, write } = repo({ 'a.test.ts': TEST });
+    write({ ' ::error::b.test.ts': SKIPPED });
+    expect((await cli(['guard', '--base', 'main'], { cwd: dir })).stdout).toMatch(/^\?error::b\.test\.ts:1: /);
+  });
+
   it('names a base that does not exist, and a folder that is no repository', async () => {
     const { repo, cli, dir } = sandbox();
     const result = await cli(['guard', '--base', 'origin/main'], { cwd: repo().dir });

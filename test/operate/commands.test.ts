@@ -1,9 +1,13 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
 import path from 'node:path';
+import { json as jsonOf } from 'node:stream/consumers';
 import { parse as shellWords } from 'shell-quote';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { TOKENS } from '../support/local-service.ts';
-import { PROJECT, world } from './world.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { PROJECT, runCommand, world } from './world.ts';
 
 const SOON = { timeout: 20_000 };
 
@@ -116,6 +120,21 @@ test('dropped sends a fix back, and is harmless for any other branch', async () 
   await expect
     .poll(async () => (await json(['status'])).files[0].rounds.at(1)?.failure, SOON)
     .toMatch(/^e2e: (?!hunter)/);
+});
+
+test('dropped reads a log in UTF-16', async () => {
+  const sent = [];
+  const server = http.createServer(async (request, response) => {
+    sent.push(await jsonOf(request));
+    response.end('{}');
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const { dir } = sandbox();
+  fs.writeFileSync(path.join(dir, 'ci.log'), '\ufeffFAIL café.test.ts\r\n', 'utf16le');
+  const env = { MASTER_DEBT_URL: `http://127.0.0.1:${server.address().port}`, MASTER_DEBT_TOKEN: 'token' };
+  await runCommand(['dropped', '--branch', 'fix', '--log', 'ci.log'], env, dir);
+  expect(sent).toMatchObject([{ log: 'FAIL café.test.ts\n' }]);
 });
 
 test('muting a file says so when its fixer goes on', async () => {

@@ -39,3 +39,10 @@ test.each([
 ])('verify %j is trouble', async (args, message) => {
   expect(await broken().verify(args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
 });
+
+test('--json hides a secret that a finding quotes', async () => {
+  const { repo, verify } = broken();
+  repo.write({ [SOURCE]: `${MENDED}\nconnect('password=hunter2hunter2'); // eslint-disable\n` });
+  const [finding] = JSON.parse((await verify([FILE, '--base', 'main', '--json'])).stdout).findings;
+  expect(finding.message).toContain("connect('password=[redacted]')");
+});

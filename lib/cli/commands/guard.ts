@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import type { Finding, Verdict } from '../../proof/guard/index.ts';
+import type { Evaluation, Finding } from '../../proof/guard/index.ts';
 import { plural } from '../../util/text.ts';
 import { VERDICT } from '../exit-codes.ts';
+import { inert, printJson } from '../terminal.ts';
 
 const EXAMPLE = `
 Exits 0 when no check is weakened, 1 when one is, and 2 on trouble.
@@ -11,11 +12,10 @@ Example:
   src/cart.test.ts:4: test-skipped: A test is skipped: it.skip('totals', () => {
   Refused: 1 finding.`;
 
-/** File names and quoted code come from the change, and must not steer a terminal or a CI log. */
 const row = ({ file, line, rule, message }: Finding) =>
-  `${file}:${line}: ${rule}: ${message}`.replace(/\p{Cc}|^::|##(?=\[)/gu, '?');
+  inert(`${file}:${line}: ${rule}: ${message}`.replace(/[\n\t]/g, '?'));
 
-function describe({ findings, notices }: Verdict): string {
+function describe({ findings, notices }: Evaluation): string {
   const verdict = findings.length ? `Refused: ${plural(findings.length, 'finding')}.` : 'No check is weakened.';
   return [...findings.map(row), ...notices.map((notice) => `note: ${row(notice)}`), verdict].join('\n');
 }
@@ -34,9 +34,10 @@ export function addGuardCommand(program: Command): void {
       ]);
       // Tests that the base gained after the branch left it were not deleted by the branch.
       const fork = await gitMaybe('.', ['merge-base', '--end-of-options', base, 'HEAD']);
-      const { findings, notices } = await guard(process.cwd(), fork ?? base);
-      const verdict = { findings, notices };
-      console.log(json ? JSON.stringify(verdict, null, 2) : describe(verdict));
-      if (verdict.findings.length) process.exitCode = VERDICT;
+      const verdict = await guard(process.cwd(), fork ?? base);
+      const { findings, notices } = verdict;
+      if (json) printJson({ findings, notices });
+      else console.log(describe(verdict));
+      if (findings.length) process.exitCode = VERDICT;
     });
 }

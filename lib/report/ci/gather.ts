@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../util/errors.ts';
 import { NO_TEST_RAN } from '../collector.ts';
@@ -82,17 +82,15 @@ export async function gather(patterns: string[], options: ReadOptions): Promise<
     if (!(reading instanceof Error)) readings.push(reading);
     else if (exitCode && (missing || (saysNothing && (!isLog || reading instanceof UnknownText)))) {
       const format = LIKELY_FORMATS.find(([pattern]) => pattern.test(name))?.[1] ?? 'gcc-style';
-      readings.push(
-        brokenReading(
-          format,
-          `the tool exited with ${exitCode}, and ${missing ? 'wrote no' : 'left nothing in its'} report`,
-        ),
-      );
+      const reason = `the tool exited with ${exitCode}, and ${missing ? 'wrote no' : 'left nothing in its'} report`;
+      readings.push(brokenReading(format, reason));
     } else if (!saysNothing || !isLog) throw reading;
     else if (exitCode !== undefined) silent = true;
     else throw new InputError(`${reading.message}. If the tool passed, say so with --exit-code.`);
-    if (exitCode && !missing && (reading instanceof Error || LOG_FORMATS.includes(reading.format)))
-      tail.add(source === name ? Tail.ofFile(name) : piped.bytes);
+    if (!exitCode || missing || !(reading instanceof Error || LOG_FORMATS.includes(reading.format))) continue;
+    if (source !== name) tail.add(piped.bytes);
+    // A named pipe has been read to its end already.
+    else if (statSync(name).isFile()) tail.add(Tail.ofFile(name));
   }
   // A log with no finding does not show which tool wrote it, so it counts for every format of log.
   // Where there are other reports, a failing exit code may be theirs, and then such a log proves nothing.

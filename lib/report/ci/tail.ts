@@ -8,18 +8,16 @@ const KEPT_BYTES = 16 * 1024;
 export class Tail {
   bytes: Buffer = Buffer.alloc(0);
 
-  /** As UTF-8, whatever the file is in. */
-  static ofFile(file: string): Buffer {
+  /** The last bytes of a file, as UTF-8 whatever the file is in. */
+  static ofFile(file: string, bytes = KEPT_BYTES): Buffer {
     const handle = openSync(file, 'r');
     const read = (length: number, position: number) => {
       const buffer = Buffer.alloc(length);
       return buffer.subarray(0, readSync(handle, buffer, 0, length, position));
     };
     try {
-      const stats = statSync(file);
-      // A pipe has been read to its end already.
-      if (!stats.isFile()) return Buffer.alloc(0);
-      return Buffer.from(decoderFor(read(2, 0)).decode(read(KEPT_BYTES, Math.max(stats.size - KEPT_BYTES, 0))));
+      const start = Math.max(statSync(file).size - bytes, 0);
+      return Buffer.from(decoderFor(read(2, 0)).decode(read(bytes, start)));
     } finally {
       closeSync(handle);
     }
