@@ -5,7 +5,7 @@ import type { JobResult } from '../protocol/requests.ts';
 import type { Start } from './workspace/start.ts';
 import type { Workspace } from './workspace/workspace.ts';
 
-/** What a job has spent, kept where an error cannot lose it. A missing cost is unknown. */
+/** What a job has spent. It is updated in place, so that it outlasts an error. A missing cost is unknown. */
 export type Bill = Pick<JobResult, 'engine' | 'costUsd'>;
 
 export const addCost = (usd?: number, more?: number): number | undefined =>
@@ -32,8 +32,8 @@ export const followsUp = (job: Assignment, { head }: Start): boolean =>
   (isPullRequest(job) || job.drop !== undefined || job.rounds.some(({ outcome }) => /^(fixed|merged)$/.test(outcome)));
 
 /**
- * Whether the branch ends in the work of a job that pushed and died. That work is paid for, and has no proof yet.
- * Nothing but what was proved is pushed to a person's branch.
+ * Whether the branch ends in a commit of a job that died between its push and its report. That work is paid for, and the
+ * service has no proof of it. On a person's branch this never matters, as only proved commits are pushed there.
  */
 export const isUnreported = (job: Assignment, start: Start): boolean =>
   followsUp(job, start)

@@ -64,11 +64,7 @@ async function tryAgent(round: Round, given: InvestigatedCase, engine: Engine, f
       };
 
     if (attempt.fault)
-      return (
-        doubted ?? {
-          gaveUp: { outcome: 'error', detail: `${engine.name} failed: ${attempt.fault}` },
-        }
-      );
+      return doubted ?? { gaveUp: { outcome: 'error', detail: `${engine.name} failed: ${attempt.fault}` } };
     if (attempt.stopped) return handBack(`The agent ${attempt.stopped}.`);
     if (handback) return handBack(`The agent gave up: ${handback}`);
     if (tree === (await repository.treeOf(current.commit)))
@@ -88,7 +84,7 @@ async function tryAgent(round: Round, given: InvestigatedCase, engine: Engine, f
     if (firstTry) return handBack('The agent had two tries.', problems);
     say(`Refused: ${problems[0]}`);
     firstTry = { heading: 'Your first try was refused', problems };
-    // A cheat is nothing to build on.
+    // A change that was refused before any check ran is a cheat, so the second try does not start from it.
     if (checked.log) current = checked;
     else firstTry.undonePatch = (await repository.patch(current.commit, tree)).toString();
   }

@@ -66,7 +66,7 @@ async function deliver({ start, workspace }: Round, outcome: RoundOutcome, repai
   };
 }
 
-/** How a later round ends where the branch passes as it is. Nothing, where the agent should look at it all the same. */
+/** How a later round ends where the branch passes as it is. Undefined if the agent should look at it all the same. */
 async function withoutRepair(round: Round, { baseline }: Case): Promise<Handover | undefined> {
   const { job, start } = round;
   if (job.drop?.conflictWith) {
@@ -76,9 +76,9 @@ async function withoutRepair(round: Round, { baseline }: Case): Promise<Handover
   const [red] = await redOnBase(round, baseline);
   if (red)
     return { result: { outcome: 'unchanged', detail: `${red} fails on ${job.defaultBranch} without this fix too.` } };
-  // Running CI again would test the old merge commit, with whatever the default branch has repaired since.
+  // Running CI again would test the old merge commit, which lacks what the default branch has repaired since.
   if (start.commit !== start.head && mayCatchUp(job.rounds)) return deliver(round, 'merged');
-  // One more run of CI costs no money. Where that was tried, the drop may tell what the checks here cannot.
+  // Running CI again is free, so it comes first. If the last round did that, the agent works from the drop's log.
   const worthAnAgent = (job.drop?.log || job.drop?.failure) && job.rounds.at(-1)?.outcome === 'flaky';
   return worthAnAgent ? undefined : { result: { outcome: 'flaky', detail: FLAKY } };
 }

@@ -59,7 +59,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
     .catch(() => Promise.reject(new InputError(`The base "${options.base}" is not a commit here. Is it fetched?`)));
   const settings = await repository.settingsAt(base);
   const name = options.review;
-  const reviewer = name === undefined ? undefined : chooseEngine({ engine: name, fallbackEngine: name }, settings, env);
+  const reviewer = name === undefined ? undefined : chooseEngine({ engine: name }, settings, env);
   const tree = await treeOnTop(repository, base, options.base);
 
   const { candidate, culprit, debts, runs } = await withScratch(signal, async (scratch) => {
@@ -68,9 +68,9 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
     const reported = files.map((file) => ({ file, checks: [], failures: [] }));
     say(`Reproducing the failure at ${shortSha(base)}`);
     const { debts } = await reproduce(log, reported, true);
-    const sound = files.filter((file) => !filesOf(debts).includes(file));
-    if (sound.length)
-      throw new InputError(`No check fails for ${sound.join(', ')} at ${options.base}: nothing to prove.`);
+    const passing = files.filter((file) => !filesOf(debts).includes(file));
+    if (passing.length)
+      throw new InputError(`No check fails for ${passing.join(', ')} at ${options.base}: nothing to prove.`);
 
     const subjects = debts.map((debt) => ({ file: debt.file, failures: failuresOf(debt) }));
     const scope = { repository, settings, env, base, start: base, conflicts: [], isShared: false, subjects };

@@ -26,7 +26,7 @@ export interface Result {
   line?: number;
   /** It stands for its file, which did not load or was left out. It keeps its name only if the file is not found. */
   wholeFile?: boolean;
-  /** Checks that share this are attempts at one test, and the last one counts. */
+  /** Results that share this are attempts at one test, and the last one counts. */
   attemptOf?: string;
   /** It took down the other tests in its folder, so their absence proves nothing. */
   crashed?: boolean;
@@ -72,7 +72,7 @@ export class Damaged extends Error {}
 /** Joins a test's name to those of the groups around it. */
 export const nested = (...names: (string | undefined)[]): string => names.filter(Boolean).join(' › ');
 
-/** Joins the errors of one test. What follows a stack trace is no part of a failure's identity, unless it is marked. */
+/** Joins the errors of one test. After a stack trace, only a line that starts with "Also:" is compared. */
 export const allErrors = (errors: string[]): string =>
   errors
     .map((error, index) => (/^[ \t]+(?:at|❯) /m.test(errors[index - 1] ?? '') ? `Also: ${error}` : error))

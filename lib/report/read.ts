@@ -36,7 +36,7 @@ export async function trackedFiles(repository: string): Promise<string[]> {
   return (await gitBytes(repository, ['ls-files', '-z'])).toString().split('\0').slice(0, -1);
 }
 
-/** Nothing else is waiting to run, and a stream's hand-offs between threads cost as much as the reading does. */
+/** Reads synchronously, since a stream's own work costs as much as the reading. Nothing else is waiting to run. */
 export function* piecesOf(file: string): Generator<Uint8Array> {
   const handle = openSync(file, 'r');
   const buffer = Buffer.alloc(64 * 1024);

@@ -20,7 +20,7 @@ const MARGIN = 4000;
 const FOREIGN_FRAME = /^\s*(?:at |❯ )?.{0,300}?(?:node_modules[\\/]|node:internal\/)/;
 const FRAME = /^\s+(?:at|❯) /;
 
-/** A first line that only announces what follows, and so would make all of a test's failures look alike. */
+/** A first line such as `expect(received).toBe(expected)` fits any failure, so the next lines are joined to it. */
 const ANNOUNCEMENT = /(?::|^(?:\w*Error: )?(?:expect|assert\.\w+)\(.*\)(?: \/\/ .*)?|^Assert\.\w+\(\) Failure.*)$/;
 const MAX_LINES_ANNOUNCED = 8;
 const END_OF_DETAILS = /^(?:at |❯ |>? ?\d+ \||note: run with|stack backtrace|Call log|Require stack|Error Trace)|:\d+$/;

@@ -11,7 +11,7 @@ export interface Entry {
   overview: Overview;
   subject: Subject;
   files: [FileView, ...FileView[]];
-  /** That of the foremost of its files. */
+  /** Its key in the order of the page: that of its most urgent file. */
   place: string;
 }
 

@@ -8,6 +8,7 @@ import type { Row } from './rows.ts';
 import type { Section, TrackerView } from './view.ts';
 import { line, MODE_LABELS, notOnThisPage } from './words.ts';
 
+/** Joins the parts that are there. */
 export const present = (parts: (string | number | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
 export const stateOf = ({ mode, halt }: ProjectSummary): string => present([MODE_LABELS[mode], halt]);
@@ -65,7 +66,7 @@ export const rowFacts = (row: Row, showProject: boolean): string =>
   present([
     showProject && row.project,
     SUBJECT_NOTES[row.subject] ?? (row.failureCount && failuresText(row)),
-    // A merged fix waits for these very names, so one that CI no longer uses must show.
+    // A merged fix is resolved by a report of these checks. If CI has renamed one, a reader must be able to see that.
     row.status === 'ready' && row.checks.length && `reported by ${line(checkNames(row), 60)}`,
     row.spentUsd && dollars(row.spentUsd),
     someOf(row.owners, 3),

@@ -36,7 +36,7 @@ const MOST_NOTICES = 20;
 /** What holds up whole projects. Those that share a fault share a notice, so fifty paused projects take one line. */
 export function noticesOf(overviews: Overview[]): Notice[] {
   const groups = groupBy(overviews.flatMap(faultsOf), ({ text }) => text);
-  // The table of projects shows the state of each, so a fault beyond these is not hidden.
+  // Further faults still show in the table of projects.
   return [...groups.values()].slice(0, MOST_NOTICES).map((faults) => {
     const { level, text, verb } = faults[0] as Fault;
     const names = faults.map((fault) => fault.project);

@@ -12,7 +12,7 @@ export interface ProjectSummary
   spentTodayUsd: number;
 }
 
-/** Three missed passes are no accident. Below a minute, clocks differ by more than that. */
+/** After three missed reconcile passes, and no sooner than a minute, since clocks differ. */
 export const staleAfterMs = ({ reconcileEveryMs }: Overview): number => Math.max(3 * reconcileEveryMs, 60_000);
 
 /** How long upkeep has not run, where that is too long. */

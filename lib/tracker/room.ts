@@ -3,7 +3,7 @@ import { type Row, rowOf } from './rows.ts';
 
 const bytesOf = (row: Row): number => Buffer.byteLength(JSON.stringify(row));
 
-/** Lists the first entry and as many more as fit in brief, then spends the room that is left on the first of them in full. */
+/** Makes brief rows of as many entries as fit, and at least of one. With the room that is left, the first become full rows. */
 export function rowsWithin(entries: Entry[], roomBytes: number): Map<Entry, Row> {
   const rows = new Map<Entry, Row>();
   let used = 0;

@@ -86,7 +86,7 @@ const proofOf = ({ steps, doubts, question }: Proof, depth: Depth): Proof => ({
   question: question && line(question, depth.prose),
 });
 
-/** A task's cost counts against each of its files, and a resolved file's account is closed, so neither can be summed. */
+/** Each file carries its whole task's cost, until it is resolved. So the costs are not added up: the largest counts. */
 const costOf = (files: Entry['files']): number =>
   Math.max(
     sum(files[0].rounds, ({ costUsd = 0 }) => costUsd),

@@ -1,6 +1,6 @@
 import type { Overview, Status } from '../protocol/answers.ts';
 import type { JobResult } from '../protocol/requests.ts';
-import { shellWord } from '../util/shell.ts';
+import { shellLine } from '../util/shell.ts';
 import { clip, count, UNPRINTABLE, withoutColour } from '../util/text.ts';
 
 export const STATUS_LABELS: Record<Status, string> = {
@@ -57,7 +57,7 @@ export const line = (text: string, length: number): string => block(text, length
 /** A command line that is safe to paste into a POSIX shell, whatever the file is called. */
 export function commandLine(project: string, verb: string, file?: string): string {
   const operand = file === undefined ? [] : [file.startsWith('-') ? `./${file}` : file];
-  return ['master-debt', verb, ...operand, '--project', project].map(shellWord).join(' ');
+  return shellLine(['master-debt', verb, ...operand, '--project', project]);
 }
 
 export const notOnThisPage = (missing: number): string => (missing > 0 ? `Not on this page: ${count(missing)}.` : '');

@@ -1,8 +1,6 @@
 import type { RepoSettingsInput } from '../../protocol/repo-settings.ts';
-import { shellWord } from '../../util/shell.ts';
+import { shellLine, shellWord } from '../../util/shell.ts';
 import type { Found } from './survey.ts';
-
-const shellLine = (argv: string[]): string => argv.map(shellWord).join(' ');
 
 export const distinct = <T>(list: T[]): T[] => [...new Map(list.map((item) => [JSON.stringify(item), item])).values()];
 

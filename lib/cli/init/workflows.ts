@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Document, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
 import { groupBy } from '../../util/lists.ts';
-import { shellWord } from '../../util/shell.ts';
+import { shellLine } from '../../util/shell.ts';
 import { distinct, installLines } from './settings.ts';
 import type { Found } from './survey.ts';
 
@@ -47,7 +47,7 @@ function reportingJob(stacks: Found[], alone: boolean) {
       ...toolchainOf(stacks),
       ...installLines(stacks).map((run) => ({ run })),
       install,
-      { run: ['master-debt', 'check', ...(alone ? [] : names.map(shellWord))].join(' ') },
+      { run: shellLine(['master-debt', 'check', ...(alone ? [] : names)]) },
     ],
   };
 }

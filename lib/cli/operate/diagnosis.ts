@@ -12,7 +12,7 @@ export type Result = Finding & { skipped?: true };
 
 type OfProject = Finding & { project: string };
 
-/** Fifty projects take one line for each check that they pass, and one for each fault that they share. */
+/** Projects that pass a check share one line, and so do those with the same fault. */
 function merged(findings: OfProject[]): Finding[] {
   const isFine = ({ ok, warning }: Finding) => ok && !warning;
   return [...groupBy(findings, ({ check }) => check).values()].flatMap((ofCheck) =>

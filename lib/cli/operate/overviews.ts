@@ -11,7 +11,7 @@ async function pagesOf<Page extends { next?: string }>(project: string, route: s
   return pages;
 }
 
-/** What the overview lists is kept, as only that knows its place in the queue. */
+/** The overview's copy of an item wins, since only it has the item's place in the queue. */
 const merged = <T>(listed: T[], more: T[], nameOf: (item: T) => string): T[] =>
   [...new Map([...more, ...listed].map((item) => [nameOf(item), item])).values()].sort((a, b) =>
     compareText(nameOf(a), nameOf(b)),
@@ -37,7 +37,7 @@ export async function withEverything(overview: Overview): Promise<Overview> {
   return { ...overview, files: filesWith(overview, pages), flaky, pulls: await allPulls(overview), omitted: undefined };
 }
 
-/** Makes sure of these files, if they are tracked, and of every branch. */
+/** Adds these files, if they are tracked, and every branch. */
 export async function withFiles(overview: Overview, paths: string[]): Promise<Overview> {
   if (!overview.omitted) return overview;
   const pages = await Promise.all(

@@ -21,7 +21,7 @@ export async function untilStopped(host: Host): Promise<void> {
 const EXAMPLE =
   '{ "enabled": true, "projects": { "acme/web": { "runner": { "type": "command", "argv": ["master-debt", "fix"], "cwd": "/srv/web" } } } }';
 
-/** Fixers inherit this environment, so only here is it known what they will lack. A runner of one's own may need none of it. */
+/** Warns of keys and programs that fixers will lack, as they inherit this environment. Only `master-debt fix` needs them. */
 async function warnOfFaults(config: string, project: Project): Promise<void> {
   if (project.runner?.type !== 'command' || project.runner.argv.at(-1) !== 'fix') return;
   for (const { ok, detail, remedy } of await checkCheckout(config, project))

@@ -1,4 +1,3 @@
-import type { Assignment } from '../../protocol/answers.ts';
 import { REPO_SETTINGS_FILE, type RepoSettings } from '../../protocol/repo-settings.ts';
 import { InputError } from '../../util/errors.ts';
 import { fillIn } from '../../util/shell.ts';
@@ -33,7 +32,7 @@ const ownEngine = (name: string, argv: string[]): Engine => ({
   name,
   program: argv[0] ?? '',
   async run(call) {
-    // What a try spent is never known, and there may be two.
+    // Its cost is never known, so each of the two tries is given half the budget, rounded down to a cent.
     const budget = (Math.floor(call.budgetUsd * 50) / 100).toFixed(2);
     const { failed, stdout, stderr } = await call.run({ argv: fillIn(argv, { budget }), env: apiKeysOf(call.env) });
     return { answer: tailOf(stdout), stopped: failed && `${failed}. ${tailOf(stderr)}`.replace(/\. $/, '') };
@@ -45,13 +44,13 @@ export const isBuiltIn = (name: string, settings: RepoSettings): boolean =>
 
 /** The job's engine, or its fallback where the key is missing. */
 export function chooseEngine(
-  job: Pick<Assignment, 'engine' | 'fallbackEngine'>,
+  job: { engine: string; fallbackEngine?: string },
   settings: RepoSettings,
   env: NodeJS.ProcessEnv,
 ): Engine {
   const engines = [...Object.entries(settings.engines).map(([name, { argv }]) => ownEngine(name, argv)), ...BUILT_IN];
   const missing: string[] = [];
-  for (const name of new Set([job.engine, job.fallbackEngine])) {
+  for (const name of new Set([job.engine, job.fallbackEngine ?? job.engine])) {
     const engine = engines.find((known) => known.name === name);
     if (!engine) {
       missing.push(`"${name}" is neither built in nor among the engines of ${REPO_SETTINGS_FILE}`);

@@ -85,7 +85,7 @@ export async function runOnBranch({ start, workspace }: Round, base: OnBase): Pr
 /** Those failures of the default branch that the drop may have been about. */
 export async function blockersOf(round: Round, { log }: OnBase, { shared }: OnBranch): Promise<string[]> {
   const { job, workspace } = round;
-  // A check may fail with no report just because it cannot run whole, so the drop has to name it.
+  // A check that fails with no report may only be unable to run whole here, so it counts only if the drop names it.
   const broken = Object.entries(workspace.settings.checks).flatMap(([name, check]) => {
     const whole = wholeTarget(name, check);
     const [run] = whole ? log.made(whole) : [];

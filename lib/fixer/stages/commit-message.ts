@@ -4,7 +4,7 @@ import { jobTrailer, verdictTrailer } from '../../protocol/fix-branch.ts';
 import type { JobResult } from '../../protocol/requests.ts';
 import { oneLine } from '../../util/markdown.ts';
 
-/** On one line, and after a word of ours, nobody's text can pass for a trailer or a command. */
+/** Other people's text is put on one line, after a lead of ours, so that it cannot pass for a trailer or a command. */
 const line = (lead: string, text: string): string => lead + oneLine(text);
 
 export const mergeSubject = (job: Assignment): string => `Merge ${job.defaultBranch} into ${job.branch}`;

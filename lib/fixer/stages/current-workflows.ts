@@ -22,7 +22,7 @@ export async function withCurrentWorkflows(
   const merged = await startFrom(repository, current, commit, mergeMessage(job));
   if (!merged.conflicts.length) return merged.commit;
 
-  // The conflict is the next round's. Until then the fix only has to get to origin.
+  // The next round resolves the conflict. For this push, it is enough to copy the newer workflow files in.
   const own = await repository.changedFiles(old, commit);
   const stale = workflows.filter((file) => !own.includes(file));
   if (!stale.length) return commit;

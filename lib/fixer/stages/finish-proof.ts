@@ -49,8 +49,7 @@ async function reviewOf(host: Host, job: Assignment, result: JobResult, inspecte
   const leftUsd = result.costUsd === undefined ? reservedForReview(job, settings) : budgetUsd - result.costUsd;
   if (leftUsd < REVIEW_USD) return notReviewed('not run: too little of the budget is left', evidence);
   try {
-    const choice = reviewEngine ? { engine: reviewEngine, fallbackEngine: reviewEngine } : job;
-    const engine = chooseEngine(choice, settings, host.env);
+    const engine = chooseEngine(reviewEngine ? { engine: reviewEngine } : job, settings, host.env);
     host.say(`Having ${engine.name} review it`);
     return await review(engine, evidence, host);
   } catch (error) {

@@ -76,7 +76,7 @@ async function earlierPush({ job, change, repository }: Delivery, tip: string | 
   return message && jobIn(entries[0] ?? '') === job.job ? { commit: tip, message } : undefined;
 }
 
-/** The last look at a person's branch, which may have gone its own way while the fixer worked. */
+/** Why a person's branch should no longer be pushed to, such as that it was merged while the fixer worked. */
 async function whyNotWanted({ job, change, to, repository }: Delivery, start: Start, base: string) {
   if (change.head && (await repository.contains(base, change.head))) return 'It has been merged.';
   const needsReview = !job.landsUnseen && (change.patch !== '' || start.conflicts.length > 0);

@@ -28,7 +28,7 @@ export const tailOf = (...outputs: Buffer[]): string =>
     .filter(Boolean)
     .join('\n');
 
-/** Runs a command under the watch of `scratch`, and keeps its output. */
+/** Runs a command that cannot outlive `scratch`, and keeps its output. */
 export async function runCommand(scratch: Scratch, command: Command): Promise<Ended> {
   scratch.signal.throwIfAborted();
   const { timeoutMs, onLine } = command;

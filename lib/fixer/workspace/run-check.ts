@@ -60,7 +60,7 @@ function framesIn(trace: string, tree: Tree): string[] {
   return [...new Set([...frames.slice(0, FRAMES_AT_EACH_END), ...frames.slice(-FRAMES_AT_EACH_END)])];
 }
 
-/** A test is spared whatever it says. A rule is spared only where it says the same. */
+/** Whether a fault is a known failure. A test goes by its name alone, and a linter's finding by its message too. */
 const isSame = (fault: Fault, known: Failure, target: Target): boolean =>
   (fault.file ?? target.file ?? known.file) === known.file &&
   fault.kind === known.kind &&

@@ -5,10 +5,10 @@ import os from 'node:os';
 import path from 'node:path';
 
 /**
- * Reads the id of each process group as it starts. Its input closes when the fixer is done or dead, even by SIGKILL,
+ * A script that reads the id of each process group as it starts. Its input closes when the fixer is done or dead, even by SIGKILL,
  * so no agent goes on spending without a fixer, and no folder stays.
  */
-const JANITOR = `
+const CLEAN_UP = `
 trap '' HUP INT TERM
 while read -r line; do group=$line; done
 if [ -n "$group" ] && kill -TERM "-$group"; then
@@ -19,10 +19,10 @@ fi
 rm -rf "$1" || { sleep 1; chmod -R u+rwx "$1"; rm -rf "$1"; }
 `;
 
-/** How long the janitor may keep this process from ending. To delete a large checkout, it goes on alone. */
-const SWEEP_WAIT_MS = 500;
+/** How long the clean-up may keep this process from ending. To delete a large checkout, it goes on alone. */
+const CLEAN_UP_WAIT_MS = 500;
 
-/** A private folder, and a watch over the command that runs in it. Both end with the fixer. */
+/** A private folder. When the fixer ends, it is deleted and the command that runs in it is stopped. */
 export interface Scratch {
   dir: string;
   /** Aborted when the job is cancelled. */
@@ -48,21 +48,21 @@ export function cancelledBySignals(): AbortSignal {
 export async function withScratch<T>(signal: AbortSignal, use: (scratch: Scratch) => Promise<T>): Promise<T> {
   signal.throwIfAborted();
   const dir = await realpath(await mkdtemp(path.join(os.tmpdir(), 'master-debt-fix-')));
-  const janitor = spawn('/bin/sh', ['-c', JANITOR, 'janitor', dir], {
+  const cleanUp = spawn('/bin/sh', ['-c', CLEAN_UP, 'clean-up', dir], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
     env: { PATH: process.env.PATH },
   });
   // A command that ends after a cancellation finds the pipe closed.
-  janitor.stdin.on('error', () => {});
+  cleanUp.stdin.on('error', () => {});
   const cancelled = once(signal, 'abort').then(() => Promise.reject(signal.reason));
   try {
     return await Promise.race([
       cancelled,
-      use({ dir, signal, watch: (group) => janitor.stdin.write(`${group ?? ''}\n`) }),
+      use({ dir, signal, watch: (group) => cleanUp.stdin.write(`${group ?? ''}\n`) }),
     ]);
   } finally {
-    janitor.stdin.end();
-    setTimeout(() => janitor.unref(), SWEEP_WAIT_MS).unref();
+    cleanUp.stdin.end();
+    setTimeout(() => cleanUp.unref(), CLEAN_UP_WAIT_MS).unref();
   }
 }

@@ -100,7 +100,7 @@ export class Workspace implements ports.Workspace {
     return result;
   }
 
-  /** Python's cache, among others, takes a file of the same size and second for unchanged. So no two writes share one. */
+  /** Caches such as Python's go by a file's size and its time in seconds, so each write is given a later second. */
   private async write(file: string, content: string | Buffer): Promise<void> {
     this.lastWrite = Math.max(this.lastWrite, Date.now() / 1000) + 1;
     await writeFile(file, content);

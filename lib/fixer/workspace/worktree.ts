@@ -96,6 +96,7 @@ export class Worktree {
   read = (file: string): Promise<string | undefined> =>
     readFile(path.join(this.dir, file), 'utf8').catch(() => undefined);
 
+  /** Tells a missing file from an empty one. */
   digest = async (file: string): Promise<string> => sha1(JSON.stringify([await this.read(file)]));
 
   /** Those of `files` that are gone, or that something wrote after the checkout, even if with the same content. */

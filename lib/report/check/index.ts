@@ -9,7 +9,7 @@ import {
 } from '../../protocol/repo-settings.ts';
 import { InputError } from '../../util/errors.ts';
 import { readSettings } from '../../util/settings-file.ts';
-import { fillIn, shellWord } from '../../util/shell.ts';
+import { fillIn, shellLine } from '../../util/shell.ts';
 import { span } from '../../util/text.ts';
 import { type CheckReport, checksOf } from '../ci/checks.ts';
 import { brokenReading } from '../ci/gather.ts';
@@ -51,7 +51,7 @@ async function runCheck(
   const { MASTER_DEBT_TOKEN: _, ...env } = place.env;
   const argv = fillIn(command, { report });
   try {
-    console.error(`==> ${name}: ${argv.map(shellWord).join(' ')}`);
+    console.error(`==> ${name}: ${shellLine(argv)}`);
     const { exitCode, tail, timedOut, interrupted } = await runShown({
       argv,
       cwd: path.join(place.repository, cwd),

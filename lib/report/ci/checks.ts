@@ -65,7 +65,7 @@ export function checksOf(readings: Reading[], options: CheckOptions): CheckRepor
     const placed = failures.filter(hasFile);
     const partial = unexplained || incomplete || unplaced || (options.partial ? 'only some files ran' : undefined);
     const whole = !partial && !options.sharded && testFiles.length > 0 && testFiles.length <= MAX_TEST_FILES;
-    const blameless = exitCode !== 0 && (unexplained || (!placed.length && unplaced));
+    const whyNoFile = exitCode !== 0 && (unexplained || (!placed.length && unplaced));
     return {
       check,
       failures: placed,
@@ -80,7 +80,7 @@ export function checksOf(readings: Reading[], options: CheckOptions): CheckRepor
       },
       partial,
       unexplained,
-      redCheck: blameless ? redCheckOf(check, blameless, unattributed, options) : undefined,
+      redCheck: whyNoFile ? redCheckOf(check, whyNoFile, unattributed, options) : undefined,
     };
   });
 }

@@ -15,6 +15,14 @@ export interface ClassifyOptions {
   baseline?: string;
 }
 
+/** What a job has tested, and where. */
+export interface Checkout {
+  run: Run;
+  repository: string;
+  tracked: readonly string[];
+  env: NodeJS.ProcessEnv;
+}
+
 /** What became of a job's reports. Each failure is in exactly one list. */
 export interface Outcome extends Verdict {
   flaky: Failure[];
@@ -33,10 +41,8 @@ type Judge = (report: CheckReport) => Promise<Verdict>;
 /** Sends the reports, and finds out whose each failure is: from the service, or else from the baseline. */
 export async function classifyReports(
   reports: CheckReport[],
-  run: Run,
+  { run, repository, tracked, env }: Checkout,
   options: ClassifyOptions,
-  env: NodeJS.ProcessEnv,
-  { repository, tracked }: { repository: string; tracked: readonly string[] },
 ): Promise<Outcome> {
   const delivery = new Delivery(run, env, () => tipOf(repository, run.defaultBranch));
   const verdicts = new Map<CheckReport, Verdict>();

@@ -13,7 +13,7 @@ export function listsOf(report: CheckReport, { branch, shard }: { branch?: strin
   const { check, failures, skipped, passed, partial, unexplained, redCheck } = report;
   if (branch) return { failures, skipped, passed: partial || shard ? passed : [] };
   if (redCheck) return { failures: [...failures, redCheck], skipped, passed };
-  // A run that stopped at a file's failure has a file to blame, which ends the debt of the check itself.
+  // A partial run clears only what it lists. If it has a file to blame, it clears the debt of the check as a whole.
   const blamed = partial && failures.length && !unexplained && !shard ? [checkPath(check)] : [];
   // One partial shard makes the whole run partial, and then the others must name what passed as well.
   return { failures, skipped, passed: partial || shard ? [...passed, ...blamed] : [] };

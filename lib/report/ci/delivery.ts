@@ -29,8 +29,8 @@ export interface Verdict {
 
 export type FileNews = NonNullable<TriageAnswer['files']>[number];
 
-/** There is no service to be had just now, which is no fault of the job's. */
-export class Unavailable extends Error {}
+/** The service cannot be used just now, which is no fault of the job's. */
+class Unavailable extends Error {}
 
 const OUTAGE_PATIENCE_MS = 5000;
 /** The service admits runs by the minute. */
@@ -38,7 +38,7 @@ const BUSY_PATIENCE_MS = 130_000;
 
 const PAGES_AT_ONCE = 4;
 
-/** The first page goes alone: it is the one that counts towards the rate limit, and gives the run its place. */
+/** The first page goes alone: it counts towards the rate limit, and sets the run's order among other runs. */
 async function sendAll(bodies: ReportBody[], send: (body: ReportBody) => Promise<TriageAnswer>) {
   const first = await pMap(bodies.slice(0, 1), send);
   return [...first, ...(await pMap(bodies.slice(1), send, { concurrency: PAGES_AT_ONCE }))];
@@ -68,7 +68,7 @@ export class Delivery {
     return verdictOf(await sendAll(bodies, (body) => this.#post('/classify', body)), report);
   }
 
-  /** A branch's votes are not worth a wait, so in a busy minute it only asks. */
+  /** A branch's report is not worth a wait, so at the rate limit it is only classified, and not stored. */
   async sendFromBranch(report: CheckReport): Promise<Verdict> {
     const bodies = this.#bodies(report, { branch: this.#run.branch });
     try {
@@ -79,14 +79,14 @@ export class Delivery {
     }
   }
 
-  /** The default branch's word is the evidence, so it waits its turn. */
+  /** The default branch's report is what debt is judged by, so at the rate limit it waits. */
   async sendFromDefault(report: CheckReport, renames?: Rename[]): Promise<void> {
     await sendAll(this.#bodies(report, { renames }), (body) =>
       this.#post('/triage', body).catch(async (error) => {
         const waitMs = isBusy(error) ? (error.retryAfterMs ?? 0) : Infinity;
         if (waitMs > BUSY_PATIENCE_MS) throw error;
         await sleep(waitMs);
-        // An old answer would look like a force-push back to this commit.
+        // Origin's head is asked for again: a stale one would look like a force-push back to this commit.
         this.#tip = undefined;
         return this.#post('/triage', body, BUSY_PATIENCE_MS - waitMs);
       }),
@@ -114,7 +114,7 @@ export class Delivery {
       headers,
       patienceMs,
     }).catch((error) => {
-      // Dependabot's runs get no secrets, and do get an ID token. Where the project signs in by token, they are as forks.
+      // Dependabot's runs have an ID token and no secrets. Where the service wants a secret, they go on as forks do.
       const hasNoWayIn = error instanceof HttpError && error.status === 401 && !this.#env.MASTER_DEBT_TOKEN;
       throw hasNoWayIn && this.#run.branch ? new Unavailable(`MASTER_DEBT_TOKEN is not set. ${error.message}`) : error;
     });

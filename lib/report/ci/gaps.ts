@@ -12,7 +12,7 @@ export function hiddenBreak({ failures, outline }: CheckReport, gaps: Gaps, trac
   const missing = new Set(missingTestFiles);
   const vanished = missing.size ? tracked.filter((file) => mayHoldTests(file) && missing.has(testFileHash(file))) : [];
   if (vanished.length) return `${someOf(vanished, MAX_FILES_NAMED)} ran on the default branch, but not here`;
-  // Where a code counts failures or has a bit for each kind, the same failures or fewer never raise it.
+  // Some tools exit with the number of failures, and some with a bit for each kind. Neither rises without a new failure.
   const exitCode = outline?.exitCode ?? 0;
   if (exitCode > usualExitCode && (exitCode === 1 || exitCode !== failures.length))
     return `the tool exited with ${exitCode}, and with ${usualExitCode} for the same failures on the default branch`;

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { compareText } from '../../util/text.ts';
 import { type Fields, fields, text } from '../syntax/fields.ts';
 import type { Job, Shard } from './job.ts';
 
@@ -33,7 +34,7 @@ export function githubActions(env: NodeJS.ProcessEnv): Job | undefined {
 
 /** The Action passes the matrix on, since the runner does not. Shards share a check, and other legs get one each. */
 function legOf(env: NodeJS.ProcessEnv): { leg: string; shard?: Shard } {
-  const values = Object.entries(jsonOrEmpty(() => env.MASTER_DEBT_MATRIX ?? '')).sort(([a], [b]) => (a < b ? -1 : 1));
+  const values = Object.entries(jsonOrEmpty(() => env.MASTER_DEBT_MATRIX ?? '')).sort(([a], [b]) => compareText(a, b));
   const strategy = jsonOrEmpty(() => env.MASTER_DEBT_STRATEGY ?? '');
   const label = (entries: typeof values) =>
     entries.map(([, value]) => (typeof value === 'string' ? value : JSON.stringify(value))).join(',');

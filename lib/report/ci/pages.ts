@@ -46,7 +46,7 @@ export function pagesOf({ failures, passed, skipped }: Lists, extras: Extras = {
       if (place(copies)) continue;
       for (const [earlier, copy] of copies.entries()) {
         place([copy]);
-        // Each page is classified alone, so it must be told which copies have had their excuse.
+        // Each page is classified alone, so it must be told how many copies of this failure came on earlier pages.
         if (earlier && page.failures.length === 1) page.repeats = earlier;
       }
     }

@@ -67,12 +67,12 @@ export async function positionOf(repository: string, job: Job): Promise<Position
     return (await git('merge-base', 'HEAD', job.base)) ?? job.base;
   };
   const target = job.target && defaultBranch && job.target !== defaultBranch ? job.target : undefined;
-  // Another target's commit is only of use for its ancestors, one of which the service may know.
+  // The service knows only the default branch. Where the target is another, the fork point from the default is best.
   const base = target ? (await forkPoint()) || (await statedBase()) : ((await statedBase()) ?? (await forkPoint()));
   if (!checkedOut && !job.pullOrTag && base && base === head?.sha) return { commit: head, defaultBranch };
 
   const branch = checkedOut === defaultBranch ? `${checkedOut}@${job.pullOrTag ?? 'detached'}` : checkedOut;
-  // Where the base was not fetched, it is at least no younger than what was built on it.
+  // The time of a base that was not fetched is unknown, but it is no later than that of HEAD.
   const commit = base && head ? ((await commitAt(base)) ?? { sha: base, time: head.time }) : undefined;
   return { branch: (checkedOut && branch) || 'detached', commit, defaultBranch, target };
 }

@@ -44,7 +44,7 @@ export async function withRenames(
   judge: (report: CheckReport) => Promise<Verdict>,
 ): Promise<Verdict> {
   const blamed = new Set(verdict.new.map(({ file }) => file));
-  // A file that has been excused anything is known by its new name.
+  // Where a file has pre-existing failures, the default branch knows it by its new name already.
   for (const { file } of verdict.preExisting) blamed.delete(file);
   const moved = [...groupBy(renames, ({ to }) => to)].flatMap(([to, all]) => (blamed.has(to) ? all.slice(0, 1) : []));
   if (moved.length === 0) return verdict;

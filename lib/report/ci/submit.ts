@@ -1,24 +1,16 @@
 import { InputError, messageOf } from '../../util/errors.ts';
 import type { CheckReport } from './checks.ts';
-import { classifyReports, type Outcome } from './classify-reports.ts';
+import { type Checkout, classifyReports, type Outcome } from './classify-reports.ts';
 import type { Run } from './delivery.ts';
 import { withOwners } from './owners.ts';
 import type { RunOptions } from './run.ts';
 import { asText, summarise } from './summary.ts';
 
 /** Sends a job's reports and prints the verdict. Returns false where that is against the job. */
-export async function submit(
-  found: CheckReport[],
-  {
-    run,
-    repository,
-    tracked,
-    env,
-  }: { run: Run; repository: string; tracked: readonly string[]; env: NodeJS.ProcessEnv },
-  options: RunOptions,
-): Promise<boolean> {
+export async function submit(found: CheckReport[], checkout: Checkout, options: RunOptions): Promise<boolean> {
+  const { run, repository, env } = checkout;
   const reports = run.branch ? found : await withOwners(repository, found);
-  const outcome = await classifyReports(reports, run, options, env, { repository, tracked });
+  const outcome = await classifyReports(reports, checkout, options);
   if (options.saveBaseline && run.branch) console.error('Only the default branch saves a baseline.');
   else if (options.saveBaseline) await (await import('./baseline.ts')).saveBaseline(options.saveBaseline, reports, run);
   await print(reports, run, outcome, options, env);

@@ -1,5 +1,6 @@
 import type { Status } from '../../protocol/answers.ts';
 import { headlineOf } from '../../protocol/headline.ts';
+import { sum } from '../../util/lists.ts';
 import { clip, plural } from '../../util/text.ts';
 import type { Finding } from '../read.ts';
 import type { CheckReport } from './checks.ts';
@@ -58,7 +59,7 @@ export function summarise(reports: CheckReport[], run: Run, outcome: Outcome): S
     }),
     more: Math.max(findings.length - MAX_ROWS, 0),
   });
-  const count = reports.reduce((sum, report) => sum + report.failures.length + report.unattributed.length, 0);
+  const count = sum(reports, ({ failures, unattributed }) => failures.length + unattributed.length);
   const checks = reports.map(({ check }) => check).join(', ');
   const red = reports.some(({ unexplained }) => unexplained);
   const where = run.branch ? `branch ${run.branch}` : 'the default branch';

@@ -2,8 +2,10 @@
 const FRAMING = /^(?:=== [A-Z]+ |--- [A-Z]+: |(?:FAIL|PASS|ok)(?:\s|$)|# |exit status \d|$)/;
 const CRASH = /^(?:panic: |fatal error: )/m;
 const POSITION = /\.go:\d+:/;
-/** The compiler also gives a column, and reports each of its errors for itself. */
+/** A test's line has no column, unlike the compiler's. */
 const TEST_POSITION = /\.go:\d+: /;
+
+export const goBuildFailed = (output: string): boolean => /\[(?:build|setup) failed\]/.test(output);
 
 export const goCrashed = (output: string): boolean => CRASH.test(output);
 

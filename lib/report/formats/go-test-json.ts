@@ -1,7 +1,7 @@
 import { Damaged, type Result, type Sink, type Status } from '../format.ts';
 import { parseJsonLine, text } from '../syntax/fields.ts';
 import type { LineFormat, LineReader } from '../syntax/lines.ts';
-import { goBuildErrors, goCrashed, goMessage } from './go-output.ts';
+import { goBuildErrors, goBuildFailed, goCrashed, goMessage } from './go-output.ts';
 
 /** One run of one package's tests. */
 interface PackageRun {
@@ -81,7 +81,8 @@ class GoReader implements LineReader {
     run.running.delete(test);
     // Within one run a repeat comes from -count, and any failure stands. A later run is a retry.
     const failed = run.failed.get(test);
-    const firstPass = status === 'passed' && run.passed.size < run.passed.add(test).size;
+    const firstPass = status === 'passed' && !run.passed.has(test);
+    if (firstPass) run.passed.add(test);
     if (failed && firstPass) this.#sink.add({ ...failed, retried: true });
     if (failed) return;
     const result: Result = {
@@ -108,7 +109,7 @@ class GoReader implements LineReader {
       this.#endTest(importPath, run, test, waiting ? 'skipped' : 'failed');
     }
     if (!run.failed.size) {
-      const unbuilt = /\[(?:build|setup) failed\]/.test(run.output) ? importPath : undefined;
+      const unbuilt = goBuildFailed(run.output) ? importPath : undefined;
       this.#failPackage(importPath, run.output, failedBuild ? packageOf(failedBuild) : unbuilt);
     } else if (unfinished.length || goCrashed(run.output)) this.#sink.stoppedEarly('a package crashed');
   }

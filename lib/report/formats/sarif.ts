@@ -38,7 +38,7 @@ function readRun(run: Fields, sink: Sink): void {
   for (const result of records(run.results)) {
     const id = text(result.ruleId) ?? text(fields(result.rule).id);
     const rule = rulesById.get(id) ?? ownRules[Number(result.ruleIndex ?? fields(result.rule).index)] ?? {};
-    if ((result.level ?? fields(rule.defaultConfiguration).level) !== 'error' || !stands(result)) continue;
+    if ((result.level ?? fields(rule.defaultConfiguration).level) !== 'error' || !isOpen(result)) continue;
     const { artifactLocation, region } = fields(records(result.locations)[0]?.physicalLocation);
     sink.add({
       kind: 'lint',
@@ -65,7 +65,8 @@ function noteUnfinished({ results, invocations }: Fields, sink: Sink): void {
   sink.saysFailed();
 }
 
-const stands = ({ kind = 'fail', baselineState, suppressions }: Fields): boolean =>
+/** Whether a result is a failure that is neither gone nor suppressed. */
+const isOpen = ({ kind = 'fail', baselineState, suppressions }: Fields): boolean =>
   kind === 'fail' &&
   baselineState !== 'absent' &&
   !records(suppressions).some(({ status = 'accepted' }) => status === 'accepted');

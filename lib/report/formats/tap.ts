@@ -115,7 +115,7 @@ class TapReader implements LineReader {
     if (!point) return;
     this.#point = undefined;
     const parent = resultOf(point);
-    // Where no test of theirs failed, the file fails for them.
+    // node:test fails the file itself for late errors if none of its tests failed. They are not listed twice.
     for (const late of this.#lateErrors.splice(0))
       if (!(parent.wholeFile && point.status === 'failed')) this.#sink.add(late);
     if (point.status === 'failed') this.#lastFailure = parent;

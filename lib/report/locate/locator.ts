@@ -23,7 +23,7 @@ export class Locator {
   readonly #atPath: Lookup;
   readonly #named: Lookup;
   readonly #inFrame: Lookup;
-  /** Folders that tell namesakes apart: where the tool ran, then those around the report, nearest first. */
+  /** Folders that decide between files of one name: where the tool ran, then those around the report, nearest first. */
   readonly #nearby: string[];
   readonly #nearest = new WeakMap<readonly string[], string | null>();
 
@@ -34,7 +34,7 @@ export class Locator {
     this.#titles = new Titles(place);
     this.#atPath = remembering((path) => filesAt(place, path));
     const named = remembering((name) => filesNamed(place, name));
-    // Most are sentences, each met once.
+    // Most names of tests are sentences. They name no file and come only once, so they are not remembered.
     this.#named = (name) => (name.includes(' ') && !name.includes('.') ? NONE : named(name));
     this.#inFrame = remembering((frame) => filesInFrame(place, frame));
     const steps = reportFolder.split('/');
@@ -115,14 +115,14 @@ function firstFound(clues: (string | undefined)[] = [], lookup: Lookup): readonl
   return NONE;
 }
 
-/** Neighbouring results share their clues. */
+/** Results that follow each other mostly have the same clues, so each answer is kept for a while. */
 function remembering(lookup: Lookup): Lookup {
   const known = new Map<string, readonly string[]>();
   return (text) => {
     let files = known.get(text);
     if (!files) {
       if (known.size >= MAX_REMEMBERED) known.clear();
-      // A lookup may return the text itself.
+      // The answer may hold the text itself, which must not keep a piece of the report in memory.
       const copy = copyOf(text);
       files = lookup(copy);
       known.set(copy, files);

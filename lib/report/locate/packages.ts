@@ -41,7 +41,7 @@ export class Packages {
       [byName.get(label), shortened, ...inFolder, byLastName.get(label)]
         .map((files = NONE) => [...new Set(files.map(posix.dirname))])
         .find((folders) => folders.length === 1) ?? [];
-    // A script of the workspace's root may well have changed folder, which --root then says.
+    // A script of an outer package may have changed into a folder below it. Then --root is the better guide.
     return folder && (folder === '.' || isUnder(folder, place.root)) ? place.root : folder;
   }
 }

@@ -76,8 +76,9 @@ function branch({ files, depth }: Ending): Map<string, Ending> {
     if (!ending) {
       ending = { files: [file], depth: depth + 1, whole: undefined, longer: undefined };
       longer.set(step, ending);
-      // Git lists a file in conflict once per side.
-    } else if (ending.files.at(-1) !== file) ending.files.push(file);
+    }
+    // Git lists a file in conflict once per side.
+    if (ending.files.at(-1) !== file) ending.files.push(file);
     if (start === 0) ending.whole = file;
   }
   return longer;

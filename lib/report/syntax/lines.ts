@@ -3,7 +3,7 @@ import { Damaged, type Format } from '../format.ts';
 import type { Text } from './text.ts';
 
 export interface LineReader {
-  /** Returns false for a line that is none of its business, and so may be another tool's. */
+  /** Returns false for a line that is not of its format, and so may be another tool's. */
   line(text: string): boolean;
   end(): void;
 }
@@ -15,7 +15,7 @@ const MAX_LINE_LENGTH = 64 * 2 ** 20;
 /** How much of a line, and of those after it, `stopAt` is shown. */
 const LOOKAHEAD = 600;
 
-export const plainLine = (line: string): string => (line.includes('\u001b') ? withoutColour(line) : line).trimEnd();
+const plainLine = (line: string): string => (line.includes('\u001b') ? withoutColour(line) : line).trimEnd();
 
 /** Reads lines up to the end of the text, or up to one that `stopAt` chooses by how it starts. Returns which. */
 export async function readLines(

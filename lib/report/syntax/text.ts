@@ -53,7 +53,7 @@ export class Text {
   }
 }
 
-/** A slice of a string keeps the whole piece of the report in memory. V8 has to copy a joined string to cut it. */
+/** In V8 a slice keeps its whole source string in memory. Joining and cutting again forces a real copy. */
 export const copyOf = (text: string): string => ` ${text}`.slice(1);
 
 /** What npm, pnpm and Yarn print around the output of a script. */

@@ -17,7 +17,7 @@ function ago(instant: string): string {
 const staleNotice = one('#stale');
 const dated = all('header, #stale, #projects, .row');
 
-/** Rewrites the visible times as "5m ago", and owns up once a newer page should exist. */
+/** Rewrites the visible times as "5m ago", and shows a warning once a newer page should exist. */
 export function showTimes(): void {
   const isStale = Date.now() >= Date.parse(staleNotice.dataset.at ?? '');
   staleNotice.hidden = !isStale;

@@ -4,7 +4,8 @@ import os from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
 import { classifyReports as classifyIn } from '../../../lib/report/ci/classify-reports.ts';
 
-const classifyReports = (...given) => classifyIn(...given, { repository: os.tmpdir(), tracked: [] });
+const classifyReports = (reports, run, options, env) =>
+  classifyIn(reports, { run, repository: os.tmpdir(), tracked: [], env }, options);
 const failure = { kind: 'test', file: 'a.js', name: 'adds' };
 const report = { check: 'unit', failures: [failure], unattributed: [], skipped: [], passed: [], passedOnRetry: [] };
 const KNOWN = { new: [], preExisting: [failure] };

@@ -2,7 +2,7 @@ import { withoutColour } from '../../../util/text.ts';
 import { type Clues, lineNumber, type Result, type Status } from '../../format.ts';
 import { isTestFileName } from '../../locate/paths.ts';
 import { attribute } from '../../syntax/xml.ts';
-import { goBuildErrors, goCrashed, goMessage } from '../go-output.ts';
+import { goBuildErrors, goBuildFailed, goCrashed, goMessage } from '../go-output.ts';
 import { type Case, JEST_LOAD_FAILURE, type Suite } from './case.ts';
 import { messageOf, nameOf } from './wording.ts';
 
@@ -74,7 +74,7 @@ export function resultOf(test: Case, status: Status, clues: Clues, named: boolea
     result.wholeFile = !clues.go.test;
     if (status !== 'failed') return result;
     const output = faults[0]?.text ?? '';
-    const unbuilt = /\[(?:build|setup) failed\]/.test(attributes.name + output);
+    const unbuilt = goBuildFailed(attributes.name + output);
     const message = goMessage(output) || faults[0]?.message;
     return { ...result, kind: unbuilt ? 'build' : 'test', message, crashed: result.wholeFile || goCrashed(output) };
   }
@@ -87,7 +87,7 @@ export function resultOf(test: Case, status: Status, clues: Clues, named: boolea
   return result;
 }
 
-/** Whether a second case by the same name in one suite is the same test again, or merely a namesake. */
+/** Whether a second case by the same name in one suite is the same test again, and not another test of that name. */
 export function repeatsAreRetries({ attributes, suite, faults }: Case, clues: Clues, succeeded: boolean): boolean {
   // pytest follows a failure with a second case for an error in its teardown, which is another failure.
   if (PYTEST_TEARDOWN.test(faults[0]?.message ?? '')) return false;
