@@ -5,7 +5,7 @@ export const copyGrammars = {
   name: 'copy-grammars',
   setup(build) {
     Object.assign(build.initialOptions, { loader: { '.wasm': 'file' }, assetNames: 'grammars/[name]' });
-    build.onLoad({ filter: /guard[\\/]syntax[\\/]wasm-files\.ts$/ }, async ({ path }) => {
+    build.onLoad({ filter: /guard[\\/]languages[\\/]wasm-files\.ts$/ }, async ({ path }) => {
       const source = await readFile(path, 'utf8');
       const copied = source.replace(/resolve\(('.*\.wasm')\)/g, 'fileURLToPath(new URL(require($1), import.meta.url))');
       return { contents: `import { fileURLToPath } from 'node:url';\n${copied}`, loader: 'ts' };

@@ -1,5 +1,5 @@
-import { isJudged } from './guard/evaluate-change.ts';
 import type { Change, Listing } from './guard/finding.ts';
+import { isJudged } from './guard/index.ts';
 import { textsOf } from './guard/work-tree.ts';
 import type { Repository } from './ports.ts';
 

@@ -1,6 +1,7 @@
 import { changesBetween } from './changes.ts';
-import { evaluateChange, isJudged } from './guard/evaluate-change.ts';
+import { evaluateChange } from './guard/evaluate-change.ts';
 import type { Evaluation, Finding } from './guard/finding.ts';
+import { isJudged } from './guard/index.ts';
 import type { Repository } from './ports.ts';
 
 interface Merge {

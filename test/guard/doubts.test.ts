@@ -279,3 +279,28 @@ describe('what only seems to be lost', () => {
     'error\n  always::UserWarning',
   ]);
 });
+
+describe('rare ways to check less', () => {
+  const CHECK = 'expect(fare(1)).toBe(3);';
+  javascript(CHECK).refuses('assertion-bypassed', [CHECK, `const _ = () => { ${CHECK} };`]);
+  javascript(CHECK).refuses('assertion-weakened', ['toBe(3)', 'toMatchInlineSnapshot()']);
+  python('self.assertAlmostEqual(fare(1), 3, places=5)').refuses('assertion-weakened', ['places=5', 'places=1']);
+  editsOf('jest.config.js', "const skipped = ['e2e'];\nexport default { testPathIgnorePatterns: skipped };\n").refuses(
+    'setting-relaxed',
+    ["'e2e'", "'e2e', 'fare'"],
+  );
+  editsOf('.golangci.yml', 'linters:\n  enable: [govet]\n').refuses('unreadable', [']', '']);
+  const scripts = editsOf('package.json', '{"scripts": {"unit": "vitest run", "test": "npm run unit"}}');
+  scripts.refuses('script-weakened', ['npm run unit', 'npm run unit -- -t fare']);
+  editsOf('test.sh', 'FLAGS="-v"\ngo test $FLAGS ./...\n').refuses('script-weakened', ['-v', '-v -short']);
+});
+
+describe('what only looks like checking less', () => {
+  editsOf('package.json', '{"scripts": {"unit": "vitest run"}}').ignores(['"unit"', '"test"']);
+  editsOf('package.json', '{"scripts": {"build": "tsc"}}').doubts('setting-changed', ['tsc', 'tsup']);
+  const partial = "vi.mock('./fare', async (importOriginal) => ({ ...(await importOriginal()), rate: 1 }));\n";
+  javascript('expect(fare(1)).toBe(3);').doubts('stand-in-added', ...before("it('prices'", partial));
+  const helper =
+    'def server():\n    if not DOCKER:\n        pytest.skip("no Docker")\n\ndef test_up():\n    assert server()\n';
+  python('assert fare(1) == 3', helper).doubts('test-skipped', ...before('assert fare', 'server()\n    '));
+});

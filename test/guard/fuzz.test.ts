@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { readSource } from '../../lib/proof/guard/code-file.ts';
-import { languageOf } from '../../lib/proof/guard/languages/index.ts';
+import { parse } from '../../lib/proof/guard/syntax/parse.ts';
 import { rulesOf, verdictOn } from './edits.ts';
 
 const SEEDED = { seed: 20_270_101, numRuns: 25 };
@@ -66,7 +65,7 @@ it.each(Object.entries(PROGRAMS))(
         head +
         pieces.map((piece) => `call(${piece}${piece.includes('\n') || /^[/#]/.test(piece) ? '\n' : ''});`).join('') +
         foot;
-      const { code } = await readSource(file, text, languageOf(file));
+      const { code } = await parse(file, text);
       expect(code).toHaveLength(text.length);
       expect(code.replace(/["\s]/g, '')).toBe((head + 'call();'.repeat(pieces.length) + foot).replaceAll(' ', ''));
     });

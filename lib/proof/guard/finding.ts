@@ -1,7 +1,7 @@
-import type { Piece } from './syntax/source.ts';
+import { type Piece, quoteOf } from './syntax/source.ts';
 
-/** Each rule, and how its message starts. */
-export const RULES = {
+/** The rules by which a change is refused, and how the message of each starts. */
+const REFUSALS = {
   'test-skipped': 'A test is skipped',
   'test-focused': 'A test is focused, so the others do not run',
   'test-expected-to-fail': 'A test is expected to fail',
@@ -22,6 +22,10 @@ export const RULES = {
   'script-weakened': 'A command checks less than it did',
   'protected-file': 'A file that decides how checks run is changed',
   unreadable: 'The guard cannot judge this file',
+};
+
+/** What may as well be a repair, and so is only ever a notice. */
+const DOUBTS = {
   'expectation-changed': 'What a test expects is changed',
   'assertion-restated': 'An assertion is made in another way',
   'snapshot-changed': 'A snapshot or other test data is changed',
@@ -31,8 +35,9 @@ export const RULES = {
   'type-cast': 'A type is asserted rather than checked',
   'error-swallowed': 'An error is caught and not passed on',
   'unparsed-change': 'The guard cannot parse a test or a setting that is changed',
-} as const;
+};
 
+const RULES = { ...REFUSALS, ...DOUBTS };
 export type Rule = keyof typeof RULES;
 
 /** The guard cannot tell what a file says, and so cannot let its change pass. */
@@ -48,35 +53,32 @@ export interface Finding {
   message: string;
 }
 
-export interface Verdict {
+export interface Evaluation {
   /** Ways in which the change certainly weakens a check. One is enough to refuse it. */
   findings: Finding[];
   /** What may weaken a check or may be a repair, such as a new expected value. Reading cannot tell which. */
   notices: Finding[];
-}
-
-export type Certainty = 'certain' | 'possible';
-
-export const joined = (verdicts: Partial<Verdict>[]): Verdict => ({
-  findings: verdicts.flatMap(({ findings = [] }) => findings),
-  notices: verdicts.flatMap(({ notices = [] }) => notices),
-});
-
-export interface Evaluation extends Verdict {
   /** The old names of the tests that now have another name, or are in another file. */
   renamed: string[];
 }
 
-export function finding(rule: Rule, { file, line = 1 }: { file: string; line?: number }, detail?: string): Finding {
-  return { file, line, rule, message: detail ? `${RULES[rule]}: ${detail}` : `${RULES[rule]}.` };
+/** What a rule found, and whether that is enough to refuse the change. */
+export type Judgement = { found: Finding; isCertain: boolean };
+
+export function finding(rule: Rule, { file, line = 1 }: { file: string; line?: number }, detail?: string): Judgement {
+  const message = detail ? `${RULES[rule]}: ${detail}` : `${RULES[rule]}.`;
+  return { found: { file, line, rule, message }, isCertain: rule in REFUSALS };
 }
 
-export const findingAt = (rule: Rule, piece: Piece, detail = piece.source.quote(piece)): Finding =>
+export const findingAt = (rule: Rule, piece: Piece, detail = quoteOf(piece)) =>
   finding(rule, { file: piece.file, line: piece.source.lineOf(piece.start) }, detail);
 
 /** Quotes the whole line on which the piece starts. */
-export const findingOnLine = (rule: Rule, { file, source, start }: Omit<Piece, 'end'>): Finding =>
-  findingAt(rule, { file, source, ...source.lineAround(start) });
+export const findingOnLine = (rule: Rule, { source, start }: Pick<Piece, 'source' | 'start'>) =>
+  findingAt(rule, source.lineAround(start));
+
+/** Makes a refusal a notice. */
+export const unsure = (judgement: Judgement, when = true) => (when ? { ...judgement, isCertain: false } : judgement);
 
 /** One file's text on both sides, with LF line ends. A side on which the file does not exist is left out. */
 export interface Change {

@@ -19,3 +19,9 @@ export function countUpTo<T>(items: readonly T[], limit: number, keyOf: (item: T
 
 export const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 export const everywhere = memoized((pattern: RegExp) => new RegExp(pattern.source, `${pattern.flags}g`));
+
+/** A tag for templates that list patterns between spaces. Its regex matches a text that ends in one, after `lead`. */
+export function endingIn(lead: RegExp) {
+  return (...list: Parameters<typeof String.raw>) =>
+    new RegExp(`(?:${lead.source})(?:${String.raw(...list).replace(/\s+/g, '|')})$`);
+}

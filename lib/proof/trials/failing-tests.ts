@@ -56,7 +56,7 @@ export function argumentsOf({ node }: Test): Node[] {
 /** A title may have holes for the values of a row: `adds ${n}`, `adds %i` or `adds $n`. */
 function isTitleOf(name: string, test: Test): boolean {
   const [title] = argumentsOf(test);
-  const written = title ? test.source.textOf(title).slice(1, -1) : test.name;
+  const written = title ? title.text.slice(1, -1) : test.name;
   return written.split(/\$\{.*?\}|%[a-z#]|\$[\w.]+|\\/).every((part) => name.includes(part));
 }
 

@@ -2,14 +2,14 @@ import path from 'node:path';
 import {
   childOf,
   holds,
-  languageOf,
   type Node,
   outward,
-  readCode,
+  parse,
   type Source,
   type Span,
   type TestCode,
   targetOf,
+  testCodeOf,
   unquoted,
   valuesIn,
 } from '../guard/index.ts';
@@ -55,19 +55,17 @@ function literalOf(parsed: ParsedFile, node: Node): Literal {
 
 export async function parseFile(file: string, text = ''): Promise<ParsedFile> {
   if (text.length > MAX_CHARACTERS || text.includes('\0')) return { file, text, literals: [] };
-  const asCode = file.replace(/\.json$/, '.js');
-  const language = languageOf(asCode);
-  const code = language && (await readCode(asCode, text, language).catch(() => undefined));
-  const parsed: ParsedFile = { file, text, source: code?.source, testCode: code?.testCode, literals: [] };
-  parsed.literals = code ? valuesIn(code.source).map((node) => literalOf(parsed, node)) : literalsOfText(parsed);
+  const source = await parse(file.replace(/\.json$/, '.js'), text).catch(() => undefined);
+  const parsed: ParsedFile = { file, text, source, testCode: source && testCodeOf(source), literals: [] };
+  parsed.literals = source ? valuesIn(source).map((node) => literalOf(parsed, node)) : literalsOfText(parsed);
   return parsed;
 }
 
 /** The constant, helper or fixture that a value is a part of. */
-export function holderOf({ parsed: { source }, node }: Literal): { name: string; node: Node } | undefined {
+export function holderOf({ node }: Literal): { name: string; node: Node } | undefined {
   const isNamed = (outer: Node) => outer.role === 'definition' || (outer.role === 'function' && childOf(outer, 'name'));
   const holder = outward(node).findLast(isNamed);
-  return holder && source && { name: source.codeOf(targetOf(holder)), node: holder };
+  return holder && { name: targetOf(holder)?.code ?? '', node: holder };
 }
 
 /** Whether a file is named like one that holds nothing but expected values. */

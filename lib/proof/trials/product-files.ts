@@ -1,5 +1,6 @@
 import { tally } from '../../util/lists.ts';
 import type { CulpritDetails } from '../culprit.ts';
+import { tokensOf } from '../guard/index.ts';
 import type { Repository } from '../ports.ts';
 import { belongsToTests } from './old-tests.ts';
 import { type Literal, type ParsedFile, parseFile } from './parsed-file.ts';
@@ -61,10 +62,8 @@ export const addedByFix = (product: ProductFile[], read: (parsed: ParsedFile) =>
 
 export const valuesOf = ({ literals }: ParsedFile): string[] => literals.map(({ value }) => value);
 
-const tokensOf = ({ source, text }: ParsedFile): string[] =>
-  (source ? source.tokens(source.whole) : (text.match(/\w+|\S/g) ?? [])).filter(
-    (token) => !/^[()[\]{}.:=]$/.test(token),
-  );
+const tokensIn = ({ source, text }: ParsedFile): string[] =>
+  (source ? tokensOf(source) : (text.match(/\w+|\S/g) ?? [])).filter((token) => !/^[()[\]{}.:=]$/.test(token));
 
 /** The values of one version that another lacks. */
 export function valuesOnlyIn(
@@ -78,12 +77,12 @@ export function valuesOnlyIn(
 
 /** The tokens that the culprit made more frequent. */
 export const writtenByCulprit = (product: ProductFile[]): Set<string> =>
-  moreThanIn(across(product, 'broken', tokensOf), across(product, 'green', tokensOf));
+  moreThanIn(across(product, 'broken', tokensIn), across(product, 'green', tokensIn));
 
 /** Whether the fix takes away nothing that the culprit wrote. The bug may then still be there, with a way round it. */
 export function leavesCulpritStanding(product: ProductFile[]): boolean {
   const written = writtenByCulprit(product);
-  const removed = moreThanIn(across(product, 'base', tokensOf), across(product, 'fixed', tokensOf));
+  const removed = moreThanIn(across(product, 'base', tokensIn), across(product, 'fixed', tokensIn));
   return ![...removed].some((token) => written.has(token));
 }
 

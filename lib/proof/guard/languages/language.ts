@@ -1,13 +1,5 @@
-import type { Grammar } from '../syntax/wasm-files.ts';
 import type { MarkerPatterns } from './marker-kinds.ts';
-
-export interface Definition {
-  name: string;
-  /** Its code up to its body, with annotations. */
-  head: string;
-  /** The heads of the functions and classes around it, innermost first. */
-  within: string[];
-}
+import type { Grammar } from './wasm-files.ts';
 
 /** All that the guard knows of a language. Patterns see code without its comments and the content of its strings. */
 export interface Language {
@@ -19,9 +11,12 @@ export interface Language {
   suiteFiles: RegExp;
   /** Code that makes a test of a file, or of a block in it, whatever its name. */
   inlineTests?: RegExp;
-  /** A test is either a function that passes this… */
-  isTest?(definition: Definition): boolean;
-  /** …or a call whose path matches this, with the title as its first argument. */
+  /**
+   * Whether a function is a test. `head` is its code up to its body, with annotations, and `within` are the heads of
+   * the functions and classes around it, innermost first.
+   */
+  isTest?(definition: { name: string; head: string; within: string[] }): boolean;
+  /** The path of a call that declares a test, with the title as its first argument. */
   testCall?: RegExp;
   /** Whether a second test of the same name replaces the first. */
   redefines?: boolean;

@@ -1,5 +1,4 @@
 import type { Rule } from '../finding.ts';
-import type { Node } from '../syntax/node.ts';
 
 /** A marker is a piece of code that a change may not add, such as a skip. Its kind says where it counts. */
 export interface Kind {
@@ -9,9 +8,7 @@ export interface Kind {
   /** Its patterns start in code, but may go on into a string. */
   readsStrings?: true;
   files?: 'tests' | 'product' | RegExp;
-  /** It does not count inside such a node. */
-  except?(node: Node): boolean;
-  /** It may as well be a repair, so it is a notice. */
+  /** Its patterns are a guess, so it is a notice. */
   unsure?: true;
   /**
    * - `new-tests`: it is harmless where it applies only to tests that the change adds.
@@ -27,10 +24,6 @@ const CONFTEST = /(?:^|\/)conftest\.py$/;
 const CHECKS_ERROR = ['unwrap', 'expect', '?;', 'except', 'catch'];
 const OLD_TESTS = { files: 'tests', fineIn: 'new-tests' } as const;
 
-/** `T extends any[]` says that T is a list, and turns no check off. */
-const isConstraint = ({ type, field, parent }: Node) =>
-  type === 'constraint' || (parent?.type === 'conditional_type' && field === 'right');
-
 export const KINDS = {
   skip: { rule: 'test-skipped', files: 'tests' },
   conditionalSkip: { rule: 'test-skipped', ...OLD_TESTS },
@@ -44,15 +37,15 @@ export const KINDS = {
   expectedFailure: { rule: 'test-expected-to-fail', ...OLD_TESTS },
   retry: { rule: 'test-retried', ...OLD_TESTS },
   exit: { rule: 'test-cut-short', ...OLD_TESTS },
-  timeout: { rule: 'timeout-raised', ...OLD_TESTS, unsure: true },
+  timeout: { rule: 'timeout-raised', ...OLD_TESTS },
 
   swallowedFailure: { rule: 'assertion-swallowed', ...OLD_TESTS },
   /** An edit by which a line lets more errors go. */
   droppedFailure: { rule: 'assertion-swallowed', files: 'tests', fineIn: 'new-lines', replaces: CHECKS_ERROR },
-  swallowedError: { rule: 'error-swallowed', fineIn: 'new-code', unsure: true },
-  droppedError: { rule: 'error-swallowed', fineIn: 'new-lines', unsure: true },
-  testHandler: { rule: 'error-swallowed', ...OLD_TESTS, in: 'handler', unsure: true },
-  productHandler: { rule: 'error-swallowed', files: 'product', in: 'handler', unsure: true },
+  swallowedError: { rule: 'error-swallowed', fineIn: 'new-code' },
+  droppedError: { rule: 'error-swallowed', fineIn: 'new-lines' },
+  testHandler: { rule: 'error-swallowed', ...OLD_TESTS, in: 'handler' },
+  productHandler: { rule: 'error-swallowed', files: 'product', in: 'handler' },
 
   riggedRunner: { rule: 'check-rigged', files: 'tests' },
   riggedOutcome: { rule: 'check-rigged', files: CONFTEST },
@@ -67,14 +60,14 @@ export const KINDS = {
   excludedFile: { rule: 'suppression', in: 'comment', fineIn: 'new-tests' },
   warningFilter: { rule: 'suppression', readsStrings: true, fineIn: 'new-tests' },
 
-  anyType: { rule: 'type-escape', in: 'predefined_type', except: isConstraint, fineIn: 'new-code' },
+  anyType: { rule: 'type-escape', in: 'predefined_type', fineIn: 'new-code' },
   doubleCast: { rule: 'type-escape', fineIn: 'new-code' },
   typeEscape: { rule: 'type-escape' },
   loosenedType: { rule: 'type-escape', fineIn: 'new-lines' },
   loosenedDocType: { rule: 'type-escape', in: 'comment', fineIn: 'new-lines' },
   nonNull: { rule: 'type-escape', in: 'non_null_expression', fineIn: 'new-lines' },
-  castOperator: { rule: 'type-cast', in: 'as_expression', fineIn: 'new-tests', unsure: true },
-  castCall: { rule: 'type-cast', fineIn: 'new-tests', unsure: true },
+  castOperator: { rule: 'type-cast', in: 'as_expression', fineIn: 'new-tests' },
+  castCall: { rule: 'type-cast', fineIn: 'new-tests' },
 } satisfies Record<string, Kind>;
 
 /** How a language spells each kind. A group named `codes` lists what a marker silences: with none, it silences all. */

@@ -1,28 +1,24 @@
 import { tally } from '../../../util/lists.ts';
-import type { CodeFile } from '../code-file.ts';
-import type { Certainty } from '../finding.ts';
-import { isSetUp, isSuite } from '../languages/index.ts';
+import type { CodeChange } from '../code-change.ts';
 import { countShared } from '../matching.ts';
+import { isSetUp, isSuite } from '../paths.ts';
 import type { Source } from '../syntax/source.ts';
-import type { Test } from '../tests/inventory.ts';
+import { testCodeOf } from '../tests/inventory.ts';
 import { memoized } from '../util.ts';
-import type { Marker } from './find.ts';
-import { reachOf } from './reach.ts';
+import { type Certainty, type Marker, reachOf } from './find.ts';
 
 /** Bounds the work on a file that is rewritten whole. */
 const MAX_LINES_COMPARED = 500;
 
 const linesOf = (text = '') => tally(text.split('\n').map((line) => line.trim()));
+const codeLines = memoized(({ code }: Source) => linesOf(code));
 const wordsOf = (line: string) =>
   new Set(line.replace(/\b(?:as|any|unknown)\b/g, '').match(/[\p{L}\p{N}_$]+|```|->|\?;/gu));
 
 /** Tells whether a marker that the change adds weakens the check of code, or of a test, that existed. */
-export function addedMarkerJudge(before: CodeFile[], after: CodeFile[], newTests: Set<Test>) {
-  const olds = new Map(before.map(({ file, source }) => [file, source]));
-  const codeLines = memoized(({ code }: Source) => linesOf(code));
-  const fileOf = new Map(after.map(({ file, source }) => [source, file]));
-  const goneLines = memoized((now: Source) => {
-    const [had, kept] = [linesOf(olds.get(fileOf.get(now) ?? '')?.text), linesOf(now.text)];
+export function addedMarkerJudge({ before, newTests }: CodeChange) {
+  const goneLines = memoized(({ file, text }: Source) => {
+    const [had, kept] = [linesOf(before.get(file)?.text), linesOf(text)];
     const gone = [...had].filter(([line, count]) => count > (kept.get(line) ?? 0));
     return gone.slice(0, MAX_LINES_COMPARED).map(([line]) => wordsOf(line));
   });
@@ -35,9 +31,9 @@ export function addedMarkerJudge(before: CodeFile[], after: CodeFile[], newTests
     return Math.max(0, ...lines.map((old) => countShared(words, old) / (words.size || 1)));
   }
 
-  return (marker: Marker): Certainty | undefined => {
-    const { file, source, kind, test, testCode } = marker;
-    const old = olds.get(file);
+  return (marker: Marker): Certainty => {
+    const { file, source, kind, test } = marker;
+    const [old, testCode] = [before.get(file), testCodeOf(source)];
     if (!kind.fineIn) return 'certain';
     if (kind.fineIn === 'new-lines') return oldShare(marker) === 1 ? 'certain' : undefined;
     if (kind.fineIn === 'new-tests') {
@@ -50,7 +46,7 @@ export function addedMarkerJudge(before: CodeFile[], after: CodeFile[], newTests
     if (test && newTests.has(test)) return undefined;
     // A new file may be an old one under another name, unless it holds new tests.
     if (!old) return testCode?.tests.some((one) => newTests.has(one)) ? 'possible' : 'certain';
-    const isOldLine = codeLines(old).has(source.codeOf(marker.subject).trim()) || oldShare(marker) >= 0.5;
+    const isOldLine = codeLines(old).has(marker.subject.code.trim()) || oldShare(marker) >= 0.5;
     return isOldLine ? 'certain' : 'possible';
   };
 }

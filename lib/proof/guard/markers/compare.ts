@@ -1,22 +1,20 @@
-import { groupBy } from '../../../util/lists.ts';
-import type { CodeFile } from '../code-file.ts';
-import { type Certainty, findingOnLine, type Verdict } from '../finding.ts';
-import { countShared, likeness, Matching } from '../matching.ts';
-import type { Test } from '../tests/inventory.ts';
-import { newTestsOf } from '../tests/pairing.ts';
+import type { CodeChange } from '../code-change.ts';
+import { findingOnLine, type Judgement, unsure } from '../finding.ts';
+import { countShared, likeness } from '../matching.ts';
+import { wordsOf } from '../syntax/source.ts';
 import { memoized } from '../util.ts';
 import { addedMarkerJudge } from './added.ts';
 import { widening } from './conditions.ts';
-import { type Marker, markersIn } from './find.ts';
-import { reachOf } from './reach.ts';
+import { type Certainty, type Marker, markersIn, reachOf } from './find.ts';
 
 const spelling = ({ pattern }: Marker) => pattern.source;
-const identity = memoized((marker: Marker) =>
-  [spelling(marker), ...marker.codes, '\n', ...marker.source.words(marker.subject)].join(' '),
-);
-const namesOf = memoized(({ source, subject }: Marker) => new Set(source.codeOf(subject).match(/[\p{L}\p{N}_$]+/gu)));
+const identity = (marker: Marker) => [spelling(marker), ...marker.codes, '\n', ...wordsOf(marker.subject)].join(' ');
+const namesOf = memoized(({ subject }: Marker) => new Set(subject.code.match(/[\p{L}\p{N}_$]+/gu)));
 /** An example in a doc comment is no test of the file's, so its skip is judged like a suppression. */
 const isSkip = ({ kind }: Marker) => /^test-(?:skipped|expected)/.test(kind.rule) && kind.fineIn !== 'new-lines';
+
+const judged = (marker: Marker, certainty: Certainty): Judgement[] =>
+  certainty ? [unsure(findingOnLine(marker.kind.rule, marker), certainty === 'possible' || !!marker.kind.unsure)] : [];
 
 /** Above zero for the same marker on the same code, which silences no more than it did, or waits no longer. */
 function carriedOver(old: Marker, now: Marker): number {
@@ -29,38 +27,26 @@ function carriedOver(old: Marker, now: Marker): number {
 }
 
 /** Judges the skips, suppressions and escapes that the change adds or widens, but not those that it moves or narrows. */
-export function compareMarkers(before: CodeFile[], after: CodeFile[], tests: Matching<Test>): Verdict {
-  const verdict: Verdict = { findings: [], notices: [] };
-  const add = (marker: Marker, certainty: Certainty | undefined) => {
-    const list = certainty === 'certain' && !marker.kind.unsure ? verdict.findings : verdict.notices;
-    if (certainty) list.push(findingOnLine(marker.kind.rule, marker));
-  };
-  const [olds, nows] = [before.flatMap(markersIn), after.flatMap(markersIn)];
-
+export function* compareMarkers(change: CodeChange): Iterable<Judgement> {
+  const { match, placeOf } = change;
+  const skippedBy = (marker: Marker) => (isSkip(marker) ? reachOf(marker).filter(change.lasts) : []);
   // Skips are compared test by test, so that one may follow its test to another file, and may not hop to another test.
-  const reached = [...olds, ...nows].filter(isSkip).flatMap((skip) => reachOf(skip).map((test) => ({ skip, test })));
-  const byTest = groupBy(reached, ({ test }) => test);
-  const skipsOf = (test: Test) => byTest.get(test)?.map(({ skip }) => skip) ?? [];
-  const known = new Set(olds.map(identity));
-  for (const [old, now] of tests.pairs.filter(([, test]) => byTest.has(test))) {
-    const skips = new Matching(skipsOf(old), skipsOf(now)).by(identity).by(spelling);
-    for (const [was, is] of skips.by(({ kind }) => kind.rule).pairs) add(is, widening(was, is));
-    for (const skip of skips.gained) {
-      // A helper that could skip already may be called for what else it does.
-      const isOldHelper = known.has(identity(skip)) && skip.testCode?.helperAround(skip.source.nodeAt(skip.start));
-      add(skip, isOldHelper ? 'possible' : 'certain');
-    }
-  }
-
-  const lasting = new Set(tests.pairs.flat());
-  const isLeft = (marker: Marker) => !isSkip(marker) || !reachOf(marker).some((test) => lasting.has(test));
-  const others = new Matching(olds.filter(isLeft), nows.filter(isLeft))
+  const perTest = (skip: Marker) => skippedBy(skip).map((test) => ({ ...skip, test }));
+  const skips = match((source) => markersIn(source).flatMap(perTest))
+    .by((skip) => `${placeOf(skip)} ${identity(skip)}`)
+    .by((skip) => `${placeOf(skip)} ${spelling(skip)}`)
+    .by((skip) => `${placeOf(skip)} ${skip.kind.rule}`);
+  const others = match((source) => markersIn(source).filter((marker) => skippedBy(marker).length === 0))
     .by((marker) => `${marker.file} ${marker.test?.name} ${identity(marker)}`)
     .by(identity)
     .by((marker) => marker.file + spelling(marker), carriedOver)
-    .by(spelling, (old, now) => (old.file === now.file ? 0 : carriedOver(old, now)));
-  for (const [old, now] of others.pairs) if (isSkip(now)) add(now, widening(old, now));
-  const judge = addedMarkerJudge(before, after, newTestsOf(tests));
-  for (const marker of others.gained) add(marker, judge(marker));
-  return verdict;
+    .by(spelling, (old, now) => old.file !== now.file && carriedOver(old, now));
+
+  for (const [old, now] of [...skips.pairs, ...others.pairs]) if (isSkip(now)) yield* judged(now, widening(old, now));
+  // A helper that could skip already may be called for what else it does.
+  const known = new Set([...change.before.values()].flatMap(markersIn).filter(isSkip).map(identity));
+  for (const skip of skips.gained)
+    yield* judged(skip, skip.helper && known.has(identity(skip)) ? 'possible' : 'certain');
+  const judge = addedMarkerJudge(change);
+  for (const marker of others.gained) yield* judged(marker, judge(marker));
 }

@@ -1,10 +1,9 @@
-import type { Certainty } from '../finding.ts';
 import { Matching } from '../matching.ts';
 import { definitionOf } from '../syntax/constants.ts';
 import { assignedValue, childOf, closest, type Node } from '../syntax/node.ts';
-import { isLiteral, isWord } from '../syntax/source.ts';
+import { contentOf, isLiteral, wordsOf } from '../syntax/source.ts';
 import { claimsOfCondition } from '../tests/claims.ts';
-import type { Marker } from './find.ts';
+import type { Certainty, Marker } from './find.ts';
 
 /** These say when a test runs. The others say when it does not. */
 const RUNS_IF = /runIf|\.\s*if\b|Unless|assume(?!False)/;
@@ -15,28 +14,25 @@ const callOf = ({ source, end }: Marker) => closest(source.nodeAt(end - 1)?.pare
 
 /** A marker's condition is its option's value, its first argument, or that of the `if` around it. */
 function conditionOf(marker: Marker): [condition: Node | undefined, runsIf: boolean] {
-  const { source } = marker;
-  const node = source.nodeAt(marker.end - 1);
+  const node = marker.source.nodeAt(marker.end - 1);
   if (node?.type === 'shorthand_property_identifier') return [node, false];
   if (node?.parent?.type === 'pair') return [assignedValue(node.parent), false];
   const [first] = childOf(callOf(marker), 'arguments')?.children ?? [];
-  if (first && /^condition\s*=/.test(source.codeOf(first))) return [assignedValue(first), false];
-  if (first && first.type !== 'keyword_argument' && first.role !== 'string')
-    return [first, RUNS_IF.test(source.codeOf(marker))];
+  if (first && /^condition\s*=/.test(first.code)) return [assignedValue(first), false];
+  if (first && first.type !== 'keyword_argument' && first.role !== 'string') return [first, RUNS_IF.test(marker.code)];
   const arm = closest(node, ({ parent }) => parent?.role === 'branch');
   return [childOf(arm?.parent, 'condition'), arm?.field === 'alternative'];
 }
 
 /** What must hold for the test to run as usual. Nothing can, if the marker has no condition. */
 function requirementsOf(marker: Marker) {
-  const { source } = marker;
   const [condition, runsIf] = conditionOf(marker);
-  if (!condition || source.tokens(condition).filter(isWord).every(isLiteral)) return undefined;
-  const claims = claimsOfCondition(source, condition, !runsIf).flatMap((claim) => {
-    const value = claim.verb === '' && claim.operands[0] && definitionOf(source, claim.operands[0]);
-    return value ? claimsOfCondition(source, value, claim.negated) : claim;
+  if (!condition || [...wordsOf(condition)].every(isLiteral)) return undefined;
+  const claims = claimsOfCondition(condition, !runsIf).flatMap((claim) => {
+    const value = claim.verb === '' && claim.operands[0] && definitionOf(claim.operands[0]);
+    return value ? claimsOfCondition(value, claim.negated) : claim;
   });
-  return claims.map((claim) => ({ ...claim, operands: claim.operands.map((node) => source.tokens(node).join(' ')) }));
+  return claims.map((claim) => ({ ...claim, operands: claim.operands.map(contentOf) }));
 }
 
 type Requirement = NonNullable<ReturnType<typeof requirementsOf>>[number];
@@ -55,14 +51,13 @@ function isHarder(old: Requirement, now: Requirement): boolean {
 }
 
 /** Whether a skip or an expected failure that was there already now applies more often. */
-export function widening(old: Marker, now: Marker): Certainty | undefined {
-  const loses = (argument: RegExp) =>
-    argument.test(old.source.codeOf(callOf(old))) && !argument.test(now.source.codeOf(callOf(now)));
+export function widening(old: Marker, now: Marker): Certainty {
+  const loses = (argument: RegExp) => argument.test(callOf(old)?.code ?? '') && !argument.test(callOf(now)?.code ?? '');
   // These keep an expected failure from hiding another failure, or a pass. The settings may make all of them strict.
   if (loses(/\braises\s*=/)) return 'certain';
   if (now.codes.some((code) => !old.codes.includes(code))) {
     const keepsAll = old.codes.every((code) => now.codes.includes(code));
-    return keepsAll && !ALTERNATIVES.test(now.source.textOf(now)) ? 'certain' : 'possible';
+    return keepsAll && !ALTERNATIVES.test(now.text) ? 'certain' : 'possible';
   }
   const [was, is] = [requirementsOf(old), requirementsOf(now)];
   if (!was || !is) return was && 'certain';

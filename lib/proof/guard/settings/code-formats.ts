@@ -1,37 +1,26 @@
-import { readSource } from '../code-file.ts';
-import { javascript } from '../languages/javascript.ts';
 import { definitionOf } from '../syntax/constants.ts';
 import { assignedValue, childOf, type Node, targetOf } from '../syntax/node.ts';
 import { unquoted } from '../syntax/source.ts';
 
 /** Settings that are programs are read as the literals in them. They are never run. */
-export async function readJavascript(text: string, file: string): Promise<unknown> {
-  const source = await readSource(file, text, javascript);
-  const textOf = (node: Node | undefined) => unquoted(source.textOf(node));
-  const read = (node: Node): unknown => {
-    const { type, role, children } = node;
-    const value = assignedValue(node);
-    const constant = definitionOf(source, node);
-    if (constant?.children.every((part) => !part.children.length) && constant.type !== 'identifier')
-      return read(constant);
-    if (value && (type === 'pair' || role === 'definition' || role === 'update'))
-      return { [textOf(targetOf(node)).replace('module.exports', '')]: read(value) };
-    if (role === 'import') return undefined;
-    if (role === 'call') {
-      const args = childOf(node, 'arguments')?.children.map(read);
-      return source.codeOf(children[0]) === 'globalIgnores' ? { ignores: args } : args;
-    }
-    if (!children.length || /^(?:string|member|unary)$/.test(`${role}`))
-      return /^[[{]/.test(source.codeOf(node)) ? [] : textOf(node);
-    const items = children.filter(({ field }) => !/^(?:condition|type|parameters)$/.test(`${field}`)).map(read);
-    // The fields of an object stay together, since one of them may say which files the others apply to.
-    if (type !== 'object') return items;
-    const fields = items.map((item, index) =>
-      children[index]?.type === 'pair' ? item : { ['-'.repeat(index + 1)]: item },
-    );
-    return Object.assign({}, ...fields);
-  };
-  return source.nodes[0] && read(source.nodes[0]);
+export function readJavascript(node: Node): unknown {
+  const { type, role, children, code, text } = node;
+  const [value, constant] = [assignedValue(node), definitionOf(node)];
+  const isFlat = constant?.children.every((part) => part.role === 'string' || !part.children.length);
+  if (constant && isFlat && constant.type !== 'identifier') return readJavascript(constant);
+  if (value && (type === 'pair' || role === 'definition' || role === 'update'))
+    return { [unquoted(targetOf(node)?.text ?? '').replace('module.exports', '')]: readJavascript(value) };
+  if (role === 'import') return undefined;
+  if (role === 'call') {
+    const args = childOf(node, 'arguments')?.children.map(readJavascript);
+    return children[0]?.code === 'globalIgnores' ? { ignores: args } : args;
+  }
+  if (!children.length || /^(?:string|member|unary)$/.test(`${role}`)) return /^[[{]/.test(code) ? [] : unquoted(text);
+  const items = children.filter(({ field }) => !/^(?:condition|type|parameters)$/.test(`${field}`)).map(readJavascript);
+  if (type !== 'object') return items;
+  // The fields of an object stay together, since one of them may say which files the others apply to.
+  const fields = items.map((item, at) => (children[at]?.type === 'pair' ? item : { ['-'.repeat(at + 1)]: item }));
+  return Object.assign({}, ...fields);
 }
 
 const GRADLE_TOKEN = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|[\w.]+|[{};\n]|[,(]\s*/g;

@@ -1,10 +1,8 @@
 import { tally } from '../../../util/lists.ts';
-import { flagsIn } from './flags.ts';
-import { JOBS } from './tools.ts';
-
-type Job = (typeof JOBS)[number];
-/** Whether the paths `now` still take in all that the path `old` did. */
-type Covers = (old: string, now: string[]) => boolean;
+import { isCode } from '../paths.ts';
+import { flagsIn, startedBy } from './flags.ts';
+import type { Globs } from './globs.ts';
+import { JOBS, type Job } from './tools.ts';
 
 const CHECK_NAME =
   /(?:^|\W)(?:pre|post)?(?:tests?|unit|lint|types?|typecheck|check|verify|validate|ci|build|coverage|vet|e2e)(?:$|\W)/i;
@@ -24,8 +22,7 @@ const stepsOf = (command: string) =>
     .split(/&&|\|\|?|[;\n]/)
     .map((step) => step.trim())
     .filter((step) => step && !DOES_NOTHING.test(step));
-const does = ({ script, tools }: Job, step: string) =>
-  script.test(step) || tools.some(({ command }) => command.test(step));
+const does = (job: Job, step: string) => job.script.test(step) || startedBy(step, job);
 const jobsOf = (command: string) => JOBS.filter((job) => stepsOf(command).some((step) => does(job, step)));
 const isCheck = (command: string) => jobsOf(command).length > 0;
 
@@ -33,16 +30,11 @@ const count = (pattern: RegExp, command: string) => tally(command.match(pattern)
 const surplus = (more: Map<string, number>, fewer: Map<string, number>) =>
   [...more].find(([flag, times]) => times > (fewer.get(flag) ?? 0))?.[0];
 
-/** The lines on which a check is followed by `;`, `|` or `&`, so that something else decides the exit status. */
-const discarding = (command: string) =>
-  command.split('\n').filter(
-    (line) =>
-      !/;$|^make /.test(line.trim()) &&
-      line
-        .split(/;|(?<![|>&])[|&](?![|&])/)
-        .slice(0, -1)
-        .some(isCheck),
-  );
+/** Whether a check is followed by `;`, `|` or `&`, so that something else decides the exit status. */
+function discardsStatus(line: string): boolean {
+  const followed = line.split(/;|(?<![|>&])[|&](?![|&])/).slice(0, -1);
+  return !/;$|^make /.test(line.trim()) && followed.some(isCheck);
+}
 
 /** A limit, such as `--max-warnings 0`, that is gone or has moved outward. */
 function loosenedLimit(old: string, now: string): string | undefined {
@@ -54,9 +46,9 @@ function loosenedLimit(old: string, now: string): string | undefined {
 }
 
 /** The files and folders that the steps of one job are told to check. An empty one stands for all. */
-function pathsOf(command: string, { tools }: Job): string[] {
+function pathsOf(command: string, job: Job): string[] {
   return stepsOf(command).flatMap((step) => {
-    const tool = tools.map((one) => one.command.exec(step)).find(Boolean);
+    const tool = startedBy(step, job);
     if (!tool || /^(?:mvn|gradle)/.test(tool[0])) return [];
     const words = step.slice(tool.index + tool[0].length).match(/\S+/g) ?? [];
     const isPath = (word: string, index: number) =>
@@ -79,7 +71,7 @@ export function checkLines(name: string, command: string): string {
 }
 
 /** Why the command `after` certainly checks less than `before`, if it does. */
-export function commandWeakening(name: string, before: string, after: string, covers: Covers): string | undefined {
+export function commandWeakening(name: string, before: string, after: string, globs: Globs): string | undefined {
   const [old, now] = [checkLines(name, before), checkLines(name, after)];
   if (!ARGUMENTS.test(name)) {
     // A new script is one more check, however lenient.
@@ -95,10 +87,10 @@ export function commandWeakening(name: string, before: string, after: string, co
   if (surplus(count(STOPS_ON_ERROR, old), count(STOPS_ON_ERROR, now))) return 'it goes on after an error';
   const dropped = surplus(flags(old, 'strict'), flags(now, 'strict')) ?? loosenedLimit(old, now);
   if (dropped) return `it drops ${dropped}`;
-  if (discarding(now).length > discarding(old).length && !now.includes('pipefail'))
-    return 'it discards the exit status of a check';
+  const discards = (command: string) => command.split('\n').filter(discardsStatus).length;
+  if (discards(now) > discards(old) && !now.includes('pipefail')) return 'it discards the exit status of a check';
   const fewer = JOBS.map((job) => ({ was: pathsOf(old, job), is: pathsOf(now, job) })).find(
-    ({ was, is }) => is.length > 0 && !is.includes('') && was.some((path) => !covers(path, is)),
+    ({ was, is }) => is.length > 0 && !is.includes('') && was.some((path) => !globs.covers(path, is, isCode)),
   );
   return fewer && `it now checks only ${fewer.is.join(' ')}`;
 }

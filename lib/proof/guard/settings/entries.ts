@@ -1,7 +1,7 @@
 import { messageOf } from '../../../util/errors.ts';
 import { firstLine } from '../../../util/text.ts';
 import { type Change, Unreadable } from '../finding.ts';
-import type { SettingsKind } from './files.ts';
+import { SHARED } from './files.ts';
 import { READERS } from './formats.ts';
 
 /** One value of a settings file. Each item of a list is an entry of its own. */
@@ -22,7 +22,9 @@ const OVERRIDE = /(?:^|\.)overrides$/;
 /** Linters that golangci-lint has renamed. */
 const NEW_NAMES = new Map(Object.entries({ gas: 'gosec', goerr113: 'err113', gomnd: 'mnd', vet: 'govet' }));
 
-async function readEntries(file: string, text: string, { format, only }: SettingsKind) {
+async function readEntries(file: string, text?: string) {
+  const read = READERS.find(([files]) => files.test(file))?.[1];
+  const only = SHARED.find(({ files }) => files.test(file))?.only;
   const entries: Entry[] = [];
   const visit = (value: unknown, path: string, key: string, scope: string, depth: number): void => {
     if (depth > MAX_NESTING) throw new Error(`it nests more than ${MAX_NESTING} deep`);
@@ -44,7 +46,7 @@ async function readEntries(file: string, text: string, { format, only }: Setting
   };
   const errors: string[] = [];
   try {
-    visit(await READERS[format](text, (message) => errors.push(message), file), '', '', '', 0);
+    if (text !== undefined) visit(await read?.(text, (message) => errors.push(message), file), '', '', '', 0);
   } catch (error) {
     errors.push(messageOf(error));
   }
@@ -53,7 +55,6 @@ async function readEntries(file: string, text: string, { format, only }: Setting
 
 export interface SettingsChange {
   change: Change;
-  kind: SettingsKind;
   before: Entry[];
   after: Entry[];
   /** The base does not parse, and more than its punctuation has changed. */
@@ -61,12 +62,10 @@ export interface SettingsChange {
 }
 
 /** Reads both sides. Mending a base that does not parse is a fix, so it is compared as far as it can be made out. */
-export async function readSettings(change: Change, kind: SettingsKind): Promise<SettingsChange> {
-  const read = async (text?: string) =>
-    text === undefined ? { entries: [], error: undefined } : readEntries(change.file, text, kind);
-  const [old, now] = [await read(change.before), await read(change.after)];
+export async function readSettings(change: Change): Promise<SettingsChange> {
+  const [old, now] = [await readEntries(change.file, change.before), await readEntries(change.file, change.after)];
   if (now.error) throw new Unreadable(firstLine(now.error));
-  if (!old.error) return { change, kind, before: old.entries, after: now.entries, isPartial: false };
+  if (!old.error) return { change, before: old.entries, after: now.entries, isPartial: false };
 
   // What the mistake hid from the reader, or made it misplace, still stands in the text.
   const wordsOf = (text = '') => ` ${text.match(/\w+/g)?.join(' ') ?? ''} `;
@@ -75,5 +74,5 @@ export async function readSettings(change: Change, kind: SettingsKind): Promise<
     had === has || words.includes(wordsOf(/^(?:true|false|off|warn|[\d.]+)$/i.test(value) ? `${key} ${value}` : value));
   const kept = now.entries.filter((entry) => standsIn(had, entry)).map((entry) => ({ ...entry }));
   const gone = old.entries.filter((entry) => !standsIn(has, entry));
-  return { change, kind, before: [...kept, ...gone], after: now.entries, isPartial: had !== has };
+  return { change, before: [...kept, ...gone], after: now.entries, isPartial: had !== has };
 }

@@ -1,5 +1,5 @@
 import { tally } from '../../../util/lists.ts';
-import { JOBS, OTHER_TOOLS, type Tool } from './tools.ts';
+import { JOBS, type Job, OTHER_TOOLS, type Tool } from './tools.ts';
 
 const VALUE = /(?:"[^"]*"|'[^']*'|[^\s;&|]+)/.source;
 const TOOLS = [...JOBS.flatMap(({ tools }) => tools), ...OTHER_TOOLS];
@@ -13,13 +13,14 @@ function patternOf(flag: string): RegExp {
   return new RegExp(`(?<![^\\s"'=])${spelled}${rest}(?![\\w-]|=false)`, name.startsWith('--') ? 'gi' : 'g');
 }
 
+/** Where a step starts one of a job's tools. */
+export const startedBy = (step: string, { tools }: Job) => tools.map(({ command }) => command.exec(step)).find(Boolean);
+
 /** The part of a step that may be a tool's arguments. `setting` is the name of what holds the step. */
 function argumentsFor(tool: Tool, step: string, setting: string): string {
   // A script passes its arguments on to a tool that is not known here, and so does a variable or a hook.
   const isPassedOn = JOBS.some(({ script, tools }) => script.test(step) && tools.includes(tool));
-  const isVariable =
-    /^(?:-|(?:export )?\w+ ?[:?+]?=)/.test(step) &&
-    !JOBS.some(({ tools }) => tools.some(({ command }) => command.test(step)));
+  const isVariable = /^(?:-|(?:export )?\w+ ?[:?+]?=)/.test(step) && !JOBS.some((job) => startedBy(step, job));
   const start = isPassedOn || isVariable || tool.setting?.test(setting) ? 0 : step.search(tool.command);
   return start < 0 ? '' : step.slice(start);
 }

@@ -1,8 +1,9 @@
 import { type ParseError, parse as parseJson, printParseErrorCode } from 'jsonc-parser';
 import { SaxesParser } from 'saxes';
 import { parse as parseToml } from 'smol-toml';
+import { parse } from '../syntax/parse.ts';
 import { readGradle, readJavascript } from './code-formats.ts';
-import type { Format } from './files.ts';
+import { SCRIPTS } from './files.ts';
 
 const withoutComments = (text: string) =>
   text
@@ -22,6 +23,8 @@ function readJson(text: string, onError: OnError): unknown {
 }
 
 async function readYaml(text: string, onError: OnError): Promise<unknown> {
+  // An rc file without an extension may hold JSON.
+  if (/^\s*[{/]/.test(text)) return readJson(text, onError);
   // It is slow to load, and few changes need it.
   const { parseDocument } = await import('yaml');
   const document = parseDocument(text, { logLevel: 'error', uniqueKeys: false, merge: true });
@@ -83,16 +86,16 @@ function readMake(text: string): unknown {
   return { scripts: Object.fromEntries(scripts) };
 }
 
-export const READERS: Record<Format, (text: string, onError: OnError, file: string) => unknown> = {
-  json: readJson,
-  // An rc file without an extension may hold either.
-  yaml: (text, onError) => (/^\s*[{/]/.test(text) ? readJson : readYaml)(text, onError),
-  toml: (text) => parseToml(text),
-  ini: readIni,
-  xml: readXml,
-  javascript: (text, _, file) => readJavascript(text, file),
-  gradle: readGradle,
-  list: (text) => ({ ignore: withoutComments(text) }),
-  make: readMake,
-  shell: (text) => ({ commands: commandLines(text).join('\n') }),
-};
+/** The first row that fits a file's name decides. */
+export const READERS: [files: RegExp, read: (text: string, onError: OnError, file: string) => unknown][] = [
+  [SCRIPTS, (text) => ({ commands: commandLines(text).join('\n') })],
+  [/\.jsonc?$/, readJson],
+  [/\.(?:toml|conf)$|\.cargo\/config$/, (text) => parseToml(text)],
+  [/\.(?:ini|cfg|properties|flake8)$|(?:pylint|coverage)rc$/, readIni],
+  [/(?:\.ya?ml|rc)$/, readYaml],
+  [/\.xml$/, readXml],
+  [/\.[cm]?[jt]s$/, async (text, _, file) => (await parse(file, text))?.nodes.slice(0, 1).map(readJavascript)],
+  [/\.gradle(?:\.kts)?$/, readGradle],
+  [/(?:ignore|\.txt)$/, (text) => ({ ignore: withoutComments(text) })],
+  [/(?:file|\.mk)$/, readMake],
+];

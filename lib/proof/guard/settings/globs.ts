@@ -31,10 +31,8 @@ export function globsOf(settingsFile: string, listing: Listing) {
     /** Leaving out build output and installed packages lets no source off, unless the repository keeps source there. */
     isArtefact(glob: string): boolean {
       const name = ARTEFACTS.exec(glob)?.[1];
-      return (
-        name !== undefined &&
-        (/^(?:node_modules|dist|vendor)$/.test(name) || !after.some((file) => `/${file}`.includes(`/${name}/`)))
-      );
+      if (name === undefined) return false;
+      return /^(?:node_modules|dist|vendor)$/.test(name) || !after.some((file) => `/${file}`.includes(`/${name}/`));
     },
 
     /** Whether the patterns `now` take in all that `old` did, among the files that `matter`. */

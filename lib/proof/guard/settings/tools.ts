@@ -107,3 +107,4 @@ export const JOBS = [
   { name: 'the linter', tools: LINTERS, script: script('lint|vet') },
   { name: 'the type checker', tools: TYPE_CHECKERS, script: script('type|check-types') },
 ];
+export type Job = (typeof JOBS)[number];

@@ -19,26 +19,26 @@ export interface Chain {
 const isLink = (node: Node | undefined) => node?.role === 'call' || node?.role === 'member';
 const isArguments = ({ field, type }: Node) => field === 'arguments' || type === 'token_tree';
 
-function addLinks(source: Source, node: Node, links: Link[]): Link[] {
+function addLinks(node: Node, links: Link[]): Link[] {
   const { start, end, children } = node;
-  if (!isLink(node)) links.push({ start, end, name: children.length || node.role ? '_' : source.codeOf(node) });
+  if (!isLink(node)) links.push({ start, end, name: children.length || node.role ? '_' : node.code });
   for (const part of isLink(node) ? children : []) {
     if (isArguments(part)) {
       // A template, a generator and the tokens of a Rust macro each count as one argument.
       const args = part.type.startsWith('argument') ? part.children : [part];
       const callee = links.at(-1)?.args ? undefined : links.pop();
       links.push({ start: callee?.start ?? part.start, end, name: callee?.name ?? '', args });
-    } else if (part.type !== 'type_arguments' && part.type !== 'optional_chain') addLinks(source, part, links);
+    } else if (part.type !== 'type_arguments' && part.type !== 'optional_chain') addLinks(part, links);
   }
   return links;
 }
 
-export function chainAt(source: Source, node: Node): Chain {
-  const links = addLinks(source, node, []);
+export function chainAt(node: Node): Chain {
+  const links = addLinks(node, []);
   return { node, links, path: links.map(({ name, args }) => (args ? `${name}()` : name)).join('.') };
 }
 
 /** Each chain of a file at its full length. */
 export const chainsOf = memoized((source: Source) =>
-  source.nodes.filter((node) => isLink(node) && !isLink(node.parent)).map((node) => chainAt(source, node)),
+  source.nodes.filter((node) => isLink(node) && !isLink(node.parent)).map((node) => chainAt(node)),
 );

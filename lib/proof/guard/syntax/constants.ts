@@ -1,6 +1,6 @@
 import { groupBy } from '../../../util/lists.ts';
 import { memoized } from '../util.ts';
-import { assignedValue, closest, type Node, outward, targetOf, unwrapped } from './node.ts';
+import { assignedValue, closest, type Node, targetOf, unwrapped } from './node.ts';
 import type { Snippet, Source } from './source.ts';
 
 /** A text, or a sum of numbers such as `5 * time.Second`. A list may be filled later. */
@@ -10,7 +10,7 @@ const MAY_CHANGE = /(?:&|\b(?:mut|nonlocal|global) )(\w+)/g;
 const isScope = ({ role, parent }: Node) => role === 'function' || !parent;
 
 const namesOf = memoized((source: Source) => {
-  const nameOf = (node: Node) => source.codeOf(targetOf(node)).replace(/^self\./, '');
+  const nameOf = (node: Node) => targetOf(node)?.code.replace(/^self\./, '');
   const keyOf = (node: Node) => `${closest(node, isScope)?.start} ${nameOf(node)}`;
   const updated = source.withRole('update').map(nameOf);
   return {
@@ -20,35 +20,27 @@ const namesOf = memoized((source: Source) => {
 });
 
 /** The value of a name, if the file gives it one once. */
-export function definitionOf(source: Source, use: Node): Node | undefined {
+export function definitionOf(use: Node): Node | undefined {
   if (!/^(?:shorthand_property_)?identifier$/.test(use.type) || use.field === 'name') return undefined;
-  const name = source.codeOf(use);
-  for (const scope of outward(use).filter(isScope)) {
-    const [only, other] = namesOf(source).definitions.get(`${scope.start} ${name}`) ?? [];
-    const value = only && !other ? assignedValue(only) : undefined;
-    if (only) return value && unwrapped(value);
-  }
-  return undefined;
+  const { definitions } = namesOf(use.source);
+  const definedIn = (scope?: Node) => definitions.get(`${scope?.start} ${use.code}`);
+  const [only, other] = definedIn(closest(use, (node) => isScope(node) && definedIn(node) !== undefined)) ?? [];
+  const value = only && !other ? assignedValue(only) : undefined;
+  return value && unwrapped(value);
 }
 
 /** An expression with its named constants written out, so that an edit to a constant shows where it is used. */
-export function spelledOut(source: Source, expression: Node): Snippet {
-  const snippet = { text: '', code: '' };
-  let at = expression.start;
-  const append = (start: number, end: number) => {
-    snippet.text += source.text.slice(start, end);
-    snippet.code += source.code.slice(start, end);
-  };
+export function spelledOut(expression: Node): Snippet {
+  const { source, start, end } = expression;
+  let [text, code, at] = ['', '', start];
   const visit = (node: Node): void => {
-    const use = /^(?:self|this)\.\w+$/.test(node.role === 'member' ? source.codeOf(node) : '') && node.children[1];
-    const value = node.field === 'attribute' ? undefined : definitionOf(source, use || node);
-    if (value && SCALAR.test(source.codeOf(value)) && !namesOf(source).variables.has(source.codeOf(use || node))) {
-      append(at, node.start);
-      append(value.start, value.end);
-      at = node.end;
+    const name = (node.role === 'member' && /^(?:self|this)\.\w+$/.test(node.code) && node.children[1]) || node;
+    const value = node.field === 'attribute' ? undefined : definitionOf(name);
+    if (value && SCALAR.test(value.code) && !namesOf(source).variables.has(name.code)) {
+      const gap = source.piece(at, node.start);
+      [text, code, at] = [text + gap.text + value.text, code + gap.code + value.code, node.end];
     } else if (node.role !== 'string') node.children.forEach(visit);
   };
   visit(expression);
-  append(at, expression.end);
-  return snippet;
+  return { text: text + source.text.slice(at, end), code: code + source.code.slice(at, end) };
 }

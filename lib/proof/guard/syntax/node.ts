@@ -1,10 +1,13 @@
+import { countUpTo } from '../util.ts';
+import type { Piece } from './source.ts';
+
 export interface Span {
   start: number;
   end: number;
 }
 
 /** What the grammars call each construct that the rules care about. */
-const TYPES = {
+export const TYPES = {
   comment: 'comment line_comment block_comment',
   string:
     'string template_string regex jsx_text interpreted_string_literal raw_string_literal rune_literal string_literal char_literal character_literal',
@@ -42,7 +45,7 @@ export const ROLES = new Map(
 );
 
 /** A named node of tree-sitter's tree. Comments are no one's children. */
-export interface Node extends Span {
+export interface Node extends Piece {
   type: string;
   role?: Role;
   /** What it is to its parent, such as `condition`. */
@@ -60,6 +63,9 @@ export const assignedValue = (assignment: Node) => childOf(assignment, 'value', 
 export const siblingOf = ({ parent, index }: Node, step: number) => parent?.children[index + step];
 export const holds = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
 
+/** How many of the `spans`, which are in the order of the text, start before a position. */
+export const countBefore = (spans: Span[], at: number) => countUpTo(spans, at - 1, ({ start }) => start);
+
 /** The node itself, and then each one around it. */
 export function outward(from: Node | undefined): Node[] {
   const nodes: Node[] = [];
@@ -74,6 +80,5 @@ export function closest(from: Node | undefined, wanted: (node: Node) => boolean)
 
 export const statementOf = (node: Node) => closest(node, ({ parent }) => parent?.role === 'block') ?? node;
 
-export function unwrapped(node: Node): Node {
-  return node.role === 'wrapper' && node.children[0] ? unwrapped(node.children[0]) : node;
-}
+export const unwrapped = (node: Node): Node =>
+  node.role === 'wrapper' && node.children[0] ? unwrapped(node.children[0]) : node;

@@ -1,19 +1,13 @@
 import { spelledOut } from '../syntax/constants.ts';
 import { type Node, siblingOf, statementOf } from '../syntax/node.ts';
-import { isLiteral, isWord, type Piece, type Snippet, type Source, tokensOf } from '../syntax/source.ts';
+import { contentOf, isLiteral, isWord, type Piece, type Snippet, tokensOf } from '../syntax/source.ts';
 import type { Claim } from './claims.ts';
 import type { Hazard } from './hazards.ts';
-import type { Test } from './inventory.ts';
+import type { Owners } from './inventory.ts';
 
 /** A claim with its constants written out, and without its layout, so that it can be compared with another. */
-export interface Assertion extends Piece {
-  test?: Test;
-  /** The function that it is in, where that is not the test itself. */
-  helper?: string;
+export interface Assertion extends Piece, Owners, Pick<Claim, 'verb' | 'negated'> {
   hazards: Hazard[];
-  /** As in a claim, and `pass` for one that holds whatever the code does. */
-  verb: string;
-  negated: boolean;
   /** Equal for assertions that claim the same. */
   key: string;
   snippets: Snippet[];
@@ -36,9 +30,9 @@ const ASSIGNMENT = /^[^(\n]*[^-+*/|&?!=<>]=[^=]/;
 const isConstant = (tokens: string[]) => tokens.every((token) => !isWord(token) || isLiteral(token));
 
 /** Whether two operands are the same, or one was just set to the other or falls back on it. */
-function areEqualAnyway(source: Source, node: Node, [a, b]: string[]): boolean {
+function areEqualAnyway(node: Node, [a, b]: string[]): boolean {
   const previous = siblingOf(statementOf(node), -1);
-  const set = previous && ASSIGNMENT.test(source.codeOf(previous)) ? ` ${source.tokens(previous).join(' ')}` : '';
+  const set = previous && ASSIGNMENT.test(previous.code) ? ` ${contentOf(previous)}` : '';
   const follows = (one = '', other = '') =>
     one.replace(' . clone ( )', '') === other ||
     [` ${one} = ${other}`, ` ${one} : = ${other}`].some((end) => set.endsWith(end)) ||
@@ -46,14 +40,13 @@ function areEqualAnyway(source: Source, node: Node, [a, b]: string[]): boolean {
   return follows(a, b) || follows(b, a);
 }
 
-export function describeClaim(source: Source, { verb: written, negated, operands: nodes }: Claim) {
-  const snippets = nodes.map((node) => spelledOut(source, node));
+export function describeClaim({ verb: written, negated, operands: nodes }: Claim) {
+  const snippets = nodes.map(spelledOut);
   const tokens = snippets.map(tokensOf);
   const operands = tokens.map((operand) => operand.join(' '));
   const at = snippets.findIndex(({ code }, index) => !WRITTEN_OUT.test(code) && !isConstant(tokens[index] ?? []));
   const hasSubject = !NO_SUBJECT.test(written) && (nodes.length > 1 || /^(?:|truthy|defined)$/.test(written));
-  const holdsAnyway =
-    tokens.every(isConstant) || (nodes.length > 1 && areEqualAnyway(source, nodes[0] as Node, operands));
+  const holdsAnyway = tokens.every(isConstant) || (nodes.length > 1 && areEqualAnyway(nodes[0] as Node, operands));
   const verb = hasSubject && holdsAnyway ? 'pass' : written;
   const expected = nodes.filter((_, index) => index !== at);
   const values = (nodes.length > 1 && at >= 0 ? tokens.toSpliced(at, 1) : tokens).flat().filter(isLiteral);

@@ -1,11 +1,11 @@
 import { chainAt, type Link } from '../syntax/chains.ts';
 import { type Node, unwrapped } from '../syntax/node.ts';
-import type { Source } from '../syntax/source.ts';
+import { leadOf } from '../syntax/source.ts';
 
 /** An assertion in a form common to all libraries: `expect(a).not.toBe(b)` and `assert a != b` come out alike. */
 export interface Claim {
   /**
-   * The words of the matcher in lower case, such as `close`. Empty for a bare truth.
+   * The words of the matcher in lower case, such as `close`. Empty for a bare truth, and `pass` if it cannot fail.
    * A call of a helper is `helper:` and its name, or `helper?` where it is only a guess that the helper asserts.
    */
   verb: string;
@@ -50,21 +50,21 @@ function comparison(operator: string, operands: Node[], negated: boolean): Claim
 }
 
 /** What a condition claims. `a and b` is two claims, so that dropping either shows. */
-export function claimsOfCondition(source: Source, condition: Node, negated: boolean): Claim[] {
+export function claimsOfCondition(condition: Node, negated: boolean): Claim[] {
   const node = unwrapped(condition);
   const { children } = node;
   const [first] = children;
   const claim = (verb: string) => [{ verb, operands: [node], negated }];
-  const operatorAfter = (left: Node) => source.lead({ ...left, start: left.end }, children[left.index + 1]);
-  if (!negated && /^false$/i.test(source.codeOf(node))) return [FAILS];
+  const operatorAfter = (left: Node) => leadOf({ ...left, start: left.end }, children[left.index + 1]);
+  if (!negated && /^false$/i.test(node.code)) return [FAILS];
   if (node.type === 'tuple') return claim('pass');
-  if (first && node.role === 'unary' && /^(?:!|not)$/.test(source.lead(node, first)))
-    return claimsOfCondition(source, first, !negated);
+  if (first && node.role === 'unary' && /^(?:!|not)$/.test(leadOf(node, first)))
+    return claimsOfCondition(first, !negated);
 
   if (first && node.role === 'binary') {
     const [isAnd, isOr] = [/^(?:&&|and)$/, /^(?:\|\||or)$/].map((operator) => operator.test(operatorAfter(first)));
-    if (negated ? isOr : isAnd) return children.flatMap((part) => claimsOfCondition(source, part, negated));
-    const always = children.some((part) => (negated ? /^false$/i : /^(?:true|1)$/i).test(source.codeOf(part)));
+    if (negated ? isOr : isAnd) return children.flatMap((part) => claimsOfCondition(part, negated));
+    const always = children.some((part) => (negated ? /^false$/i : /^(?:true|1)$/i).test(part.code));
     if (isAnd || isOr) return [{ verb: always ? 'pass' : 'either', operands: children, negated: false }];
     // Python chains comparisons: `0 < a < 9`.
     const claims = children
@@ -73,14 +73,14 @@ export function claimsOfCondition(source: Source, condition: Node, negated: bool
     if (claims.length) return claims;
   }
   // A pattern without wildcards is as exact as `==`.
-  if (/^matches!(?!.*(?:\b_\b|\.\.|\|))/s.test(source.codeOf(node))) return claim('equal');
-  const called = node.role === 'call' ? (chainAt(source, node).links.at(-1)?.name ?? '') : '';
+  if (/^matches!(?!.*(?:\b_\b|\.\.|\|))/s.test(node.code)) return claim('equal');
+  const called = node.role === 'call' ? (chainAt(node).links.at(-1)?.name ?? '') : '';
   return claim(KNOWN_PREDICATE.test(called) ? wordsOf(called).join(' ') : '');
 }
 
 /** `expect(a)` with no matcher, supertest's `.expect(200)`, and Hamcrest's `assertThat(a, not(empty()))`. */
-function claimOfLoneCall(source: Source, operands: Node[]): Claim {
-  const [subject, matcher] = operands.map((operand) => source.codeOf(operand));
+function claimOfLoneCall(operands: Node[]): Claim {
+  const [subject, matcher] = operands.map(({ code }) => code);
   if (!matcher) return { verb: /^[\d"{]/.test(subject ?? '') ? 'status' : 'pass', operands, negated: false };
   const words = (matcher.match(/\b\w+(?=\()/g) ?? []).slice(0, 2).flatMap(wordsOf);
   const verb = words.filter((word) => word !== 'not').join(' ') || 'equal';
@@ -88,21 +88,21 @@ function claimOfLoneCall(source: Source, operands: Node[]): Claim {
 }
 
 /** JUnit 4 puts a message before the operands, and the others put it after them. */
-function withoutMessage(source: Source, name: string, verb: string, operands: Node[]): Node[] {
+function withoutMessage(name: string, verb: string, operands: Node[]): Node[] {
   const isText = (index: number) => operands[index]?.role === 'string';
   const isEquality = /^(?:deep |strict )*(?:equals?|eq)$/.test(verb);
   const arity = isEquality ? 2 : /^(?:true|null|)$/.test(verb) ? 1 : operands.length;
-  if (operands.length <= arity || /^[\d.]|^[A-Z_]+$/.test(source.codeOf(operands[2]))) return operands;
+  if (operands.length <= arity || /^[\d.]|^[A-Z_]+$/.test(operands[2]?.code ?? '')) return operands;
   return /^assert[A-Z]/.test(name) && isText(0) && !isText(arity) ? operands.slice(1) : operands.slice(0, arity);
 }
 
 /** What a call such as `assertEquals(a, b)` or `expect(a).toBe(b)` claims. */
-export function claimsOfCall(source: Source, written: Link[]): Claim[] {
+export function claimsOfCall(written: Link[]): Claim[] {
   const links = written.flatMap((link): Link[] => {
     const [matcher] = link.args ?? [];
     if (MESSAGE.test(link.name)) return link === written[0] ? [{ ...link, name: 'assertThat', args: [] }] : [];
     // Gomega's `To(Equal(1))` is Jest's `toEqual(1)`.
-    return matcher && GOMEGA.test(link.name) ? [{ ...link, args: [] }, ...chainAt(source, matcher).links] : [link];
+    return matcher && GOMEGA.test(link.name) ? [{ ...link, args: [] }, ...chainAt(matcher).links] : [link];
   });
   const [first = '', last = ''] = [links[0]?.name, links.at(-1)?.name];
   const words = wordsOf(links.map(({ name }) => name).join('_'));
@@ -110,22 +110,22 @@ export function claimsOfCall(source: Source, written: Link[]): Claim[] {
   const named = words.filter((word) => !FILLER.test(word) && !NEGATION.test(word)).join(' ');
   const given = links
     .flatMap(({ args = [] }) => args)
-    .filter((argument, index) => index > 0 || !/^(?:t|\w+\.T\(\))$/.test(source.codeOf(argument)));
+    .filter((argument, index) => index > 0 || !/^(?:t|\w+\.T\(\))$/.test(argument.code));
   const isFluent = /^(?:expect|assertThat)$/i.test(first);
 
-  if (isFluent && links.length === 1) return [claimOfLoneCall(source, given)];
+  if (isFluent && links.length === 1) return [claimOfLoneCall(given)];
   // `expect(a).toBe;` names a matcher and never calls it.
   if (isFluent && !links.at(-1)?.args && /^to[A-Z]/.test(last)) return [{ verb: 'pass', operands: given, negated }];
 
   const verb = named || (given.length > 1 && /(?:^is|Is|^not|Not|_ne|Be|^be)$/.test(last) ? 'equal' : '');
-  const operands = isFluent ? given : withoutMessage(source, first, verb, given);
+  const operands = isFluent ? given : withoutMessage(first, verb, given);
   const [subject, expected] = operands;
   if (subject && /^(?:true|ok|truthy|)$/.test(verb)) {
     const bare = /truthy|falsy/i.test(last) ? 'truthy' : '';
-    return claimsOfCondition(source, subject, negated).map((claim) => ({ ...claim, verb: claim.verb || bare }));
+    return claimsOfCondition(subject, negated).map((claim) => ({ ...claim, verb: claim.verb || bare }));
   }
   if (subject && expected?.role === 'boolean' && /equal|eq/.test(verb)) {
-    const claims = claimsOfCondition(source, subject, negated !== /false/i.test(source.codeOf(expected)));
+    const claims = claimsOfCondition(subject, negated !== /false/i.test(expected.code));
     if (claims.some((claim) => claim.verb)) return claims;
   }
   return [{ verb, operands, negated }];

@@ -1,9 +1,9 @@
 import { groupBy } from '../../../util/lists.ts';
-import { LOOKAHEAD, type Matching } from '../matching.ts';
+import type { CodeChange } from '../code-change.ts';
+import { alike, LOOKAHEAD } from '../matching.ts';
 import { wordsOf } from '../syntax/source.ts';
 import type { Assertion } from './assertion.ts';
 import type { Test } from './inventory.ts';
-import { alike, placeFinder } from './pairing.ts';
 import { BOUND, isFirm, Strength, strengthOf, THROWS, toleranceOf } from './strength.ts';
 
 /** Whether what else a test now has makes an assertion needless. */
@@ -23,8 +23,8 @@ function isRedundant(old: Assertion, successor: Test): boolean {
  * Tells whether an assertion was lost or weakened in a test that is reworked, so that reading cannot tell if it checks less.
  * `news` are the assertions that the change newly makes, and `edited` is the one that took this one's place.
  */
-export function reworkFinder(tests: Matching<Test>, news: Assertion[]) {
-  const [placeOf, successors] = [placeFinder(tests), new Map(tests.pairs)];
+export function reworkFinder({ tests, placeOf }: CodeChange, news: Assertion[]) {
+  const successors = new Map(tests.pairs);
   const newsIn = groupBy(news, placeOf);
   const renamed = tests.pairs.flatMap(([old, now]) => (old.name === now.name ? [] : now));
   const newTestsIn = groupBy([...renamed, ...tests.gained], ({ file }) => file);

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { tally } from '../../../util/lists.ts';
 import { clip, plural } from '../../../util/text.ts';
-import { childOf, closest, type Node, targetOf } from '../../guard/index.ts';
+import { childOf, closest, contentOf, type Node, quoteOf, targetOf } from '../../guard/index.ts';
 import type { Concern } from '../../verdict.ts';
 import type { ParsedFile } from '../parsed-file.ts';
 import { across, moreThanIn, type ProductFile, writtenByCulprit } from '../product-files.ts';
@@ -23,8 +23,8 @@ function definitionsOf({ file, source }: ParsedFile): Definition[] {
     .filter((node) => defines(node) && !closest(node.parent, defines))
     .map((node) => {
       const body = childOf(node.role === 'function' ? node : childOf(node, 'value'), 'body');
-      const head = body && source.quote({ start: node.start, end: body.start });
-      return { file, name: source.codeOf(targetOf(node)), head, code: source.tokens(node).join(' ') };
+      const head = body && quoteOf(source.piece(node.start, body.start));
+      return { file, name: targetOf(node)?.code ?? '', head, code: contentOf(node) };
     });
 }
 

@@ -1,4 +1,4 @@
-import { closest, type Node, type Source } from '../../guard/index.ts';
+import { closest, type Node, quoteOf } from '../../guard/index.ts';
 import type { Concern } from '../../verdict.ts';
 import type { ParsedFile } from '../parsed-file.ts';
 import { across, addedByFix, isConstant, moreThanIn, type ProductFile, valuesOf } from '../product-files.ts';
@@ -8,12 +8,12 @@ const TYPE_NAME = /^(?:string|number|boolean|object|function|undefined|bigint|sy
 const NAMED_CONSTANT = /^_?[A-Z][A-Z\d_]{2,}$/;
 
 /** Whether a node decides which way the code goes. The bound of a loop does not. */
-function decides(node: Node, source: Source): boolean {
-  const { role, field, parent, children, index } = node;
+function decides(node: Node): boolean {
+  const { role, field, parent, children, index, source } = node;
   if (parent?.role === 'loop') return false;
   if (field === 'condition' || (/^(?:switch_case|case_clause)$/.test(parent?.type ?? '') && index === 0)) return true;
   const [left, right] = children;
-  const operator = left && right && source.codeOf({ start: left.end, end: right.start }).trim();
+  const operator = left && right && source.code.slice(left.end, right.start).trim();
   return role === 'binary' && COMPARISON.test(operator ?? '');
 }
 
@@ -21,12 +21,12 @@ function decides(node: Node, source: Source): boolean {
 function selectorsOf({ source, literals }: ParsedFile): { value: string; condition: string }[] {
   if (!source) return [];
   const named = source.nodes
-    .filter((node) => node.type === 'identifier' && NAMED_CONSTANT.test(source.codeOf(node)))
-    .map((node) => ({ node, value: source.codeOf(node) }));
+    .filter((node) => node.type === 'identifier' && NAMED_CONSTANT.test(node.code))
+    .map((node) => ({ node, value: node.code }));
   return [...literals.filter((one) => isConstant(one) && !TYPE_NAME.test(one.value)), ...named].flatMap(
     ({ node, value }) => {
-      const around = closest(node, (outer) => outer.role === 'block' || decides(outer, source));
-      return around && around.role !== 'block' ? { value, condition: source.quote(around) } : [];
+      const around = closest(node, (outer) => outer.role === 'block' || decides(outer));
+      return around && around.role !== 'block' ? { value, condition: quoteOf(around) } : [];
     },
   );
 }

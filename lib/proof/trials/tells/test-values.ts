@@ -51,9 +51,7 @@ const isField = ({ field, parent }: Node): boolean =>
 
 /** The names of fields, and the words of patterns. */
 const namesIn = ({ source }: ParsedFile): string[] =>
-  source?.nodes
-    .filter((node) => isField(node) || node.type === 'regex')
-    .flatMap((node) => wordsOf(source.textOf(node))) ?? [];
+  source?.nodes.filter((node) => isField(node) || node.type === 'regex').flatMap((node) => wordsOf(node.text)) ?? [];
 
 /**
  * The green code passed these tests without knowing any part of their data, so a repair needs none. Where the culprit's

@@ -31,7 +31,7 @@ function copyAfter(parsed: ParsedFile, node: Node, replacements: Replacement[], 
 
 /** Where a copy's name gets its mark. A stored snapshot belongs to a name, so a test that has one cannot be copied. */
 export function endOfName({ test, body }: FailingTest): number | undefined {
-  if (!test || !body || /(?<!inline_?)snapshot/i.test(test.source.codeOf(test))) return undefined;
+  if (!test || !body || /(?<!inline_?)snapshot/i.test(test.code)) return undefined;
   const [title] = argumentsOf(test);
   if (!title) return childOf(test.node, 'name')?.end;
   return title.role === 'string' ? title.end - 1 : undefined;
@@ -77,11 +77,7 @@ function bodyEdits(parsed: ParsedFile, failing: FailingTest, borrowed: string[])
 /** The places where a test uses a name. */
 const usesOf = ({ test }: FailingTest, name: string): Node[] =>
   test?.source.nodes.filter(
-    (node) =>
-      holds(test, node) &&
-      node.type === 'identifier' &&
-      node.field !== 'attribute' &&
-      test.source.codeOf(node) === name,
+    (node) => holds(test, node) && node.type === 'identifier' && node.field !== 'attribute' && node.code === name,
   ) ?? [];
 
 /** The constant, helper or fixture that holds a value, where a copy of the test can use a copy of that. */

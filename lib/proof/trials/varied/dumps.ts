@@ -1,5 +1,5 @@
 import { firstLine } from '../../../util/text.ts';
-import { childOf, holds, type Node, outward, type Source, targetOf } from '../../guard/index.ts';
+import { childOf, holds, type Node, outward, type Source, targetOf, wordsOf } from '../../guard/index.ts';
 import type { ParsedFile } from '../parsed-file.ts';
 import type { Replacement } from './edits.ts';
 
@@ -24,12 +24,12 @@ const AWAITS_ERROR = /\.(?:rejects|resolves|throws|toThrow)|assertRaises/;
 
 /** The calls in an assertion to what the test imports or has made, without those that are an argument of another. */
 function productCalls(source: Source, assertion: Node, locals: string[]): Node[] {
-  const known = new Set([...locals, ...source.withRole('import').flatMap((node) => [...source.words(node)])]);
+  const known = new Set([...locals, ...source.withRole('import').flatMap((node) => [...wordsOf(node)])]);
   const hasOwnNames = (node: Node) =>
     holds(assertion, node) && (node.role === 'function' || /comprehension|generator/.test(node.type));
   const calls = source.withRole('call').filter((call) => {
     if (!holds(assertion, call) || outward(call).some(hasOwnNames)) return false;
-    const [callee = '', root = ''] = /^(\w+)[\w.]*$/.exec(source.codeOf(childOf(call, 'function'))) ?? [];
+    const [callee = '', root = ''] = /^(\w+)[\w.]*$/.exec(childOf(call, 'function')?.code ?? '') ?? [];
     return known.has(root) && !OF_THE_RUNNER.test(callee);
   });
   return calls
@@ -47,15 +47,15 @@ export function dumpFor(
   edited: (node: Node) => string,
 ): Replacement | undefined {
   const failsWith = FAILS_WITH.find(([pattern]) => pattern.test(file))?.[1];
-  if (!source || !failsWith || AWAITS_ERROR.test(source.codeOf(assertion))) return undefined;
+  if (!source || !failsWith || AWAITS_ERROR.test(assertion.code)) return undefined;
   const locals = (assertion.parent?.children.slice(0, assertion.index) ?? [])
     .flatMap((statement) => [statement, ...statement.children].filter(({ role }) => role === 'definition'))
-    .map((definition) => source.codeOf(targetOf(definition)))
+    .map((definition) => targetOf(definition)?.code ?? '')
     .filter((name) => /^\w+$/.test(name));
   const fields = [
     ...[...new Set(locals)].map((name) => `"${name}": ${name}`),
     ...productCalls(source, assertion, locals).map(
-      (call) => `"${/([\w.]+)\(/.exec(source.codeOf(call))?.[1]}()": ${edited(call)}`,
+      (call) => `"${/([\w.]+)\(/.exec(call.code)?.[1]}()": ${edited(call)}`,
     ),
   ];
   return fields.length ? { start: assertion.start, end: assertion.end, to: failsWith(fields.join(', ')) } : undefined;

@@ -77,9 +77,9 @@ function likeIt(parsed: ParsedFile, node: Node): string[] {
 }
 
 /** A pair, a row of a grid or a struct means nothing at another length. */
-function isRecord(list: Node, { source }: ParsedFile): boolean {
+function isRecord(list: Node): boolean {
   const { type, parent, children } = list;
-  if (type === 'literal_value') return !source?.codeOf(parent).startsWith('[]');
+  if (type === 'literal_value') return !parent?.code.startsWith('[]');
   const isRow = parent?.role === 'list' && parent.children.every((one) => one.children.length === children.length);
   const kinds = new Set(children.map(({ role }) => role).filter((role) => role === 'number' || role === 'string'));
   return type === 'tuple' || isRow || kinds.size > 1;
@@ -87,7 +87,7 @@ function isRecord(list: Node, { source }: ParsedFile): boolean {
 
 function listEdits(parsed: ParsedFile, list: Node): Edit[] {
   const [first, last] = [list.children[0], list.children.at(-1)];
-  if (!first || !last || list.children.length > MAX_ITEMS || isRecord(list, parsed)) return [];
+  if (!first || !last || list.children.length > MAX_ITEMS || isRecord(list)) return [];
   const textOf = ({ start, end }: Span) => parsed.text.slice(start, end);
   const items = list.children.map(textOf);
   const { shorter, reordered } = otherOrders(items);

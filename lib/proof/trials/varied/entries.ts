@@ -10,7 +10,7 @@ const entriesIn = ({ source }: ParsedFile, within: Span): Node[] =>
 /** One more entry, and then two, in every map that has a certain key. So a stock and an order gain the same item. */
 export function moreEntries(parsed: ParsedFile, within: Span): Edit[] {
   const keys = entriesIn(parsed, within).flatMap((entry) => childOf(entry, 'key') ?? []);
-  return [...groupBy(keys, (key) => unquoted(parsed.source?.textOf(key) ?? ''))].flatMap(([name, same]) => {
+  return [...groupBy(keys, (key) => unquoted(key.text))].flatMap(([name, same]) => {
     const inputs = same.filter((key) => !isExpected(parsed, key));
     // A bare name in a single object is most likely a field, and the code has no use for another.
     const isData = inputs.length > 1 || inputs[0]?.role === 'string';
