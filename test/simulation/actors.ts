@@ -20,7 +20,7 @@ function pagesOf({ failures, passedOnRetry, ...rest }) {
   }));
 }
 
-const isOver = ({ shape, parts }) => shape === 'branch' || parts.every((part) => part.acknowledgedAt);
+const isOver = ({ shape, parts }) => shape === 'branch' || parts.every((part) => part.acknowledgedAt && part.endedAt);
 
 /** One project's CI, workers and people. Each function starts at most one process and returns whether it did. */
 export function actors(w, team) {

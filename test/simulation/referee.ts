@@ -167,6 +167,7 @@ export function referee(w, team, project) {
       const settled = ({ accepted, assignment, result }) =>
         accepted &&
         assignment.round === 1 &&
+        assignment.failures.some((failure) => isSameFile(failure.file, file) && failure.name === name) &&
         assignment.branch !== branch &&
         hasFile({ handback: assignment.files, fixed: result.repairs }[result.outcome] ?? [], file);
       assert(!isSteady || !team.runs.some(settled), `${file} was paid for twice`);

@@ -70,6 +70,8 @@ async function move(
     return row.value ? withCheckState(owing, checkStateOf(check, row.value, project.confirmCount), moment) : owing;
   });
 
+  // A job that began meanwhile has struck the new name off, having found no row for it.
+  await relist(service, project, old, [from, to]);
   const { before: latest } = await debts.update(from, (debt) =>
     isSame(debt, old) ? rest && refreshDebt(rest, momentOf(service, project)) : debt,
   );
