@@ -6,7 +6,7 @@ import { finishJob, startJob } from '../../lib/service/jobs/jobs.ts';
 import { reportDrop } from '../../lib/service/landing/drops.ts';
 import { act } from '../../lib/service/schedule/act.ts';
 import { takeDue } from './host.ts';
-import { FILES, firstNameOf, repository } from './repository.ts';
+import { FILES, firstNameOf, repository, TESTS } from './repository.ts';
 
 /** A real request holds less than a piece, so a report that is larger comes in pages. */
 function pagesOf({ failures, passedOnRetry, ...rest }) {
@@ -116,7 +116,7 @@ export function actors(w, team) {
 
   /** A branch that has every failure there could be, so that any wrong excuse shows. */
   function askAboutOldFailures(base, check = 'unit') {
-    const failures = FILES.flatMap((file) => ['first', 'second', 'flaky'].map((name) => repo.failureOf(file, name)));
+    const failures = FILES.flatMap((file) => TESTS.map((name) => repo.failureOf(file, name)));
     const commit = repo.described((w.without === 'the right base' && base.parent) || base);
     const reported = repo.reported(failures, base);
     const report = reportSchema.parse({ v: 1, check, branch: 'all', failures: reported, commit, tip: repo.tip() });

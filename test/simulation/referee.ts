@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { evidenceReferee } from './evidence-referee.ts';
-import { firstNameOf } from './repository.ts';
+import { firstNameOf, TESTS } from './repository.ts';
 
 const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -53,8 +53,10 @@ export function referee(w, team, project) {
     // A file may change between the task's look at it and this write, so any of its failures will do.
     for (const path of subject.files.map((key) => paths.get(key))) {
       const votes = new Map();
-      for (const { check, parts } of runs) {
-        for (const name of new Set(parts.flatMap((part) => (part.sent ? names(part, path) : []))))
+      for (const { check, shape, parts } of runs) {
+        const failed = parts.flatMap((part) => (part.sent ? names(part, path) : []));
+        // A partial run that fails a file also votes for those of its failures that it did not get to.
+        for (const name of shape === 'partial' && failed.length > 0 ? TESTS : new Set(failed))
           add(votes, `${check} ${name}`);
       }
       const isRequested = done('start').some(({ file }) =>

@@ -1,4 +1,5 @@
 export const FILES = ['a.ts', 'b.ts', 'c.ts', 'd.ts'];
+export const TESTS = ['first', 'second', 'flaky'];
 
 /** A rename moves a file into this folder. The simulation goes on calling it by its first name. */
 const MOVED = 'moved/';
