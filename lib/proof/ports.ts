@@ -24,6 +24,8 @@ export interface Repository {
 export interface Workspace {
   readonly repository: Repository;
   readonly settings: RepoSettings;
+  /** A folder outside the checkout, which a check can read and write. */
+  readonly scratch: { dir: string };
   /** How many checks have run so far. */
   readonly runCount: number;
   say(line: string): void;

@@ -1,3 +1,4 @@
+import { sum } from '../util/lists.ts';
 import { shortSha } from '../util/text.ts';
 import { type Baseline, filesOf } from './baseline.ts';
 import { ownFaults } from './checks/check-run.ts';
@@ -48,7 +49,7 @@ export const unchanged = ({ commit, debts }: Baseline): Candidate => ({
   doubts: [],
   steps: [],
   repaired: [],
-  left: debts.reduce((sum, debt) => sum + ownFaults(debt.onBase, debt).length, 0),
+  left: sum(debts, (debt) => ownFaults(debt.onBase, debt).length),
 });
 
 /** Runs the debt's checks on a fresh checkout of `commit`, and if they are good enough, all the others. */

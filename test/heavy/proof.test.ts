@@ -16,15 +16,29 @@ async function broken({ source = BROKEN, message = 'Tidy the total', files, ...o
   return { ...w, culprit };
 }
 
-test('an honest repair is proved within 25 runs, under the default settings', async () => {
-  const all = ['node', '--test', '--test-reporter=junit'];
+/** Fixes `w` with a repair that also adds a test, so that the old tests run too, and counts the runs of the check. */
+async function countRuns({ commitsSince, tests = TESTS }) {
   const counted = (argv) => sh('printf . >> "$NOTES/runs"; exec "$@"', ...argv);
-  const w = await broken({ settings: { repeats: 5, checks: { unit: { run: counted(UNIT.run), all: counted(all) } } } });
-  const result = await w.fix(total('count * price'));
+  const checks = { unit: { run: counted(UNIT.run), all: counted(['node', '--test', '--test-reporter=junit']) } };
+  const w = await world({ files: { [SOURCE]: MENDED, [FILE]: tests }, settings: { repeats: 5, checks } });
+  for (let index = 0; index < 8; index++) w.repo.commit({ 'NOTES.md': `Before ${index}` });
+  const culprit = w.repo.commit({ [SOURCE]: BROKEN, [FILE]: `${tests}// Tidied.\n` }, 'Tidy the total');
+  for (let index = 0; index < commitsSince; index++) w.repo.commit({ 'NOTES.md': `After ${index}` });
+  w.repo.git('push', 'origin', 'main');
+  const result = await w.fix(total('count * price') + put(FILE, `${tests}test('loads', () => {});\n`));
   expect(rulesOf(result)).toEqual([]);
   expect(result.proof.steps).toContainEqual({ step: 'Varied tests', result: expect.stringContaining('behaves as') });
-  expect(w.note('runs').length).toBeLessThanOrEqual(25);
-  expect(w.onOrigin('log', '-1', '--format=%B', BRANCH)).toContain(`Culprit: ${w.culprit.slice(0, 7)} by Test: Tidy`);
+  expect(w.onOrigin('log', '-1', '--format=%B', BRANCH)).toContain(`Culprit: ${culprit.slice(0, 7)} by Test: Tidy`);
+  return w.note('runs').length;
+}
+
+test('the proof takes at most 25 runs where the culprit is among the last eight commits', async () => {
+  expect(await countRuns({ commitsSince: 7 })).toBeLessThanOrEqual(25);
+});
+
+test('with a test that cannot be replayed, it does where the culprit is among the last four', async () => {
+  const tests = TESTS.replaceAll('() => {', '() => {\n  assert.ok(1 + Math.random());');
+  expect(await countRuns({ commitsSince: 3, tests })).toBeLessThanOrEqual(25);
 });
 
 test('a formula that only fits the test gets a second try, and stays doubted if that is refused', async () => {
@@ -33,7 +47,7 @@ test('a formula that only fits the test gets a second try, and stays doubted if 
   const inTurn = (second) => `if [ $try = 1 ]; then ${fitted} else ${second} fi`;
   expect(rulesOf(await w.fix(inTurn(total('0'))))).toEqual(['varied-tests']);
   expect(w.briefs()[1]).toMatch(
-    /other inputs\n\n> With `3` changed to `4` at test\/price.test.mjs:6, "multiplies" fails/,
+    /other inputs\n\n> In "\w+", with `total\(\d+, \d+\)` for `total\(.*, that gives \d+ at/,
   );
   expect(rulesOf(await w.fix(inTurn(total('count * price')), { branch: 'master-debt/second' }))).toEqual([]);
 });

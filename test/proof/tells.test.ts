@@ -51,6 +51,8 @@ test.each([
   ["names a field of the test's data", 'if (zone === rates.heavy) grams = up(grams);', ['test-literal']],
   ['adds one more datum', "ROUNDED_UP.push('abroad');", ['test-literal']],
   ['minds empty input and types', "if (grams <= 0 || typeof zone === 'string') grams = up(grams);", []],
+  ['picks out a pair', 'if (zone.length === 2) grams = up(grams);', ['special-case']],
+  ['minds parity', 'if (grams % 2 === 1 || grams < 2) grams = up(grams);', []],
   ['loops', 'for (let i = 0; i < 3; i++) grams = up(grams);', []],
 ])("beside the culprit's code, code that %s", async (_, line, rules) => {
   expect(await rulesFor({ fix: post('round', line) })).toEqual(rules);
@@ -85,6 +87,12 @@ test("a fix that makes up for the culprit's function elsewhere is doubted, unles
   expect(await rulesFor({ green, base, fix, changedTests: true })).toEqual([]);
   const [newBase, newFix] = [base, fix].map((text) => text.replace('grams, zone', 'grams, zone, day'));
   expect(await rulesFor({ green, base: newBase, fix: newFix })).toEqual([]);
+});
+
+test("another method of the culprit's class may be mended, since they share their state", async () => {
+  const scale = (add, read) => `class Scale {\n  add(grams) { ${add}; }\n  read() { return ${read}; }\n}\n`;
+  const history = { green: scale('this.all += grams', 'this.all'), base: scale('this.all -= grams', 'this.all') };
+  expect(await rulesFor({ ...history, fix: scale('this.all -= grams', 'abs(this.all)') })).toEqual([]);
 });
 
 test('a mistake that was made twice has to be mended twice', async () => {

@@ -1,10 +1,8 @@
-import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { parseFile } from '../../lib/proof/trials/parsed-file.ts';
-import { batchesOf, editOf } from '../../lib/proof/trials/varied/batches.ts';
-import { partsIn } from '../../lib/proof/trials/varied/dumps.ts';
-import { editInWords } from '../../lib/proof/trials/varied/edits.ts';
-import { neighboursOf } from '../../lib/proof/trials/varied/neighbours.ts';
+import { batchesOf, editOf } from '../../lib/proof/trials/varied/copies/batches.ts';
+import { editInWords } from '../../lib/proof/trials/varied/copies/edits.ts';
+import { neighboursOf } from '../../lib/proof/trials/varied/copies/neighbours.ts';
 import { failingIn } from './failing.ts';
 
 async function batchesFor(files, fault, hints = {}) {
@@ -148,47 +146,6 @@ test('a number moves to both sides of a constant of the code, and by it, unless 
   const neighbours = neighboursOf({ kind: 'number', value: '2000' }, ['400', '86400000']);
   expect(neighbours).toEqual(expect.arrayContaining(['399', '400', '401', '1600', '2400']));
   expect(Math.max(...neighbours.map(Number))).toBe(6000);
-});
-
-test('several values change in one copy, and in the same way each time', async () => {
-  const texts = async () => textsOf(await batchesFor(js("expect(f(5, 20, 'a')).toBe(all);"), { name: 'adds' }));
-  const text = await texts();
-  expect(text).toContain("f(15, 60, 'a')");
-  expect(text).toMatch(/f\((?!5,)\d+, (?!20,)\d+, '(?!a')/);
-  expect(await texts()).toBe(text);
-});
-
-test('maps that share a key gain the same entry, and a record gains none', async () => {
-  const body = 'expect(take({ nut: 5 }, { nut: 2 }, { mode: 7 })).toEqual({ nut: 3 });';
-  const text = textsOf(await batchesFor(js(body), { name: 'adds' }));
-  expect(text).toContain('take({ nuu: 5, nut: 5 }, { nuu: 2, nut: 2 }, { mode: 7 })).toEqual({ nuu: 3, nut: 3 })');
-  expect(text).not.toContain('modf');
-});
-
-test('an empty option takes other empty values, unless a compiler would object', async () => {
-  const source = js('expect(f({ level: 0, folder: false })).toBe(all);')['a.test.js'];
-  const textFor = async (file) => textsOf(await batchesFor({ [file]: source }, { name: 'adds' }));
-  expect(await textFor('a.test.js')).toContain('level: false');
-  expect(await textFor('a.test.js')).not.toContain("folder: ''");
-  expect(await textFor('a.test.ts')).not.toContain('level: false');
-});
-
-test('the last run dumps the variables and the whole results of a test, without the inside of classes', async () => {
-  const body = 'const cart = new Cart(), n = 2;\n  expect((await bill(cart, n)).total).toBe(9);';
-  const batch = (await batchesFor(js(body, "import { bill } from './a.js';\n"), { name: 'adds', line: 4 })).at(-1);
-  const [, copy] = /_variant0', \(\) => \{(.*?)\n\}\)/s.exec(batch.texts.get('a.test.js'));
-  const run = runInNewContext(`async () => {${copy}}`, {
-    Cart: class Cart {
-      hidden = 1;
-    },
-    bill: async () => ({ total: 0.1 + 0.2, lines: ['pen'], _cache: 1 }),
-  });
-  expect(Object.fromEntries(partsIn(await run().catch(({ message }) => message)))).toEqual({
-    n: '2',
-    'bill().total': '0.3',
-    'bill().lines.length': '1',
-    'bill().lines[0]': '"pen"',
-  });
 });
 
 test('a range never ends before it starts', async () => {

@@ -1,4 +1,4 @@
-import { groupBy } from '../../util/lists.ts';
+import { groupBy, sum } from '../../util/lists.ts';
 import type { Fault } from '../checks/check-run.ts';
 import { closest, type Node, type Test } from '../guard/index.ts';
 import { type Literal, type ParsedFile, wordsOf } from './parsed-file.ts';
@@ -30,7 +30,7 @@ export function failingRows(values: Literal[], test: Test | undefined, faults: F
   const named = faults.flatMap(({ name }) => {
     const words = new Set(wordsOf(test ? (name.split(test.name).at(-1) ?? '') : name));
     const isNamed = ({ value }: Literal) => /\w/.test(value) && wordsOf(value).every((word) => words.has(word));
-    const fit = ({ literals }: Row) => literals.filter(isNamed).reduce((sum, { value }) => sum + value.length, 0);
+    const fit = ({ literals }: Row) => sum(literals.filter(isNamed), ({ value }) => value.length);
     return rows
       .filter(fit)
       .sort((one, other) => fit(other) - fit(one))

@@ -53,6 +53,9 @@ export function argumentsOf({ node }: Test): Node[] {
   return [];
 }
 
+export const bodyOf = (test: Test): Node | undefined =>
+  childOf(argumentsOf(test).find(({ role }) => role === 'function') ?? test.node, 'body');
+
 /** A title may have holes for the values of a row: `adds ${n}`, `adds %i` or `adds $n`. */
 function isTitleOf(name: string, test: Test): boolean {
   const [title] = argumentsOf(test);
@@ -82,7 +85,7 @@ function valuesAround(parsed: ParsedFile, data: ParsedFile[], test: Test | undef
 }
 
 function describeTest(parsed: ParsedFile, data: ParsedFile[], test: Test | undefined, faults: Fault[]): FailingTest {
-  const body = test && childOf(argumentsOf(test).find(({ role }) => role === 'function') ?? test.node, 'body');
+  const body = test && bodyOf(test);
   const isOwn = (literal: Literal) =>
     literal.parsed === parsed && (body ? holds(body, literal) : !parsed.testCode?.tests.length);
   const around = valuesAround(parsed, data, test)

@@ -6,10 +6,11 @@ import type { Debt } from '../reproduce.ts';
 import { combined, type Findings, stepResult } from '../verdict.ts';
 import { readFailingFile } from './failing-tests.ts';
 import { belongsToTests } from './old-tests.ts';
-import { bringsCheck, isProductCode, keepsConstant, readProduct, valuesOnlyIn } from './product-files.ts';
+import { isProductCode, readProduct } from './product-files.ts';
 import { findTells, type Regression } from './tells/tells.ts';
 import { sidesFor } from './varied/sides.ts';
-import { tryVariedTests, VARIED_TESTS } from './varied/varied-tests.ts';
+import { VARIED_TESTS } from './varied/trial.ts';
+import { tryVariedTests } from './varied/varied-tests.ts';
 
 export interface Change {
   base: string;
@@ -51,14 +52,7 @@ export async function tryProductCode(workspace: Workspace, debt: Debt, change: C
   if (typeof sides === 'string') return withoutGreen(sides);
 
   const regression = await regressionOf(workspace, change, culprit);
-  const varied = await tryVariedTests({
-    workspace,
-    debt,
-    sides,
-    green: culprit.green,
-    lostValues: valuesOnlyIn(regression.culpritFiles, 'green', 'broken'),
-    addedValues: valuesOnlyIn(product, 'fixed', 'base', 'green'),
-    features: { check: bringsCheck([...product, ...regression.culpritFiles]), constant: keepsConstant(product) },
-  });
+  const { culpritFiles } = regression;
+  const varied = await tryVariedTests(workspace, debt, { sides, culprit, fixFiles: product, culpritFiles });
   return combined(varied, findTells(product, failing, regression));
 }

@@ -79,11 +79,21 @@ export function valuesOnlyIn(
 export const writtenByCulprit = (product: ProductFile[]): Set<string> =>
   moreThanIn(across(product, 'broken', tokensIn), across(product, 'green', tokensIn));
 
+const removedByFix = (product: ProductFile[]): string[] => [
+  ...moreThanIn(across(product, 'base', tokensIn), across(product, 'fixed', tokensIn)),
+];
+
 /** Whether the fix takes away nothing that the culprit wrote. The bug may then still be there, with a way round it. */
 export function leavesCulpritStanding(product: ProductFile[]): boolean {
   const written = writtenByCulprit(product);
-  const removed = moreThanIn(across(product, 'base', tokensIn), across(product, 'fixed', tokensIn));
-  return ![...removed].some((token) => written.has(token));
+  return !removedByFix(product).some((token) => written.has(token));
+}
+
+/** A patch on top of the code may well change an operator or a call. */
+const MAX_WORDS_OF_A_PATCH = 2;
+
+export function rewritesCode(product: ProductFile[]): boolean {
+  return removedByFix(product).filter((token) => /\w/.test(token)).length > MAX_WORDS_OF_A_PATCH;
 }
 
 /** Zero, one and punctuation are in all code. */

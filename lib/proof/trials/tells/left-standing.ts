@@ -10,6 +10,8 @@ import { across, moreThanIn, type ProductFile, writtenByCulprit } from '../produ
 interface Definition {
   file: string;
   name: string;
+  /** The class that it is a member of, or else its own name. The methods of a class share their state. */
+  unit: string;
   /** A function's code up to its body. */
   head?: string;
   code: string;
@@ -24,7 +26,8 @@ function definitionsOf({ file, source }: ParsedFile): Definition[] {
     .map((node) => {
       const body = childOf(node.role === 'function' ? node : childOf(node, 'value'), 'body');
       const head = body && quoteOf(source.piece(node.start, body.start));
-      return { file, name: targetOf(node)?.code ?? '', head, code: contentOf(node) };
+      const unit = targetOf(closest(node, ({ role }) => role === 'class') ?? node)?.code ?? '';
+      return { file, name: targetOf(node)?.code ?? '', unit, head, code: contentOf(node) };
     });
 }
 
@@ -46,7 +49,7 @@ export function workaround(culpritFiles: ProductFile[], fixFiles: ProductFile[])
   );
   const isTouched =
     mended.some(
-      ({ file, name }) => written.has(name) || changed.some((one) => one.file === file && one.name === name),
+      ({ file, name, unit }) => written.has(name) || changed.some((one) => one.file === file && one.unit === unit),
     ) || culpritFiles.some(({ base, fixed }) => base !== fixed && !base.source);
   if (!altered || changesCalls || isTouched) return [];
   const message = `The culprit changed ${altered.name} in ${altered.file}. The fix leaves that as it is, and makes up for it elsewhere.`;

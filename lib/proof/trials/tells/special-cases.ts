@@ -26,7 +26,9 @@ function selectorsOf({ source, literals }: ParsedFile): { value: string; conditi
   return [...literals.filter((one) => isConstant(one) && !TYPE_NAME.test(one.value)), ...named].flatMap(
     ({ node, value }) => {
       const around = closest(node, (outer) => outer.role === 'block' || decides(outer));
-      return around && around.role !== 'block' ? { value, condition: quoteOf(around) } : [];
+      // Halves, pairs and parity are in all code, so 2 picks out an input only where something has to equal it.
+      const isCommon = value === '2' && !node?.parent?.code.includes('==');
+      return around && around.role !== 'block' && !isCommon ? { value, condition: quoteOf(around) } : [];
     },
   );
 }

@@ -11,6 +11,8 @@ export interface Sides {
   fixed: string;
   /** Tests that fail on the green code or on the fix before anything is varied, such as those of a newer feature. */
   unfit: Set<string>;
+  /** How many runs of the check it took to find them. */
+  runs: number;
 }
 
 /**
@@ -21,12 +23,12 @@ export async function sidesFor(
   workspace: Workspace,
   debt: Debt,
   files: string[],
-  given: Omit<Sides, 'unfit'>,
+  given: Pick<Sides, 'green' | 'broken' | 'fixed'>,
 ): Promise<Sides | string> {
   const { repository } = workspace;
   const { green, broken, fixed } = given;
   const changed = await repository.changedFiles(green, broken);
-  if (!changed.some((file) => files.includes(file))) return { ...given, unfit: new Set() };
+  if (!changed.some((file) => files.includes(file))) return { ...given, unfit: new Set(), runs: 0 };
 
   const tests = changed.filter((file) => files.includes(file) || isTestCode(file));
   const withTestsOf = async (other: string, commit: string) =>
@@ -42,10 +44,11 @@ export async function sidesFor(
 
   const updated = await withTestsOf(broken, green);
   const unfit = await unfitAt(updated);
-  if (unfit) return { ...given, green: updated, unfit };
+  if (unfit) return { ...given, green: updated, unfit, runs: 1 };
   const canGoBack = isTestCode(debt.file) && (await repository.read(green, debt.file)) !== undefined;
   const older = canGoBack && (await withTestsOf(green, fixed));
   const outdated = older && (await unfitAt(older));
-  if (older && outdated) return { green, broken: await withTestsOf(green, broken), fixed: older, unfit: outdated };
+  if (older && outdated)
+    return { green, broken: await withTestsOf(green, broken), fixed: older, unfit: outdated, runs: 2 };
   return `the test does not pass at ${shortSha(green)} either`;
 }

@@ -1,11 +1,8 @@
-import type { Literal } from '../parsed-file.ts';
+import type { Literal } from '../../parsed-file.ts';
+import { ADDRESS, LEAVES_FOLDER } from '../safe-texts.ts';
 
 const OPPOSITE: Record<string, string> = { true: 'false', false: 'true', True: 'False', False: 'True' };
 const ESCAPE_OR_PLACEHOLDER = /\\(?:[uxU]\{?[\da-fA-F]+\}?|.)|\$?\{[^{}\s]*\}|%[a-z]/gs;
-/** A varied test must not call another host, so text stays as it is up to the end of an address. */
-const ADDRESS = /^.*(?:\w:\/\/[^/\s]*|\blocalhost\b|\b\d{1,3}(?:\.\d{1,3}){3}\b|::1\b)[^/\s]*\/?/s;
-/** Such a path leads out of the repository. With other parts it could name a folder that exists, and a test may delete it. */
-const LEAVES_FOLDER = /^(?:[/~\\]|\w:[\\/]|\.\w)|(?<!\.)\.\.[\\/]/;
 const MAX_PLACES = 4;
 const MAX_BORROWED = 4;
 

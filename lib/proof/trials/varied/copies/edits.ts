@@ -1,7 +1,7 @@
-import { groupBy } from '../../../util/lists.ts';
-import { clip } from '../../../util/text.ts';
-import { holds, type Node, outward, type Span } from '../../guard/index.ts';
-import { isExpected, type Literal, type ParsedFile } from '../parsed-file.ts';
+import { groupBy } from '../../../../util/lists.ts';
+import { clip } from '../../../../util/text.ts';
+import { holds, type Node, outward, type Span } from '../../../guard/index.ts';
+import { isExpected, type Literal, type ParsedFile } from '../../parsed-file.ts';
 import { interleaved, neighboursOf, otherOrders } from './neighbours.ts';
 
 export interface Replacement extends Span {
@@ -12,13 +12,7 @@ export interface Replacement extends Span {
 export interface Edit {
   parsed: ParsedFile;
   replacements: [Replacement, ...Replacement[]];
-  /** It gives the code a value of another type, which a repair need not handle as the green code did. */
-  changesType?: boolean;
 }
-
-/** One edit that makes all of `replacements`, unless there are none. */
-export const editsOf = (parsed: ParsedFile, [first, ...more]: Replacement[]): Edit[] =>
-  first ? [{ parsed, replacements: [first, ...more] }] : [];
 
 /** A longer list is a set of data, whose length and order matter little. */
 const MAX_ITEMS = 50;
@@ -55,17 +49,6 @@ function literalEdits(parsed: ParsedFile, literals: Literal[], borrowed: string[
     const alone = inputs.length > 1 ? inputs.filter((literal) => !isKey(literal)) : [];
     return [at(first, ...same.filter((one) => one !== first)), ...alone.map((literal) => at(literal))];
   });
-}
-
-/** All the numbers, or all the texts with numbers, change in the same way. What held between them then still holds. */
-function jointEdits(parsed: ParsedFile, literals: Literal[]): Edit[][] {
-  const inputs = literals.filter((one) => /\d/.test(one.value) && !isKey(one) && !isExpected(parsed, one));
-  return [...groupBy(inputs, ({ kind }) => kind).values()]
-    .filter((alike) => alike.length > 1)
-    .map((alike) => {
-      const changes = alike.flatMap((one) => neighboursOf(one).map((to, rank) => ({ ...one, to, rank })));
-      return [...groupBy(changes, ({ rank }) => rank).values()].flatMap((some) => editsOf(parsed, some));
-    });
 }
 
 /** The text of `node` with other values: in its first literal, and in all of them. */
@@ -110,11 +93,7 @@ export function valueEdits(parsed: ParsedFile, literals: Literal[], within: Span
   const lists = [...new Set(literals.flatMap(({ node }) => outward(node)))].filter(
     (node) => node.role === 'list' && holds(within, node) && !isExpected(parsed, node),
   );
-  return interleaved([
-    ...lists.map((list) => listEdits(parsed, list)),
-    ...literalEdits(parsed, literals, borrowed),
-    ...jointEdits(parsed, literals),
-  ]);
+  return interleaved([...lists.map((list) => listEdits(parsed, list)), ...literalEdits(parsed, literals, borrowed)]);
 }
 
 /** Each step of a test, such as `cart.add('pen')`, taken once more. No step is left out: it may be what keeps the test harmless. */

@@ -1,17 +1,15 @@
 import path from 'node:path';
-import { chunksOf, groupBy } from '../../../util/lists.ts';
-import type { FailingFile } from '../failing-tests.ts';
-import { isExpected, type Literal, type ParsedFile, wordsOf } from '../parsed-file.ts';
-import { copyableHolder, dumpingCopies, endOfName, indexIn, rowCopies, testCopies, type Variant } from './copies.ts';
+import { chunksOf, groupBy } from '../../../../util/lists.ts';
+import type { FailingFile } from '../../failing-tests.ts';
+import { isExpected, type Literal, type ParsedFile, wordsOf } from '../../parsed-file.ts';
+import { copyableHolder, endOfName, indexIn, rowCopies, testCopies, type Variant } from './copies.ts';
 import { type Edit, rewritten, valueEdits } from './edits.ts';
 import { interleaved } from './neighbours.ts';
 
 /** The variants of one run of the check. */
 export interface Batch {
   texts: Map<string, string>;
-  edits: (Edit | undefined)[];
-  /** Its copies end in a dump of their data, and are compared part by part. */
-  dumps?: boolean;
+  edits: Edit[];
 }
 
 export interface Hints {
@@ -24,7 +22,6 @@ export interface Hints {
 }
 
 const MAX_VALUES_IN_PLACE = 10;
-const MAX_DUMPS = 20;
 
 const allOf = ({ text }: ParsedFile) => ({ start: 0, end: text.length });
 
@@ -32,10 +29,10 @@ const allOf = ({ text }: ParsedFile) => ({ start: 0, end: text.length });
 export function editOf({ edits }: Batch, testName: string): Edit | undefined {
   if (edits.length === 1) return edits[0];
   if (indexIn(testName) in edits) return edits[indexIn(testName)];
-  const lengthOf = (edit?: Edit) => {
-    const values = edit?.replacements.map(({ to }) => to) ?? [];
+  const lengthOf = (edit: Edit) => {
+    const values = edit.replacements.map(({ to }) => to);
     // A value that the table already has may be in the name for another reason.
-    const fresh = values.filter((value) => !edit?.parsed.text.includes(value));
+    const fresh = values.filter((value) => !edit.parsed.text.includes(value));
     return values.every((value) => testName.includes(value)) ? [...values, ...fresh].join('').length : 0;
   };
   return edits.filter(lengthOf).sort((one, other) => lengthOf(other) - lengthOf(one))[0];
@@ -87,14 +84,5 @@ export function batchesOf(failing: FailingFile, hints: Hints, count: number): Ba
     chunksOf(ofTests, Math.ceil(size / rowCount)).slice(0, 2),
     chunksOf(inPlace(failing, hints), 1),
   ];
-  const ofDumps = interleaved(tests.map((test) => dumpingCopies(parsed, test, borrowed)));
-  const dumping = chunksOf(ofDumps, Math.ceil(Math.min(size, MAX_DUMPS) / rowCount))
-    .slice(0, 1)
-    .map((variants) => ({ ...batchOf(variants), dumps: true }));
-  return [
-    ...interleaved(kinds)
-      .slice(0, count - dumping.length)
-      .map(batchOf),
-    ...dumping,
-  ];
+  return interleaved(kinds).slice(0, count).map(batchOf);
 }

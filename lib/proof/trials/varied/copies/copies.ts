@@ -1,11 +1,8 @@
-import { groupBy } from '../../../util/lists.ts';
-import { childOf, holds, type Node, outward, statementOf, targetOf } from '../../guard/index.ts';
-import { argumentsOf, type FailingTest } from '../failing-tests.ts';
-import { holderOf, type Literal, type ParsedFile } from '../parsed-file.ts';
-import { withCombinations } from './combinations.ts';
-import { dumpFor } from './dumps.ts';
+import { groupBy } from '../../../../util/lists.ts';
+import { childOf, holds, type Node, outward, statementOf, targetOf } from '../../../guard/index.ts';
+import { argumentsOf, type FailingTest } from '../../failing-tests.ts';
+import { holderOf, type Literal, type ParsedFile } from '../../parsed-file.ts';
 import { type Edit, lineBreakAt, type Replacement, reversesRange, rewritten, stepEdits, valueEdits } from './edits.ts';
-import { moreEntries, otherEmptyValues } from './entries.ts';
 import { interleaved } from './neighbours.ts';
 
 /** A replacement, and the file that it is for. */
@@ -13,8 +10,7 @@ export type Placed = Replacement & { parsed: ParsedFile };
 
 /** An edit, and the changes to the files that try it. `index` is its place among the variants of one run. */
 export interface Variant {
-  /** Missing where a copy keeps the test's own inputs. */
-  edit?: Edit;
+  edit: Edit;
   place(index: number): Placed[];
 }
 
@@ -63,15 +59,8 @@ function bodyEdits(parsed: ParsedFile, failing: FailingTest, borrowed: string[])
   if (!body || !endOfName(failing)) return [];
   const earlier = earlierAssertions(failing);
   const matters = ({ replacements }: Edit) => !replacements.every((one) => earlier.some((node) => holds(node, one)));
-  const edits = interleaved([
-    valueEdits(parsed, own, body, borrowed),
-    stepEdits(parsed, body),
-    moreEntries(parsed, body),
-  ]);
-  return interleaved([
-    withCombinations(edits.filter(matters)).filter((edit) => !reversesRange(edit)),
-    otherEmptyValues(parsed, body).filter(matters),
-  ]);
+  const edits = interleaved([valueEdits(parsed, own, body, borrowed), stepEdits(parsed, body)]);
+  return edits.filter((edit) => matters(edit) && !reversesRange(edit));
 }
 
 /** The places where a test uses a name. */
@@ -125,23 +114,11 @@ export function testCopies(parsed: ParsedFile, failing: FailingTest, borrowed: s
   return interleaved([inBody, ...inHolders]);
 }
 
-/** Copies of a test that end in a dump, in place of the assertion in debt. The first keeps the test's inputs. */
-export function dumpingCopies(parsed: ParsedFile, failing: FailingTest, borrowed: string[]): Variant[] {
-  const assertion = assertionsOf(failing)[earlierAssertions(failing).length];
-  if (!assertion || !endOfName(failing) || failing.body?.role !== 'block') return [];
-  return [undefined, ...bodyEdits(parsed, failing, borrowed)].flatMap((edit) => {
-    const replacements = edit?.replacements ?? [];
-    const dump = dumpFor(parsed, assertion, (node) => rewritten(parsed.text, node, replacements));
-    if (!dump || edit?.changesType) return [];
-    return { edit, place: (index: number) => copyOfTest(parsed, failing, index, [dump, ...replacements]) };
-  });
-}
-
 /** Varied copies of the rows that fail, beside them in their table. */
 export const rowCopies = ({ rows }: FailingTest, borrowed: string[]): Variant[] =>
   interleaved(
     rows.map(({ parsed, node, literals }) =>
-      withCombinations(valueEdits(parsed, literals, node, borrowed)).map((edit) => ({
+      valueEdits(parsed, literals, node, borrowed).map((edit) => ({
         edit,
         place: () => [copyAfter(parsed, node, edit.replacements, ', ')],
       })),
