@@ -48,7 +48,7 @@ it('opens a format 1 ledger whole, and carries on from it', async () => {
   expect(s.logged).toEqual([]);
 });
 
-it("opens a file's row of format 3, which has no former name", async () => {
+it("opens a file's row of format 3, which has no former names", async () => {
   const s = story(memoryStore());
   await s.report(filesNamed('a'));
   const [row] = await s.store.query(`file#${s.name}`);

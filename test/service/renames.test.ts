@@ -4,6 +4,7 @@ import { commit, failure, quickStory as story, story as storyOn } from '../suppo
 
 const OLD = failure('test/CartTest.java', { name: 'CartTest › totals' });
 const NEW = failure('test/BasketTest.java', { name: 'BasketTest › totals' });
+const BETWEEN = failure('test/BagTest.java', { name: 'BagTest › totals' });
 const renames = [{ from: OLD.file, to: NEW.file }];
 const files = async (s) => (await s.overview()).files.map(({ file, status }) => `${file} ${status}`);
 
@@ -93,9 +94,51 @@ describe('renames', () => {
     await s.report([]);
     await s.confirm([other, OLD]);
     await s.take(1);
-    await s.report([other, NEW], { renames });
+    await s.report([other, BETWEEN], { renames: [{ from: OLD.file, to: BETWEEN.file }] });
+    await s.report([other, NEW], { renames: [{ from: BETWEEN.file, to: NEW.file }] });
     await s.finish(1, { outcome: 'fixed', repairs: [other.file, OLD.file] });
     expect([(await files(s)).sort(), s.runs.length]).toEqual([[`${NEW.file} ready`, `${other.file} ready`], 1]);
+  });
+
+  it('are followed along a chain, and not round a circle', async () => {
+    const s = story();
+    const along = (...all) => all.slice(1).map(({ file }, index) => ({ from: all[index].file, to: file }));
+    await s.report([OLD]);
+    await s.report([OLD], { renames: along(OLD, BETWEEN, OLD) });
+    await s.report([NEW], { renames: along(OLD, BETWEEN, NEW) });
+    expect(await files(s)).toEqual([`${NEW.file} fixing`]);
+  });
+
+  it("of all a task's files cost writes in proportion to them", async () => {
+    const writesFor = async (count) => {
+      const s = storyOn(countedStore());
+      const inFolder = (folder) =>
+        Array.from({ length: count }, (_, index) => failure(`${folder}/${'a'.repeat(index + 1)}.ts`));
+      const [before, after] = [inFolder('old'), inFolder('new')];
+      await s.report([]);
+      await s.confirm(before);
+      await s.finish(1, { outcome: 'fixed', repairs: before.map(({ file }) => file) });
+      const renames = before.map(({ file }, index) => ({ from: file, to: after[index].file }));
+      const { writes } = await s.store.during(() => s.report(after, { renames }));
+      expect((await files(s)).sort()).toEqual(after.map(({ file }) => `${file} ready`).sort());
+      return writes;
+    };
+    expect(await writesFor(20)).toBeLessThanOrEqual(4 * (await writesFor(5)));
+  });
+
+  it('keep a block when a late run is applied before the one that renames', async () => {
+    const store = countedStore();
+    const s = storyOn(store);
+    await s.confirm([OLD], { commit: commit(1) });
+    await s.finish(1, { outcome: 'handback', costUsd: 1 });
+    s.expectedErrors = /died/;
+    store.fails = ({ pk }) => pk.startsWith('task#');
+    const body = { v: 1, failures: [NEW], renames, commit: commit(3) };
+    expect((await s.call('/triage', { body })).code).toBe(500);
+    store.fails = undefined;
+    await s.report([NEW], { renames, commit: commit(2) });
+    await s.confirm([NEW], { renames, commit: commit(4) });
+    expect([await files(s), s.runs.length]).toEqual([[`${NEW.file} handed-back`], 1]);
   });
 
   it('keep a flaky test known', async () => {

@@ -12,8 +12,8 @@ export const noteSchema = z.object({ at: z.number(), what: z.string(), by: z.str
 /** What is known of one file: the evidence against it, and which tasks have had it. */
 export const debtSchema = z.object({
   path: z.string(),
-  /** Its name before its last rename, which a fixer that began earlier still uses. */
-  formerPath: z.string().optional(),
+  /** Its last few names, as a fixer that began before a rename still uses the old one. */
+  formerPaths: z.array(z.string()).optional(),
   checks: z.array(checkStateSchema),
   /** The hashes of the names of red checks that `checks` has no room for. */
   unlisted: z.array(z.string()).optional(),

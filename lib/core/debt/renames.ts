@@ -4,6 +4,8 @@ import { claimOf, type Debt, noted } from './debt.ts';
 // A renamed file's evidence moves one check at a time, when that check reports the rename: a slower check may still be
 // reporting older commits, in which the new name does not exist.
 
+const NAMES_KEPT = 5;
+
 const hasSomethingToShow = ({ debt, flakes }: CheckState): boolean => Boolean(debt || flakes);
 
 /** What stays under the old name once `check` has moved, if anything. */
@@ -21,7 +23,7 @@ export function inherited(debt: Debt, old: Debt, now: number): Debt {
     : debt;
   return {
     ...renamed,
-    formerPath: old.path,
+    formerPaths: [...(old.formerPaths ?? []), old.path].slice(-NAMES_KEPT),
     confirmed: renamed.confirmed || old.confirmed,
     muted: renamed.muted || old.muted,
     spentUsd: Math.max(renamed.spentUsd, old.spentUsd),

@@ -5,6 +5,16 @@ import type { Order } from './run.ts';
 
 const stemOf = (path: string): string => path.replace(/^.*\/|\.[^./]*$/g, '');
 
+/** Takes each old name to the end of its chain of renames. Names that go round in a circle stay as they are. */
+export function toPresentNames(renames: Rename[]): Rename[] {
+  const next = new Map(renames.map(({ from, to }) => [from, to]));
+  return [...next.keys()].flatMap((from) => {
+    let to = from;
+    for (let steps = 0; steps < next.size && next.has(to); steps++) to = next.get(to) ?? to;
+    return next.has(to) ? [] : { from, to };
+  });
+}
+
 /** A failure's wording after its file is renamed. Tools put the path in messages, and name classes and modules by it. */
 export function reworded<F extends Omit<Failure, 'file'>>(failure: F, { from, to }: Rename): F {
   const [oldStem, newStem] = [stemOf(from), stemOf(to)];

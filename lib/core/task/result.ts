@@ -12,7 +12,9 @@ import { finished, moved, pullOf, stopped, type Task, withChange, withNote } fro
 
 /** The members that a result says it repairs. */
 export function repairedBy({ members }: Work, { repairs }: JobResult): Member[] {
-  const named = members.filter(({ debt }) => repairs?.some((file) => file === debt.path || file === debt.formerPath));
+  const named = members.filter(({ debt }) =>
+    repairs?.some((file) => file === debt.path || debt.formerPaths?.includes(file)),
+  );
   return named.length > 0 ? named : members.slice(0, 1);
 }
 

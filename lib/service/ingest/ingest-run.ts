@@ -141,6 +141,12 @@ async function applyUntilSettled(
   return saved;
 }
 
+/** A late run also writes what the newer one says, so it goes by the names of that one, which may not have been applied yet. */
+async function renamesAt(service: Service, project: Project, stream: Stream, own: StoredRun, newer?: Newest) {
+  const stored = newer ? await service.ledger.openRun(stream, newer.run) : own;
+  return judge(service, project, await stored.read(['renames']))?.renames ?? [];
+}
+
 /** Makes the rows of one piece of a run agree with all that is stored of the run. It is safe to repeat, and to race. */
 export async function ingestPiece(
   service: Service,
@@ -157,9 +163,8 @@ export async function ingestPiece(
   const newest = from || stream.onBranch ? await newestOf(service, stream) : await place(service, stream, run);
   const newer = laterThan(run, newest);
   const placed = { ...run, onset: onsetOf(refOf(run, run.commit), newest), nth: nthOf(run, newest) };
-  const mayRename = !from && !stream.onBranch && !newer;
-  const renames = (mayRename && judge(service, project, await stored.read(['renames']))?.renames) || [];
-  const renaming = { ...ingestion, check: stream.check, by: run, renames };
+  const renames = from || stream.onBranch ? [] : await renamesAt(service, project, stream, stored, newer);
+  const renaming = { ...ingestion, check: stream.check, by: newer ?? run, renames };
   const renamed = await followRenames(service, project, renaming);
 
   // A run of several parts may have to take back what an earlier part said.

@@ -5,14 +5,14 @@ import { inherited, leftBehind, withEventsOf } from '../../core/debt/renames.ts'
 import { refreshDebt } from '../../core/debt/status.ts';
 import { isSame } from '../../core/decision.ts';
 import { checkStateOf, openSet } from '../../core/evidence/evidence.ts';
-import { movedEvidence } from '../../core/evidence/renames.ts';
+import { movedEvidence, toPresentNames } from '../../core/evidence/renames.ts';
 import type { Order } from '../../core/evidence/run.ts';
 import type { Rename } from '../../protocol/requests.ts';
 import type { Project } from '../../protocol/settings.ts';
 import { momentOf, type Service, WRITES_AT_ONCE } from '../context.ts';
 import { publish } from '../publish.ts';
 import { type SavedDebt, saveDebt } from '../save-debt.ts';
-import { saveTask } from '../save-task.ts';
+import { type Decide, saveTask } from '../save-task.ts';
 
 interface Renaming {
   check: string;
@@ -22,67 +22,88 @@ interface Renaming {
   beforeWrite(): Promise<unknown>;
 }
 
-interface Waiting {
+/** A rename, with the row of the old name as it was last seen. */
+interface Move extends Rename {
   old: Debt;
-  /** The key of the new name. */
-  to: string;
 }
 
-/** Has each task with a claim on the file list it under these keys. */
-async function relist(service: Service, project: Project, debt: Debt, keys: string[]): Promise<void> {
-  const oldKey = fileKey(debt.path);
-  for (const claim of claimsOf(debt)) {
-    await saveTask(service, project, { id: claim.task }, ({ task }) => {
-      const { subject } = task;
-      if (subject.kind !== 'debts' || !subject.files.includes(oldKey)) return task;
-      const files = [...new Set(subject.files.flatMap((key) => (key === oldKey ? keys : key)))];
-      return { ...task, subject: { ...subject, files } };
-    });
-  }
+const atOnce = { concurrency: WRITES_AT_ONCE };
+
+async function movesOf({ ledger }: Service, project: Project, renames: Rename[]): Promise<Move[]> {
+  const rows = await ledger.debts(project.name).getMany(renames.map(({ from }) => fileKey(from)));
+  return renames.flatMap(({ from, to }, index) => {
+    const old = rows[index]?.value;
+    return old ? { from, to, old } : [];
+  });
 }
 
-/** The new rows are written before the old ones go, and a task lists both meanwhile, so it is safe to break off. */
-async function move(
-  service: Service,
-  project: Project,
-  renaming: Renaming,
-  rename: Rename,
-  seen: Debt,
-): Promise<SavedDebt[]> {
-  const { check, by } = renaming;
-  const [debts, evidence] = [service.ledger.debts(project.name), service.ledger.evidence(project.name, check)];
-  const [from, to] = [fileKey(rename.from), fileKey(rename.to)];
-  await relist(service, project, seen, [from, to]);
-  const [{ value: old }, { value: oldEvidence }] = await Promise.all([debts.get(from), evidence.get(from)]);
-  if (!old) return [];
+/** Has the files' tasks list them by these names. A task is written once for all its files, as each write reaches every one. */
+async function relist(service: Service, project: Project, moves: Move[], names: (keyof Rename)[]): Promise<void> {
+  const keys = new Map(moves.map((move) => [fileKey(move.from), names.map((name) => fileKey(move[name]))]));
+  const relisted: Decide = ({ task }) => {
+    const { subject } = task;
+    if (subject.kind !== 'debts') return task;
+    const files = [...new Set(subject.files.flatMap((key) => keys.get(key) ?? key))];
+    return isSame(files, subject.files) ? task : { ...task, subject: { ...subject, files } };
+  };
+  for (const id of new Set(moves.flatMap(({ old }) => claimsOf(old).map(({ task }) => task))))
+    await saveTask(service, project, { id }, relisted);
+}
 
-  const { row } = await evidence.update(to, (own) => {
+async function writeNewRows(service: Service, project: Project, { check, by }: Renaming, move: Move) {
+  const { from, to, old } = move;
+  const evidence = service.ledger.evidence(project.name, check);
+  const { value: oldEvidence } = await evidence.get(fileKey(from));
+  const { row } = await evidence.update(fileKey(to), (own) => {
     if (!oldEvidence || (own && openSet(own))) return own;
     return {
-      ...movedEvidence(oldEvidence, rename, by),
+      ...movedEvidence(oldEvidence, move, by),
       revision: Math.max(oldEvidence.revision, (own?.revision ?? 0) + 1),
     };
   });
-  const rest = leftBehind(old, check);
-  const saved = await saveDebt(service, project, { row: to, create: rename.to }, (debt, moment) => {
+  return saveDebt(service, project, { row: row.key, create: to }, (debt, moment) => {
     const heir = inherited(debt, old, moment.now);
-    const owing = rest ? heir : withEventsOf(heir, old);
+    const owing = leftBehind(old, check) ? heir : withEventsOf(heir, old);
     return row.value ? withCheckState(owing, checkStateOf(check, row.value, project.confirmCount), moment) : owing;
   });
+}
 
-  // A job that began meanwhile has struck the new name off, having found no row for it.
-  await relist(service, project, old, [from, to]);
-  const { before: latest } = await debts.update(from, (debt) =>
-    isSame(debt, old) ? rest && refreshDebt(rest, momentOf(service, project)) : debt,
-  );
+/** Returns false, and leaves them, where the file's row has changed since it was copied. */
+async function clearOldRows(service: Service, project: Project, check: string, { from, old }: Move): Promise<boolean> {
+  const rest = leftBehind(old, check);
+  const { before } = await service.ledger
+    .debts(project.name)
+    .update(fileKey(from), (debt) =>
+      isSame(debt, old) ? rest && refreshDebt(rest, momentOf(service, project)) : debt,
+    );
+  if (before && !isSame(before, old)) return false;
+  await service.ledger.evidence(project.name, check).update(fileKey(from), () => undefined);
+  return true;
+}
+
+/** The new rows are written before the old ones go, and a task lists both meanwhile, so it is safe to break off. */
+async function moveAll(service: Service, project: Project, renaming: Renaming, seen: Move[]): Promise<SavedDebt[]> {
+  if (seen.length === 0) return [];
+  const { check } = renaming;
+  await renaming.beforeWrite();
+  await relist(service, project, seen, ['from', 'to']);
+  const moves = await movesOf(service, project, seen);
+  const saved = await pMap(moves, (move) => writeNewRows(service, project, renaming, move), atOnce);
+  // A job that began meanwhile has struck the new names off, having found no rows for them.
+  await relist(service, project, moves, ['from', 'to']);
+
+  const isCleared = await pMap(moves, (move) => clearOldRows(service, project, check, move), atOnce);
+  const gone = moves.filter(({ old }, index) => isCleared[index] && !leftBehind(old, check));
+  await relist(service, project, gone, ['to']);
+  const farewells = gone.flatMap(({ from, old }) => {
+    const change = { id: service.newId(), from: old.status, to: null, at: service.now() };
+    return old.status ? { row: { key: fileKey(from), value: old }, changes: [change] } : [];
+  });
+  if (farewells.length > 0) await publish(service, project, farewells);
+
   // A mute or a claim that came meanwhile has to go along.
-  if (latest && !isSame(latest, old)) return [saved, ...(await move(service, project, renaming, rename, latest))];
-  await evidence.update(from, () => undefined);
-  if (rest) return [saved];
-  await relist(service, project, old, [to]);
-  const gone = { id: service.newId(), from: old.status, to: null, at: service.now() };
-  if (old.status) await publish(service, project, [{ row: { key: from, value: old }, changes: [gone] }]);
-  return [saved];
+  const changed = moves.filter((_, index) => !isCleared[index]);
+  return [...saved, ...(await moveAll(service, project, renaming, await movesOf(service, project, changed)))];
 }
 
 /**
@@ -90,30 +111,22 @@ async function move(
  * stays under the old name until another check reports the rename.
  */
 export async function followRenames(service: Service, project: Project, renaming: Renaming) {
-  const { check, renames, beforeWrite } = renaming;
-  const rows = await service.ledger.debts(project.name).getMany(renames.map(({ from }) => fileKey(from)));
-  const waiting: Waiting[] = [];
-  const follow = async (rename: Rename, index: number) => {
-    const old = rows[index]?.value;
-    if (!old) return [];
-    if (leftBehind(old, check) === old) {
-      waiting.push({ old, to: fileKey(rename.to) });
-      return [];
-    }
-    await beforeWrite();
-    return move(service, project, renaming, rename, old);
-  };
-  return { saved: (await pMap(renames, follow, { concurrency: WRITES_AT_ONCE })).flat(), waiting };
+  const moves = await movesOf(service, project, toPresentNames(renaming.renames));
+  const isWaiting = ({ old }: Move) => leftBehind(old, renaming.check) === old;
+  const due = moves.filter((move) => !isWaiting(move));
+  return { saved: await moveAll(service, project, renaming, due), waiting: moves.filter(isWaiting) };
 }
 
 /** A waiting file may already fail under its new name. Its mute and its claims hold there too. */
-export async function shareClaims(service: Service, project: Project, { beforeWrite }: Renaming, waiting: Waiting[]) {
-  const share = async ({ old, to }: Waiting) => {
-    const row = await service.ledger.debts(project.name).get(to);
-    if (!row.value || isSame(inherited(row.value, old, service.now()), row.value)) return [];
-    await beforeWrite();
-    await relist(service, project, old, [fileKey(old.path), to]);
-    return saveDebt(service, project, { row }, (debt, { now }) => inherited(debt, old, now));
-  };
-  return (await pMap(waiting, share, { concurrency: WRITES_AT_ONCE })).flat();
+export async function shareClaims(service: Service, project: Project, { beforeWrite }: Renaming, waiting: Move[]) {
+  const rows = await service.ledger.debts(project.name).getMany(waiting.map(({ to }) => fileKey(to)));
+  const lacking = waiting.filter(({ old }, index) => {
+    const heir = rows[index]?.value;
+    return heir && !isSame(inherited(heir, old, service.now()), heir);
+  });
+  if (lacking.length > 0) await beforeWrite();
+  await relist(service, project, lacking, ['from', 'to']);
+  const share = ({ to, old }: Move) =>
+    saveDebt(service, project, { row: fileKey(to) }, (debt, { now }) => inherited(debt, old, now));
+  return pMap(lacking, share, atOnce);
 }
