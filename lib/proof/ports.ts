@@ -26,6 +26,8 @@ export interface Workspace {
   readonly settings: RepoSettings;
   /** A folder outside the checkout, which a check can read and write. */
   readonly scratch: { dir: string };
+  /** What the checks' environment is made from. It may hold secrets. */
+  readonly env: NodeJS.ProcessEnv;
   /** How many checks have run so far. */
   readonly runCount: number;
   say(line: string): void;

@@ -98,7 +98,7 @@ const HARMLESS_NAME = /_(?:FILE|PATH|DIR)$|(?:STEP|GROUP|CACHE|PUBLIC|PROJECT)_K
 const URL_PASSWORD = /^[\w+:]{1,40}:\/\/[^\s/:@]*:([^\s/]+)@/;
 const SHORTEST_SECRET = 6;
 
-function secretsIn(env: NodeJS.ProcessEnv): string[] {
+export function secretsIn(env: NodeJS.ProcessEnv): string[] {
   const values = Object.entries(env)
     .flatMap(([name, value = '']) =>
       SECRET_NAME.test(name) && !HARMLESS_NAME.test(name) ? value.split('\n') : (URL_PASSWORD.exec(value)?.[1] ?? []),

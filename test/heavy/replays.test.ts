@@ -30,18 +30,24 @@ def test_it(cart):
 };
 
 /** Replays one test on `code`, in which `HERE` is each of `green`, `broken` and `fixed` in turn. */
-async function replay({ language, body, code, ...parts }) {
+async function replay({ language, body, code, secrets = {}, ...parts }) {
   const { files, command, testOf } = LANGUAGES[language];
   const [file, source] = files;
   const { dir } = sandbox().repo({ kept: 'kept' });
   const write = (name, text) => fs.writeFileSync(path.join(dir, name), text);
   const workspace = {
     scratch: { dir },
+    env: secrets,
     settings: { timeouts: { check: 60_000 } },
     checkOut: async (side) => write(source, code.replace('HERE', parts[side])),
     async runCheck(_, texts) {
       write(file, texts.get(file));
-      const env = { PATH: process.env.PATH, PYTHONDONTWRITEBYTECODE: '1', PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' };
+      const env = {
+        ...secrets,
+        PATH: process.env.PATH,
+        PYTHONDONTWRITEBYTECODE: '1',
+        PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1',
+      };
       spawnSync(command[0], command.slice(1), { cwd: dir, env });
     },
   };
@@ -99,6 +105,19 @@ test.each(['js', 'py'])('%s: a round can neither loop for ever nor delete a file
   const { said, dir } = await replay({ language, ...DANGEROUS[language], green: '2 * n', broken: 'n', fixed: 'n + n' });
   expect(said).toMatch(/behaves as green did/);
   expect(fs.readdirSync(dir)).toContain('kept');
+});
+
+test('a secret that a test passes is neither varied nor shown', async () => {
+  const { said } = await replay({
+    language: 'js',
+    secrets: { SHOP_TOKEN: 'zq7-zq8-zq9' },
+    body: 'assert.equal(code.twice(2, process.env.SHOP_TOKEN), 4)',
+    code: 'export const twice = (n, token) => HERE;',
+    green: '2 * n',
+    broken: 'n',
+    fixed: 'n + 2',
+  });
+  expect(said).toMatch(/with `twice\(\d+, …\)`/);
 });
 
 test('results that differ from run to run are no doubt', async () => {

@@ -54,6 +54,14 @@ test('a tree does not grow without bounds', () => {
   expect(Math.max(...firstArguments([[1], [[2], [3]]]).map((tree) => JSON.stringify(tree).length))).toBeLessThan(1100);
 });
 
+test('a large number leaps past what could be allocated', () => {
+  const beyond = firstArguments(2e6)
+    .map(Math.abs)
+    .filter((number) => number > 2e7);
+  expect(beyond.length).toBeGreaterThan(0);
+  expect(Math.min(...beyond)).toBeGreaterThan(1e12);
+});
+
 test('a number may be a size, so it stays within ten times the largest', () => {
   expect(Math.max(...firstArguments(500, ['86400000']).map(Math.abs))).toBeLessThanOrEqual(5000);
 });
@@ -71,7 +79,7 @@ test.each([
 });
 
 /** Whether a round is evidence against the fix. Each of `results` and `asWritten` is on green, broken and fixed. */
-function tells({ results, asWritten = [1, 2, 1], at = 'usual', isNewer = false, ...trial }) {
+function tells({ results, asWritten = [1, 2, 1], at = 'usual', isNewer = false, agreeing = 0, ...trial }) {
   const logOf = (side) => {
     const [first, varied] = [asWritten, results].map((all) => ({ '1#1': encoded(all[side]) }));
     const rounds = new Map(Object.entries({ first, last: first })).set(0, varied);
@@ -82,7 +90,10 @@ function tells({ results, asWritten = [1, 2, 1], at = 'usual', isNewer = false, 
     { id: '2#1', isNewer, rounds: [{ calls: [], distance: Distance[at] }] },
   ];
   const all = compare(replays, { green: logOf(0), broken: logOf(1), fixed: logOf(2) });
-  return evidenceIn(all, { features: {}, sides: { unfit: new Set() }, ...trial }).length > 0;
+  return (
+    evidenceIn([...all, ...Array(agreeing).fill(all[0])], { features: {}, sides: { unfit: new Set() }, ...trial })
+      .length > 0
+  );
 }
 
 const [CRASH, REFUSAL] = [new TypeError('Reduce of empty array'), new RangeError('too many')];
@@ -90,6 +101,8 @@ const [CRASH, REFUSAL] = [new TypeError('Reduce of empty array'), new RangeError
 test.each([
   ['the bug still shows, far from the tests', { results: [3, 4, 4], at: 'otherForm' }],
   ['a patch is wrong in a new way, out of range', { results: [3, 4, 5], at: 'outOfRange' }],
+  ['a rare input is far off', { results: [11, 10, 10], agreeing: 100 }],
+  ['inputs are often a little off', { results: [10.01, 10, 10] }],
   ['a rewrite is wrong on a usual input', { results: [3, 3, 5], rewritesCode: true }],
   ['a part that no assertion looks at is wrong', { results: [1, 1, 1], asWritten: [{ a: 1 }, CRASH, { a: 2 }] }],
   ['a newer feature fails as the debt does', { results: [3, CRASH, CRASH], asWritten: [1, CRASH, 1], isNewer: true }],
@@ -102,7 +115,9 @@ test.each([
   ['the fix turns away an input that is out of range', { results: [3, 4, REFUSAL], at: 'outOfRange' }],
   ['the green code crashes', { results: [CRASH, 4, 4] }],
   ['the green code gives junk', { results: ['NaN px', 4, 4] }],
+  ['the green code gives a text with a hole', { results: ['a@undefined', 4, 4] }],
   ['an error is worded anew', { results: [REFUSAL, 4, new Error('over it')], asWritten: [REFUSAL, 2, REFUSAL] }],
+  ['a rare input is rounded the other way', { results: [10.01, 10, 10], agreeing: 100 }],
   ['a sum differs in its last digits', { results: [0.3, 4, 0.1 + 0.2] }],
   [
     'the fix keeps a new field',

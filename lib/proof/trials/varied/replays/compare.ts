@@ -17,23 +17,30 @@ export interface Comparison {
   slot?: string;
   /** In that slot, the fix does what the broken code did. */
   asBroken: boolean;
+  /** Both give a number there, and the two are within a hundredth of each other. */
+  isClose?: boolean;
   /** The fix throws there: as the failing test does on the broken code, as a test expects, or in a way that none has shown. */
   error?: 'debt' | 'expected' | 'unknown';
 }
 
 const AS_WRITTEN: Round = { calls: [], distance: Distance.usual };
+/** In a value's JSON. A plain `undefined` is what many functions return, and is junk only within a text. */
+const JUNK = /NaN|(?<!"other",")undefined|"(?:nan|-?inf|-?Infinity)"/;
 const FAILED_ASSERTION = /^(?:\w*Assert\w*|Failed):/;
 
 const isError = (value: Value = null): boolean => kindOf(value) === 'error';
 const errorsIn = (seen: Seen): Value[] => Object.values(seen).filter(isError);
 const slotsOf = (...sides: Seen[]): string[] => [...new Set(sides.flatMap(Object.keys))];
+const areClose = (one?: Value, other?: Value): boolean =>
+  typeof one === 'number' && typeof other === 'number' && Math.abs(one - other) <= Math.abs(one) / 100;
 const inAnyItem = (path: string): string => path.replace(/\[\d+\]/g, '[]');
 
 /** Each plain value by its path. A repair may word an error in its own way, or add up in another order. */
 function leavesOf(path: string, value: Value, messages: string[]): [string, string][] {
   if (isError(value)) return [[path, 'throws']];
   if (typeof value === 'string' && messages.some((message) => value.includes(message))) return [[path, 'a message']];
-  if (typeof value === 'number') return [[path, String(+value.toFixed(7))]];
+  if (typeof value === 'number')
+    return [[path, String(Number.isInteger(value) ? value : +(+value.toFixed(9)).toPrecision(9))]];
   if (!Array.isArray(value) || value[0] === 'other') return [[path, JSON.stringify(value)]];
   const leaves = entriesOf(value)
     .filter(([key]) => !key.startsWith('_'))
@@ -74,10 +81,7 @@ function gistOf(error: Value): string {
 }
 
 const hasJunk = (seen: Seen): boolean =>
-  Object.values(seen).some(
-    (value) =>
-      !isError(value) && /NaN|\w(?:undefined)|undefined\w|"(?:nan|-?inf|-?Infinity)"/.test(JSON.stringify(value)),
-  );
+  Object.values(seen).some((value) => !isError(value) && JUNK.test(JSON.stringify(value)));
 
 /** Returns a test of whether a round went wrong in a way that none of `examples` did. Its input then makes no sense to that side. */
 function goesWrongUnlike(examples: Seen[]): (seen: Seen) => boolean {
@@ -136,7 +140,8 @@ export function compare(replays: Replay[], logs: Logs): Comparison[] {
           : isError(fixed[slot])
             ? 'expected'
             : undefined;
-      return { replay, index, round, meetsBug, slot, asBroken: !differs(broken, fixed)(slot), error };
+      const [asBroken, isClose] = [!differs(broken, fixed)(slot), areClose(green[slot], fixed[slot])];
+      return { replay, index, round, meetsBug, slot, asBroken, isClose, error };
     });
   });
 }

@@ -2,6 +2,9 @@ import type { Trial } from '../trial.ts';
 import type { Comparison } from './compare.ts';
 import { Distance } from './novelty.ts';
 
+/** The same formula in another order now and then rounds a half the other way. */
+const SHARE_OF_ROUNDING = 0.02;
+
 /**
  * The differences between the fix and the green code that neither a feature nor a senseless input explains. The more a
  * difference looks like the bug, the farther from the tests' inputs it still counts.
@@ -15,6 +18,7 @@ export function evidenceIn(all: Comparison[], { features, rewritesCode, sides }:
   };
   const isNewCheck = ({ asBroken, error }: Comparison) => features.check && asBroken && error && error !== 'debt';
   const found = all.filter((one) => one.slot && one.round.distance <= reachOf(one) && !isNewCheck(one));
+  if (found.every(({ isClose }) => isClose) && found.length < SHARE_OF_ROUNDING * all.length) return [];
 
   // A feature that no test shows looks like a bug that is left standing, but touches fewer inputs than the repair does.
   const repaired = all.filter(({ meetsBug, slot }) => meetsBug && !slot);

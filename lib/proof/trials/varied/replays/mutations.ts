@@ -4,6 +4,9 @@ import { areEqual, type Group, heldBy, isKeyed, itemsOf, kindOf, partsOf, type V
 
 /** A number may be a size, so it stays below this, or below ten times the largest that the tests use. */
 const MIN_LIMIT = 1000;
+/** A large one may also leap so far that asking for that much memory fails at once. */
+const LARGE = 100_000;
+const TOO_LARGE_FOR_A_SIZE = 2 ** 41;
 /** How much longer one change may make a text or a list, and all the changes of a round its JSON. */
 const MAX_GROWTH = 100;
 const MAX_ADDED_CHARACTERS = 1000;
@@ -95,6 +98,8 @@ export class Mutator {
   private number(old: number): number {
     const decimals = Math.min(6, String(old).split('.')[1]?.length ?? 0);
     const [unit, size] = [10 ** -decimals, Math.abs(old)];
+    if (size >= LARGE && size < TOO_LARGE_FOR_A_SIZE && !this.below(10))
+      return Math.sign(old) * (TOO_LARGE_FOR_A_SIZE + this.below(TOO_LARGE_FOR_A_SIZE));
     const nudge = () => unit * (this.below(3) - 1);
     const threshold = () => this.pick(this.thresholds, 10);
     const next = this.oneOf(

@@ -46,10 +46,12 @@ export const shapeOf = (text: string): string =>
 
 function traitsOfText(path: string, text: string): Trait[] {
   const shape = ['start', ...shapeOf(text), 'end'];
+  const marks = tally(text.match(/[^\p{L}\p{N}]/gu) ?? []);
   return [
     ...shape.slice(1).map((next, index) => form(`${path} has ${shape[index]} before ${next}`)),
     ...repeats(path, text.match(/\p{L}+/gu) ?? []),
-    ...[...tally(text.match(/[^\p{L}\p{N}]/gu) ?? [])].map(([mark, count]) => amount(`${path} ${mark} count`, count)),
+    amount(`${path} kinds of mark`, marks.size),
+    ...[...marks].map(([mark, count]) => amount(`${path} ${mark} count`, count)),
     ...[...new Set(text.match(/\p{L}/gu))].map((letter) => amount(`${path} has ${letter}`)),
     ...(text.match(/\d+/g) ?? []).map((digits, index) => amount(`${path} number ${index}`, Number(digits))),
     amount(`${path} length`, text.length),

@@ -32,12 +32,8 @@ function inWords({ green }: Trial, script: Script, logs: Logs, difference: Compa
     const verb = kindOf(value) === 'error' ? 'throws' : slot.endsWith('after') ? 'leaves its arguments as' : 'gives';
     return `${verb} ${valueInWords(value)}`;
   };
-  const isUntouched = index === 'first' && [...logs.fixed.keys()][0] === replay.id;
-  const when = changes.length
-    ? `with ${clip(changes.join(' and '), 300)}`
-    : isUntouched
-      ? 'as it is'
-      : 'after calls with other inputs';
+  const unvaried = index === 'first' && [...logs.fixed.keys()][0] === replay.id ? 'as it is' : 'after other inputs';
+  const when = changes.length ? `with ${clip(changes.join(' and '), 300)}` : unvaried;
   const test = clip(script.tests.get(siteOf(replay.id))?.name ?? '', 80);
   const subject = round.calls.length === 1 && slot.split(' ')[0] === round.calls[0]?.slot ? 'that' : codeAt(slot);
   return `In "${test}", ${when}, ${subject} ${outcomeOn(logs.green)} at ${shortSha(green)}, but ${outcomeOn(logs.fixed)} on the fix.`;
