@@ -51,7 +51,6 @@ const prunesSoon = ({ timing }) => timing.pruneAfter < 86_400_000;
 const CAN_SHOW = {
   'delete file': prunesSoon,
   'delete evidence': prunesSoon,
-  'put told': ({ mode }) => mode === 'ask',
   'the file budget': ({ mode, budget, totalPerDayUsd }) =>
     mode === 'auto' && budget.perFileUsd < 10 && budget.perDayUsd > 10 && !totalPerDayUsd,
 };

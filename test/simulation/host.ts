@@ -23,7 +23,10 @@ export function host(w) {
 
     deliverEvent() {
       const event = takeDue(w, w.events);
-      if (event) teamFor(event).start('notify', (service) => notify(service, event));
+      // By chance alone, two processes seldom race for one card.
+      const copies = w.without === 'put told' ? 2 : 1;
+      for (let copy = 0; event && copy < copies; copy++)
+        teamFor(event).start('notify', (service) => notify(service, event));
       return Boolean(event);
     },
 

@@ -28,6 +28,7 @@ export function referee(w, team, project) {
   const owedEvents = new Set();
   const publishedEvents = new Set();
   const postedAt = new Map();
+  const lapsedLeases = new Set();
   const runs = [];
   const queuedRuns = new Set();
   const { onVerdict, checkFinalEvidence } = evidenceReferee(runs, project, coverage);
@@ -204,6 +205,7 @@ export function referee(w, team, project) {
       if (kind === 'file') onDebt(contentOf(before), contentOf(after), (before ?? after)?.sk);
       if (kind === 'task') onTask(contentOf(before), contentOf(after));
       if (kind === 'books') onCapacity(contentOf(before), contentOf(after));
+      if (kind === 'told' && contentOf(before)?.busyUntil <= w.clock.now) lapsedLeases.add(before.sk);
       if (kind === 'unfinished') onMarker(contentOf(after), (before ?? after)?.sk);
       if (kind === 'rate') assert(after.members.size <= project.runsPerMinute, 'too many runs were admitted');
       if (kind === 'run') assert(!before || before.arrival === after.arrival, 'a stored report was changed');
@@ -252,7 +254,7 @@ export function referee(w, team, project) {
       // A task that is offered again after a stop gets a new card.
       const offer = `${task} ${stored('task', task)?.retry?.count} ${done('reject').length}`;
       // Slack has no idempotency key, so a card is posted again after a lost answer or a lapsed lease, and only then.
-      const excused = w.faulty || w.clock.now - w.sleptUntil < 30_000 || w.clock.now - postedAt.get(offer) > 30_000;
+      const excused = w.faulty || lapsedLeases.has(task) || w.clock.now - postedAt.get(offer) > 30_000;
       assert(excused || !postedAt.has(offer), 'a card was posted twice');
       postedAt.set(offer, w.clock.now);
     },

@@ -29,7 +29,6 @@ async function storm(w, casts, { deliverMessage, deliverEvent, tick, outage }) {
   const burst = random.pick([4, 15, 60]);
   const wait = () => {
     clock.now += random.pick([1, 1, 6, 12, 25, 70]) * MINUTE;
-    w.sleptUntil = clock.now;
     return tick();
   };
   const weights = [

@@ -29,9 +29,6 @@ export function world(seed, { without, trace } = {}) {
     troubles: [],
     /** The states that this seed has reached. */
     coverage: new Set(),
-    /** When the clock last leapt ahead, stalling every process that was under way. */
-    sleptUntil: 0,
-
     /** Starts a process of the service. One that has a `team` works for that team's project alone. */
     start: (name, work, onEnd, team) => clock.start(name, (call) => work(portsOf(w, call, team)), onEnd),
 
