@@ -110,6 +110,14 @@ test.each([
   expect(tells(round)).toBe(true);
 });
 
+test('a rewrite that is wrong on most inputs with the bug is doubted, though they are out of range', () => {
+  const round = { distance: Distance.outOfRange };
+  const [right, wrong] = [undefined, '1#1'].map((slot) => ({ round, meetsBug: true, slot }));
+  const trial = { features: {}, rewritesCode: true };
+  expect(evidenceIn([right, wrong, wrong], trial)).toHaveLength(2);
+  expect(evidenceIn([right, right, wrong], trial)).toEqual([]);
+});
+
 test.each([
   ['a rewrite differs out of range', { results: [3, 4, 5], at: 'outOfRange', rewritesCode: true }],
   ['the fix turns away an input that is out of range', { results: [3, 4, REFUSAL], at: 'outOfRange' }],

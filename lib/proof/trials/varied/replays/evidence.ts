@@ -17,6 +17,11 @@ export function evidenceIn(all: Comparison[], { features, rewritesCode, sides }:
     return asBroken ? reach + 1 : reach;
   };
   const isNewCheck = ({ asBroken, error }: Comparison) => features.check && asBroken && error && error !== 'debt';
+  // Whatever the reason, a fix that is wrong on most of the inputs that meet the bug has not repaired it.
+  const withBug = all.filter((one) => one.meetsBug && one.round.distance <= Distance.outOfRange && !isNewCheck(one));
+  const unrepaired = withBug.filter(({ slot }) => slot);
+  if (2 * unrepaired.length > withBug.length) return unrepaired;
+
   const found = all.filter((one) => one.slot && one.round.distance <= reachOf(one) && !isNewCheck(one));
   if (found.every(({ isClose }) => isClose) && found.length < SHARE_OF_ROUNDING * all.length) return [];
 
