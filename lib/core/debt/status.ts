@@ -4,7 +4,7 @@ import type { Moment } from '../decision.ts';
 import { hasGoneQuiet } from '../evidence/evidence.ts';
 import { isRemembered } from '../evidence/flake.ts';
 import { MAX_CHECKS } from './check-states.ts';
-import { type Claim, isActive, isStopped, type StateKind } from './claim.ts';
+import { type Claim, isActive, isStopped, type Scope, type StateKind } from './claim.ts';
 import { claimsOf, type Debt, noted } from './debt.ts';
 import { flakesOf, withoutEndedRequest } from './flakes.ts';
 import { applies, continues, isCovered, isHeld, type RedCheck, redChecksOf, unclaimedChecks } from './scope.ts';
@@ -54,7 +54,10 @@ function widened(claim: Claim, reds: RedCheck[]): Claim {
   };
   const added = reds.filter((red) => !isCovered(claim, red) && isSameDebt(red));
   if (added.length === 0) return claim;
-  const others = claim.covers.filter(({ check }) => !added.some((red) => red.check === check));
+  // A check is red twice where a person has asked for its flaky tests, and taking in one must not drop the other.
+  const isCurrent = (cover: Scope['covers'][number]) =>
+    reds.some((red) => isCovered({ ...claim, covers: [cover] }, red));
+  const others = claim.covers.filter((cover) => isCurrent(cover) || !added.some((red) => red.check === cover.check));
   const covers = added.map(({ check, fingerprint, episode }) => ({ check, fingerprint, episode }));
   return { ...claim, covers: [...others, ...covers].slice(-MAX_CHECKS) };
 }
