@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { refreshDebt } from '../../lib/core/debt/status.ts';
 import { commit, failure, quickStory as story } from '../support/story.ts';
 
 const A = failure('a.test.ts');
@@ -193,6 +194,17 @@ describe('on request', () => {
     await play(s, '00100');
     await s.pass('2h');
     expect([await s.status(A.file), s.runs.length]).toEqual(['ready', 1]);
+  });
+
+  it('lets one claim cover the request and the same failure as debt, in place of swapping them', async () => {
+    const s = await play(story(), '101010');
+    await s.act('start', A.file);
+    const [{ value: debt }] = await s.service.ledger.debts(s.name).list();
+    const checks = [{ ...debt.checks[0], debt: { ...debt.requested[0].debt, episode: 'steady' } }];
+    const moment = { project: s.service.projects[0], now: s.service.now() };
+    const refreshed = refreshDebt({ ...debt, checks }, moment);
+    expect(refreshed.task.covers).toHaveLength(2);
+    expect(refreshDebt(refreshed, moment)).toBe(refreshed);
   });
 
   it('ends the request when the fixer finds nothing, and takes another', async () => {
