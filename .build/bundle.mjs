@@ -3,6 +3,7 @@ import { readdir, rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { copyGrammars } from './grammars.mjs';
+import { buildHarnesses } from './harnesses.mjs';
 import { notePackages, writeNotices } from './licenses.mjs';
 import { packCli } from './pack-cli.mjs';
 import { buildTrackerAssets } from './tracker-assets.mjs';
@@ -25,7 +26,7 @@ const common = {
 };
 
 await rm('dist', { recursive: true, force: true });
-await buildTrackerAssets();
+await Promise.all([buildTrackerAssets(), buildHarnesses()]);
 
 const declarations = promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'cdk']);
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { create } from 'tar';
 import manifest from '../package.json' with { type: 'json' };
 
-const ONLY_FOR_DEPLOYING = /^dist[\\/](lambda|types|cdk(-app)?\.js|tracker-assets\.js)$/;
+const ONLY_FOR_DEPLOYING = /^dist[\\/](lambda|types|cdk(-app)?\.js|(tracker-assets|harnesses)\.js)$/;
 
 /**
  * Packs the command line that a service hands to CI. It has no dependencies and no scripts, so installing it asks no

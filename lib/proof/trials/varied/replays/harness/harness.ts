@@ -24,10 +24,13 @@ export interface Harness {
   repeated(site: number, statement: string): string;
 }
 
-/** How often one call of a test is noted, where it stands in a loop. */
-export const MAX_CALLS = 20;
-/** Other arguments may make the code loop for ever. */
-export const MAX_ROUND_MS = 250;
-export const MAX_MS_AS_WRITTEN = 4000;
-/** How many items of a value, and how many characters of a text, are noted. */
-export const MAX_ITEMS = 1000;
+/** As JSON, which both languages read as they are. */
+export const LIMITS = JSON.stringify({
+  /** How often one call of a test is noted, where it stands in a loop. */
+  maxCalls: 20,
+  /** How many items of a value, and how many characters of a text, are noted. */
+  maxItems: 1000,
+  /** Other arguments may make the code loop for ever. */
+  maxRoundMs: 250,
+  maxMsAsWritten: 4000,
+});
