@@ -50,10 +50,11 @@ interface Situation {
 /** Places the run in its check's history, and returns the newest complete run. */
 async function place(service: Service, { project, check }: Stream, run: JudgedRun): Promise<Newest | undefined> {
   const ref = refOf(run, run.commit);
-  const [{ row }] = await Promise.all([
-    service.ledger.newest(project).update(check, (newest) => (run.complete ? withNewer(newest, ref) : newest)),
-    service.ledger.addToHistory(project, check, ref),
-  ]);
+  // Later runs take their order from the history. One that is newest without being in it would stay ahead of them all.
+  await service.ledger.addToHistory(project, check, ref);
+  const { row } = await service.ledger
+    .newest(project)
+    .update(check, (newest) => (run.complete ? withNewer(newest, ref) : newest));
   return row.value;
 }
 
