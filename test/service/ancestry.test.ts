@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { runsAround } from '../../lib/core/evidence/ancestry.ts';
-import { commit, failure, START, quickStory as story } from '../support/story.ts';
+import { countedStore } from '../support/counted-store.ts';
+import { commit, failure, START, quickStory as story, story as storyOn } from '../support/story.ts';
 
 const A = failure('a.test.ts');
 const { sha: ROOT } = commit(0);
@@ -33,6 +34,18 @@ describe('order', () => {
     await s.confirm([A], { commit: child(parent, 2, 5) });
     await s.report([], { commit: parent });
     expect(await s.status(A.file)).toBe('awaiting-approval');
+  });
+
+  it('is not held up by a run with a wrong time that was never written to the history', async () => {
+    const s = storyOn(countedStore());
+    const parent = child(undefined, 1, 900);
+    s.expectedErrors = /died/;
+    s.store.fails = ({ pk }) => pk.startsWith('history#');
+    expect((await s.call('/triage', { body: { v: 1, failures: [A], ...atTip(parent) } })).code).toBe(500);
+    s.store.fails = undefined;
+    const head = child(parent, 2);
+    await s.report([], atTip(head));
+    expect([await isExcused(s, head), await s.file(A.file)]).toEqual([false, undefined]);
   });
 
   it('puts a commit after its ancestors, whatever its clock says', async () => {

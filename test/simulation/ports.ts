@@ -76,7 +76,8 @@ function chatOf(w, outside) {
       }),
     edit: (card, notice) =>
       outside('slack', 'edit', () => {
-        if (!notice.view) w.teamOf(notice.project.name).referee.onCardWithdrawn(notice);
+        if (!notice.view || notice.view.status === 'resolved')
+          w.teamOf(notice.project.name).referee.onCardClosed(notice);
         show(card, notice);
       }),
     alert: () => outside('slack', 'alert', () => {}),

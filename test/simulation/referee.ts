@@ -260,7 +260,7 @@ export function referee(w, team, project) {
     },
 
     /** Debt that goes and comes back is offered anew. */
-    onCardWithdrawn({ task }) {
+    onCardClosed({ task }) {
       for (const offer of postedAt.keys()) if (offer.startsWith(task)) postedAt.delete(offer);
     },
 
