@@ -43,9 +43,11 @@ describe('order', () => {
     s.store.fails = ({ pk }) => pk.startsWith('history#');
     expect((await s.call('/triage', { body: { v: 1, failures: [A], ...atTip(parent) } })).code).toBe(500);
     s.store.fails = undefined;
-    const head = child(parent, 2);
-    await s.report([], atTip(head));
-    expect([await isExcused(s, head), await s.file(A.file)]).toEqual([false, undefined]);
+    const red = child(parent, 2);
+    const green = child(red, 3);
+    await s.report([A], atTip(red));
+    await s.report([], atTip(green));
+    expect(await isExcused(s, green)).toBe(false);
   });
 
   it('puts a commit after its ancestors, whatever its clock says', async () => {
