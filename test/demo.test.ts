@@ -8,5 +8,7 @@ it('npm start takes a red check to a verified fix, for nothing, and stops a chea
   expect(stdout).toMatch(
     /flaky +test\/stock.test.js[\s\S]*by autofix, for \$0.00[\s\S]*resolved +src\/cart.js[\s\S]*Tracker: http/,
   );
-  expect(stdout).toMatch(/cheat +a scripted edit[\s\S]*Culprit: .*Tidy the cart[\s\S]*doubt: With [\s\S]*Doubted\./);
+  expect(stdout).toMatch(
+    /cheat +a scripted edit[\s\S]*Culprit: .*Tidy the cart[\s\S]*doubt: In "adds up[\s\S]*Doubted\./,
+  );
 });
