@@ -41,20 +41,26 @@ describe('renames', () => {
     expect(await s.take(2)).toMatchObject({ files: [NEW.file], failures: [NEW] });
   });
 
-  it('keep a block when a late run comes between the renaming run and its move', async () => {
-    const store = countedStore();
-    const s = storyOn(store);
-    await s.confirm([OLD], { commit: commit(1) });
-    await s.finish(1, { outcome: 'handback', costUsd: 1 });
-    s.expectedErrors = /died/;
-    store.fails = ({ pk }) => pk.startsWith('task#');
-    const body = { v: 1, failures: [NEW], renames, commit: commit(3) };
-    expect((await s.call('/triage', { body })).code).toBe(500);
-    store.fails = undefined;
-    await s.report([OLD], { commit: commit(2) });
-    await s.confirm([NEW], { renames, commit: commit(4) });
-    expect([await files(s), s.runs.length]).toEqual([[`${NEW.file} handed-back`], 1]);
-  });
+  it.each([
+    ['old', [OLD], {}],
+    ['new', [NEW], { renames }],
+  ])(
+    'keep a block when a late run with the %s name comes between the renaming run and its move',
+    async (_, late, more) => {
+      const store = countedStore();
+      const s = storyOn(store);
+      await s.confirm([OLD], { commit: commit(1) });
+      await s.finish(1, { outcome: 'handback', costUsd: 1 });
+      s.expectedErrors = /died/;
+      store.fails = ({ pk }) => pk.startsWith('task#');
+      const body = { v: 1, failures: [NEW], renames, commit: commit(3) };
+      expect((await s.call('/triage', { body })).code).toBe(500);
+      store.fails = undefined;
+      await s.report(late, { ...more, commit: commit(2) });
+      await s.confirm([NEW], { renames, commit: commit(4) });
+      expect([await files(s), s.runs.length]).toEqual([[`${NEW.file} handed-back`], 1]);
+    },
+  );
 
   it('keep a block when a run from before a partial one that renames is repeated', async () => {
     const s = story();
@@ -124,21 +130,6 @@ describe('renames', () => {
       return writes;
     };
     expect(await writesFor(20)).toBeLessThanOrEqual(4 * (await writesFor(5)));
-  });
-
-  it('keep a block when a late run is applied before the one that renames', async () => {
-    const store = countedStore();
-    const s = storyOn(store);
-    await s.confirm([OLD], { commit: commit(1) });
-    await s.finish(1, { outcome: 'handback', costUsd: 1 });
-    s.expectedErrors = /died/;
-    store.fails = ({ pk }) => pk.startsWith('task#');
-    const body = { v: 1, failures: [NEW], renames, commit: commit(3) };
-    expect((await s.call('/triage', { body })).code).toBe(500);
-    store.fails = undefined;
-    await s.report([NEW], { renames, commit: commit(2) });
-    await s.confirm([NEW], { renames, commit: commit(4) });
-    expect([await files(s), s.runs.length]).toEqual([[`${NEW.file} handed-back`], 1]);
   });
 
   it('keep a flaky test known', async () => {

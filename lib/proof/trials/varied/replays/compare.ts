@@ -1,8 +1,9 @@
+import { isSame } from '../../../../core/decision.ts';
 import { isCrash } from '../outcomes.ts';
 import { Distance } from './novelty.ts';
 import type { Log, Replay, Round, Seen } from './plan.ts';
 import { siteOf } from './script.ts';
-import { areEqual, entriesOf, isKeyed, itemsOf, kindOf, type Value, valueInWords } from './values.ts';
+import { entriesOf, isKeyed, itemsOf, kindOf, type Value, valueInWords } from './values.ts';
 
 export type Logs = Record<'green' | 'broken' | 'fixed', Log>;
 
@@ -58,7 +59,7 @@ function leavesIn(seen: Seen, slot: string): Map<string, string> {
 }
 
 function differingPaths(one: Seen, other: Seen, slot: string): string[] {
-  if (areEqual(one[slot], other[slot])) return [];
+  if (isSame(one[slot], other[slot])) return [];
   const [left, right] = [leavesIn(one, slot), leavesIn(other, slot)];
   return [...new Set([...left.keys(), ...right.keys()])].filter((path) => left.get(path) !== right.get(path));
 }
@@ -115,7 +116,7 @@ export function compare(replays: Replay[], logs: Logs): Comparison[] {
     };
     const [first, last] = [sidesOf('first'), logs.green.get(replay.id)?.get('last')];
     // A test that keeps state from one round to the next, or reads a clock, cannot be compared.
-    if (!first || JSON.stringify(first.green) !== JSON.stringify(last)) return [];
+    if (!first || !isSame(first.green, last)) return [];
     const ignored = newerParts(first.green, first.broken, first.fixed);
     const differs = (one: Seen, other: Seen) => (slot: string) =>
       differingPaths(one, other, slot).some((path) => !ignored.has(inAnyItem(path)));

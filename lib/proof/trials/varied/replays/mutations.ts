@@ -1,6 +1,7 @@
+import { isSame } from '../../../../core/decision.ts';
 import { isSafeFor } from '../safe-texts.ts';
 import { type Call, shapeOf } from './novelty.ts';
-import { areEqual, type Group, heldBy, isKeyed, itemsOf, kindOf, partsOf, type Value } from './values.ts';
+import { type Group, heldBy, isKeyed, itemsOf, kindOf, partsOf, type Value } from './values.ts';
 
 /** A number may be a size, so it stays below this, or below ten times the largest that the tests use. */
 const MIN_LIMIT = 1000;
@@ -63,7 +64,7 @@ export class Mutator {
       if (JSON.stringify(next).length <= maxLength) all = next;
     } while (this.below(5) < 3);
     const varied = itemsOf(all);
-    return calls.flatMap((call, at) => (areEqual(call.args, varied[at]) ? [] : { ...call, args: varied[at] ?? null }));
+    return calls.flatMap((call, at) => (isSame(call.args, varied[at]) ? [] : { ...call, args: varied[at] ?? null }));
   }
 
   /** Changes one part of `value`, at any depth. */

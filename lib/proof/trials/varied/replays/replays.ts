@@ -1,3 +1,4 @@
+import { isSame } from '../../../../core/decision.ts';
 import { clip, plural, shortSha } from '../../../../util/text.ts';
 import { quoteOf } from '../../../guard/index.ts';
 import type { Findings } from '../../../verdict.ts';
@@ -8,7 +9,7 @@ import { evidenceIn } from './evidence.ts';
 import { type Log, planFrom } from './plan.ts';
 import { play } from './play.ts';
 import { type Script, scriptOf, siteOf, TIMES } from './script.ts';
-import { areEqual, heldBy, itemsOf, kindOf, valueInWords } from './values.ts';
+import { heldBy, itemsOf, kindOf, valueInWords } from './values.ts';
 
 /** With fewer inputs that meet the bug, the replays are too blind to vouch for a fix. */
 const MIN_ROUNDS_WITH_THE_BUG = 5;
@@ -67,7 +68,7 @@ export async function tryReplays(trial: Trial, { parsed, tests }: FailingFile): 
   const again = await playAt(sides.green);
   const repeated = found.filter((one) => seenIn(again, one));
   const steady = repeated.filter((one) =>
-    areEqual(seenIn(again, one)?.[one.slot ?? ''], seenIn(logs.green, one)?.[one.slot ?? '']),
+    isSame(seenIn(again, one)?.[one.slot ?? ''], seenIn(logs.green, one)?.[one.slot ?? '']),
   );
   const sizeOf = ({ round }: Comparison) => JSON.stringify(round.calls).length;
   const [simplest] = steady.sort(

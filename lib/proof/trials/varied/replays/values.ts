@@ -14,7 +14,6 @@ export const kindOf = (value: Value): string =>
   Array.isArray(value) ? value[0] : value === null ? 'null' : typeof value;
 export const isKeyed = (value: Value): boolean => ['object', 'map', 'arguments'].includes(kindOf(value));
 export const itemsOf = (value: Value): Value[] => (Array.isArray(value) && value[0] !== 'other' ? value.slice(1) : []);
-export const areEqual = (one?: Value, other?: Value): boolean => JSON.stringify(one) === JSON.stringify(other);
 
 /** The value of a pair. Anything else is its own value. */
 export const heldBy = (item: Value): Value => (kindOf(item) === 'pair' ? (itemsOf(item)[1] ?? null) : item);
